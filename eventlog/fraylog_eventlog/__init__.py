@@ -1,0 +1,1 @@
+"""Hash-chained records, the archive file and the stores. It knows no combat: a body is bytes."""

@@ -1,0 +1,1 @@
+"""The service, over gRPC and over Connect for browsers."""

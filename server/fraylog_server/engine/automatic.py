@@ -1,0 +1,65 @@
+"""The commands that nobody types: standing orders, bots and timeouts.
+
+Each goes under an id made from its decision's, so that two processes cannot both give it.
+"""
+
+from .decisions import Decision, open_decisions
+from .fight import DICE, STALLED, Question
+from .records import Origin, Request
+from .ruleset import AnyRules
+from .table import SERVER, Table
+from .values import GM, Command
+
+
+def automatic_request(rules: AnyRules, table: Table) -> Request | None:
+    """The next answer that a standing order or a bot gives at once, if there is one."""
+    for decision in open_decisions(rules, table):
+        if ordered := _ordered(table, decision):
+            return request_for(decision, ordered, "order")
+        if _left_to_the_bot(table, decision):
+            return request_for(decision, suggest(rules, table, decision), "bot")
+    return None
+
+
+def has_automatic_request(rules: AnyRules, table: Table) -> bool:
+    """Whether `automatic_request` would give one, without the cost of a bot's thinking."""
+    return any(
+        _ordered(table, decision) or _left_to_the_bot(table, decision)
+        for decision in open_decisions(rules, table)
+    )
+
+
+def deadline_ms(table: Table) -> int | None:
+    """When the open decisions get their defaults. Whatever moves the fight restarts the clock."""
+    seconds, question = table.seating.time_limit_seconds, table.fight.question
+    if not seconds or table.fight.ended or (question and question.kind == STALLED):
+        return None
+    return table.pace.waiting_since_ms + seconds * 1000
+
+
+def request_for(decision: Decision, command: Command, origin: Origin) -> Request:
+    return Request(decision.id, SERVER, command.kind, command.args, decision.id, origin)
+
+
+def suggest(rules: AnyRules, table: Table, decision: Decision) -> Command:
+    """What the smart bot would do."""
+    if decision.owner == GM or decision.source.kind == DICE:
+        return decision.default
+    return rules.advise(table.fight.board, decision.source)
+
+
+def _left_to_the_bot(table: Table, decision: Decision) -> bool:
+    if decision.source.kind == STALLED:
+        return False
+    # Where only bots have played there may be no GM at all, and the fight must not wait for one.
+    no_gm = decision.owner == GM and table.pace.person_turn is None
+    return no_gm or table.played_by_bot(decision.owner)
+
+
+def _ordered(table: Table, decision: Decision) -> Command | None:
+    question, orders = decision.source, table.seating.orders.get(decision.owner)
+    if not orders or not isinstance(question, Question) or question.kind in (DICE, STALLED):
+        return None
+    left = [option for option in question.options if orders.get(option.kind) != "never"]
+    always = next((option for option in left if orders.get(option.kind) == "always"), None)
+    return always or (left[0] if len(left) == 1 else None)

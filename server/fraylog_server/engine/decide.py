@@ -1,0 +1,184 @@
+"""Deciding one command: all rules and all rolling start here."""
+
+from typing import Any
+
+from .actions import Action
+from .decisions import Decision, find_decision, match_answer, name_of
+from .dice import Dice, Die
+from .fight import STALLED, Asked, Began, Closed, Fight, Question
+from .names import match_name
+from .offers import Prompt
+from .play import Diverged, Pause, Play
+from .reading import Text, read
+from .records import Request
+from .refusal import Refusal, invalid
+from .ruleset import AnyRules
+from .rulings import Cancel, known_names, ruling_index
+from .table import SERVER, Table
+from .table_commands import (
+    TABLE_COMMANDS,
+    Context,
+    History,
+    TableCommand,
+    check_control,
+    check_role,
+)
+from .table_events import Ruled
+from .values import GM, Command, Event, Frozen, Id
+
+STALEMATE_TURNS = 20
+_STALLED = Question(GM, STALLED, (Command(Cancel.kind),))
+
+
+class Outcome(Frozen):
+    events: tuple[Event, ...]
+    dice: tuple[Die, ...] = ()
+
+
+def decide(
+    rules: AnyRules, table: Table, request: Request, dice: Dice, history: History
+) -> Outcome:
+    """The events that a command leads to, or a `Refusal`."""
+    if request.decision:
+        decision = find_decision(rules, table, request.decision)
+        if request.seat != SERVER:
+            check_control(table, request.seat, decision.owner)
+        return _answer(rules, table, request, decision, dice)
+    kind = free_kind(rules, request.kind)
+    if kind in TABLE_COMMANDS:
+        return Outcome((_table_command(rules, table, request, kind).event(table, history),))
+    check_role(table, request.seat, ("gm",))
+    return _rule(rules, table, Command(kind, request.args), dice)
+
+
+def begin(rules: AnyRules, table: Table, dice: Dice) -> Outcome:
+    """Carry a newly set board on to its first decision."""
+    return _start(rules, table, Cancel(), GM, dice)
+
+
+def goes_back_to(rules: AnyRules, table: Table, request: Request) -> int | None:
+    """The one record that `decide` will ask its history for, so that a caller can load it first."""
+    if request.decision or (kind := free_kind(rules, request.kind)) not in TABLE_COMMANDS:
+        return None
+    return _table_command(rules, table, request, kind).goes_back_to(table)
+
+
+def free_kind(rules: AnyRules, kind: str) -> str:
+    """The known spelling of a kind of command that answers no decision."""
+    if kind in rules.action_index and kind not in ruling_index(rules):
+        raise invalid("", f'"{kind}" must name the decision that it answers.')
+    return match_name(kind, [*TABLE_COMMANDS, *ruling_index(rules)], "command")
+
+
+def action_for(rules: AnyRules, table: Table, prompt: Prompt, kind: str) -> type[Action[Any]]:
+    action = rules.action_index[match_name(kind, rules.action_index, "action")]
+    if prompt.kind not in action.decisions:
+        message = f"{name_of(table, prompt.owner)} cannot do that at this point in the turn."
+        raise Refusal(rules.turn_rule, message)
+    return action
+
+
+def answer_for(question: Question, command: Command) -> Command:
+    answer = match_answer(question, command)
+    if answer is None:
+        kinds = ", ".join(dict.fromkeys(option.kind for option in question.options))
+        raise Refusal("table.decision", f"That is not among the answers: {kinds}.")
+    return answer
+
+
+def check_not_over(fight: Fight) -> None:
+    if fight.ended:
+        raise Refusal("gm.ruling", "The fight is over. Rewind it to rule on it.")
+
+
+def _table_command(rules: AnyRules, table: Table, request: Request, kind: str) -> TableCommand:
+    context, form = Context(rules, table), TABLE_COMMANDS[kind]
+    check_role(table, request.seat, form.roles)
+    command = read(form, request.args, context.names)
+    command.check(context, request.seat)
+    return command
+
+
+def _answer(
+    rules: AnyRules, table: Table, request: Request, decision: Decision, dice: Dice
+) -> Outcome:
+    source, board = decision.source, table.fight.board
+    if isinstance(source, Question):
+        answer = answer_for(source, request.command)
+        if source.kind == STALLED:
+            return _rule(rules, table, Command(answer.kind, {"why": "The rules changed."}), dice)
+        return _resume(rules, table, source, answer, dice)
+    form = action_for(rules, table, source, request.kind)
+    action = read(form, request.args, known_names(rules, board))
+    action.check(board, source.owner)
+    unattended = request.origin != "person"
+    return _start(rules, table, action, source.owner, dice, unattended)
+
+
+def _rule(rules: AnyRules, table: Table, command: Command, dice: Dice) -> Outcome:
+    fight = table.fight
+    check_not_over(fight)
+    args = dict(command.args)
+    why = read(Text, args.pop("why", ""), place="why")
+    ruling = read(ruling_index(rules)[command.kind], args, known_names(rules, fight.board))
+    ruling.check(fight.board, GM)
+    if isinstance(ruling, Cancel) and not fight.paused:
+        raise Refusal("gm.ruling", "No action is waiting on a question.")
+    cancelled = (Closed("cancelled"),) if fight.paused else ()
+    outcome = _start(rules, table, ruling, GM, dice)
+    return outcome.but(events=(Ruled(why), *cancelled, *outcome.events))
+
+
+def _start(
+    rules: AnyRules,
+    table: Table,
+    action: Action[Any],
+    actor: Id,
+    dice: Dice,
+    unattended: bool = False,
+) -> Outcome:
+    play = Play(table.fight.board, dice, table.fight.tweaks, table.rolls_by_hand)
+    try:
+        _run(rules, play, action, actor)
+    except Pause as pause:
+        events = (Began(actor, action.command()), *play.events, Asked(pause.question))
+        return Outcome(events, tuple(play.drawn))
+    if unattended and not play.over and _is_stalemate(rules, table, play.board):
+        play.end(None, "table.stalemate")
+    return Outcome(tuple(play.events), tuple(play.drawn))
+
+
+def _resume(
+    rules: AnyRules, table: Table, question: Question, answer: Command, dice: Dice
+) -> Outcome:
+    paused = table.fight.paused
+    assert paused
+    play = Play(paused.board, dice, paused.tweaks, table.rolls_by_hand)
+    play.resume(paused.events, question, answer)
+    forms = ruling_index(rules) if paused.actor == GM else rules.action_index
+    last: Event = Closed("finished")
+    try:
+        names = known_names(rules, paused.board)
+        _run(
+            rules, play, read(forms[paused.command.kind], paused.command.args, names), paused.actor
+        )
+    except Pause as pause:
+        last = Asked(pause.question)
+    except Diverged:
+        pass
+    if not play.caught_up:
+        return Outcome((Asked(_STALLED),))
+    return Outcome((*play.events, last), tuple(play.drawn))
+
+
+def _run(rules: AnyRules, play: Play[Any], action: Action[Any], actor: Id) -> None:
+    action.resolve(play, actor)
+    if not play.over:
+        rules.settle(play)
+
+
+def _is_stalemate(rules: AnyRules, table: Table, board: Any) -> bool:
+    return (
+        board.turn - (table.pace.person_turn or 0) > STALEMATE_TURNS
+        and rules.quiet_turns(board) >= STALEMATE_TURNS
+    )

@@ -1,0 +1,92 @@
+"""A fight as a picture that any client can draw, and the kit for setting one up."""
+
+from typing import Any, Literal
+
+from .values import Cell, Frozen, Id
+
+
+class Terrain(Frozen):
+    """Cells, or edges between pairs of cells, of one kind. `key` is its name in a scenario's map.
+
+    `look` tells a client how to paint it.
+    """
+
+    key: str
+    label: str
+    look: Literal["solid", "rough", "mist", "foliage", "low-wall", "high-wall"]
+    cells: tuple[Cell, ...] = ()
+    edges: tuple[tuple[Cell, Cell], ...] = ()
+
+
+class Map(Frozen):
+    """Flat-topped axial hexes within `radius` of (0, 0), or `width` by `height` squares."""
+
+    grid: Literal["hex", "square"]
+    radius: int = 0
+    width: int = 0
+    height: int = 0
+    terrain: tuple[Terrain, ...] = ()
+
+
+class Stat(Frozen):
+    label: str
+    value: str
+
+
+class Token(Frozen):
+    """A figure. Its head is in the first cell; `heading` is in degrees clockwise from north.
+
+    `health` is what is left out of a whole, and `tags` are short conditions such as "defending".
+    """
+
+    id: Id
+    name: str
+    side: str
+    cells: tuple[Cell, ...]
+    posture: Literal["standing", "kneeling", "prone", "flying"] = "standing"
+    out: bool = False
+    heading: int | None = None
+    health: tuple[int, int] | None = None
+    stats: tuple[Stat, ...] = ()
+    tags: tuple[str, ...] = ()
+
+
+class Link(Frozen):
+    """A hold. `label` reads between the two names: "holds the head of"."""
+
+    by: Id
+    on: Id
+    label: str
+
+
+class GroundItem(Frozen):
+    item: str
+    at: Cell
+
+
+class Drawing(Frozen):
+    """`caption` says where the fight stands: "Turn 3: red moves"."""
+
+    caption: str
+    tokens: tuple[Token, ...]
+    links: tuple[Link, ...] = ()
+    items: tuple[GroundItem, ...] = ()
+
+
+class Preset(Frozen):
+    """A ready-made figure: the keys of a scenario's figure, except id, side, place and facing."""
+
+    label: str
+    summary: str
+    keys: dict[str, Any]
+
+
+class Kit(Frozen):
+    """What a form needs to build a scenario. `map` is the default map with every terrain, empty.
+
+    `facings` gives the heading of each facing's name.
+    """
+
+    map: Map
+    presets: tuple[Preset, ...]
+    facings: dict[str, int] = {}

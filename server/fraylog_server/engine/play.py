@@ -1,0 +1,137 @@
+"""The context that a rule's procedure rolls, asks and emits on.
+
+A procedure that asks is paused by an exception, and resumed by running it again from its start
+against the events so far. So it must be a pure function of the board, the faces and the answers.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, cast
+
+from . import limits
+from .dice import Dice, Die
+from .fight import DICE, Answered, Ended, Question, Tweaked, TweakUsed, without
+from .refusal import over_limit
+from .rolls import Roll, RollChanged, Rolled, Tweak
+from .values import B, Command, Event, Id, RuleId, Value
+
+SERVER_ROLLS = Command("roll")
+ENTER_FACES = Command("enter")
+
+
+class Pause(Exception):
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+class Diverged(Exception):
+    """Run again, a paused action did not repeat its events: the rules have changed under it."""
+
+
+class Play(Generic[B]):
+    """`board` is always the state after everything emitted so far."""
+
+    def __init__(
+        self,
+        board: B,
+        dice: Dice,
+        tweaks: tuple[Tweak, ...] = (),
+        rolls_by_hand: Callable[[Id], bool] = lambda figure: False,
+    ) -> None:
+        self.board = board
+        self.events: list[Event] = []
+        self.drawn: list[Die] = []
+        self.over = False
+        self._dice = dice
+        self._tweaks = tweaks
+        self._rolls_by_hand = rolls_by_hand
+        self._script: list[Event] = []
+        self._reply: tuple[Question, Command] | None = None
+
+    def emit(self, event: Event) -> None:
+        self.board = event.apply(self.board)
+        if self._script:
+            if self._script.pop() != event:
+                raise Diverged
+        elif self._reply:
+            raise Diverged
+        else:
+            self.events.append(event)
+
+    def roll(self, roll: Roll) -> Rolled:
+        for tweak in self._tweaks:
+            if tweak.fits(roll):
+                roll = tweak.change(roll)
+                self._tweaks = without(self._tweaks, tweak)
+                self.emit(TweakUsed(tweak))
+        rolled = roll.outcome(self._faces(roll))
+        self.emit(rolled)
+        return rolled
+
+    def set_kept_die(self, rolled: Rolled, face: int, *, by: Id, rule: RuleId) -> Rolled:
+        """A figure's latest roll as it stands once `by` has set its kept die to `face`."""
+        changed = rolled.roll.outcome(rolled.faces, face)
+        self.emit(RollChanged(rolled.roll.figure, by, rule, face, changed.total, changed.success))
+        return changed
+
+    def ask(self, owner: Id, kind: str, options: Sequence[Command], **about: Value) -> Command:
+        """The option that `owner` picks. The first is the default, and a lone one is not asked."""
+        if len(options) == 1:
+            return options[0]
+        if self._script:
+            earlier = self._script[-1]
+            if not isinstance(earlier, Answered) or earlier.answer not in options:
+                raise Diverged
+            answer = earlier.answer
+        else:
+            answer = self._await_reply(Question(owner, kind, tuple(options), about))
+        self.emit(Answered(owner, kind, answer))
+        return answer
+
+    def end(self, winner: str | None, rule: RuleId) -> None:
+        """End the fight: `winner` is a side, or None for a draw."""
+        self.over = True
+        self.emit(Ended(rule, winner))
+
+    def tweak(self, tweak: Tweak) -> None:
+        if len(self._tweaks) >= limits.COMING_MODIFIERS:
+            raise over_limit("modifiers waiting for a roll", limits.COMING_MODIFIERS)
+        self._tweaks = (*self._tweaks, tweak)
+        self.emit(Tweaked(tweak))
+
+    def resume(self, events: Sequence[Event], question: Question, answer: Command) -> None:
+        """Expect `events` again, and then `question`, which gets `answer`."""
+        self._script = list(reversed(events))
+        self._reply = (question, answer)
+
+    @property
+    def caught_up(self) -> bool:
+        return self._reply is None
+
+    def _await_reply(self, question: Question) -> Command:
+        if self._reply is None:
+            raise Pause(question)
+        asked, answer = self._reply
+        if asked != question:
+            raise Diverged
+        self._reply = None
+        return answer
+
+    def _faces(self, roll: Roll) -> tuple[int, ...]:
+        if self._script:
+            earlier = self._script[-1]
+            if not isinstance(earlier, Rolled) or earlier.roll != roll:
+                raise Diverged
+            return earlier.faces
+        answer = SERVER_ROLLS
+        if self._reply or (roll.count and self._rolls_by_hand(roll.figure)):
+            about: dict[str, Value] = {"rule": roll.rule, "dice": roll.count, "sides": roll.sides}
+            options = (SERVER_ROLLS, ENTER_FACES)
+            answer = self._await_reply(Question(roll.figure, DICE, options, about))
+            self.events.append(Answered(roll.figure, DICE, answer))
+        if answer == SERVER_ROLLS:
+            dice = self._dice.draw(roll) if roll.count else ()
+        else:
+            faces = cast(tuple[int, ...], answer.args["faces"])
+            dice = tuple([Die(roll.sides, face, "entered") for face in faces])
+        self.drawn += dice
+        return tuple([die.face for die in dice])

@@ -1,0 +1,207 @@
+"""Turns what a person typed into Structs, naming the place of any fault.
+
+Keys, `Literal` values and `named` strings match whatever their case and spacing. Strings are
+trimmed. Numbers, texts and lists have limits even where their type states none.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
+from typing import Annotated, Any, TypeAlias, TypeVar, cast
+
+import msgspec
+from msgspec import inspect
+
+from . import limits
+from .names import match_name
+from .refusal import Reason, Refusal, invalid
+from .values import Cell
+
+T = TypeVar("T")
+Names: TypeAlias = Callable[[str], Collection[str]]
+"""The known names of a kind of thing, such as "figure" or "item"."""
+
+
+def named(kind: str) -> msgspec.Meta:
+    """Marks a string as a known name: `Annotated[str, named("item")]`."""
+    return msgspec.Meta(extra={"names": kind})
+
+
+FigureId: TypeAlias = Annotated[str, named("figure")]
+Name: TypeAlias = Annotated[str, msgspec.Meta(min_length=1, max_length=limits.NAME_CHARACTERS)]
+Text: TypeAlias = Annotated[str, msgspec.Meta(min_length=1)]
+Path: TypeAlias = Annotated[tuple[Cell, ...], msgspec.Meta(max_length=limits.PATH_STEPS)]
+
+
+def _no_names(kind: str) -> Collection[str]:
+    return ()
+
+
+def read(kind: type[T], data: object, names: Names = _no_names, place: str = "") -> T:
+    """`data` as a `kind`, or an `invalid` refusal."""
+    return cast(T, _read(_type_info(cast(Any, kind)), data, names, place))
+
+
+def read_fields(kind: type[msgspec.Struct], data: object, names: Names) -> dict[str, Any]:
+    """The fields of a `kind` that `data` gives; others may be missing."""
+    return _read_fields(cast(inspect.StructType, _type_info(cast(Any, kind))), data, names, "")
+
+
+def match_keys(data: object, known: Collection[str], place: str = "") -> dict[str, Any]:
+    """A table with each key in its known spelling."""
+    matched: dict[str, Any] = {}
+    for key, value in _table(data, place).items():
+        name = match_name(key, known, "key", place)
+        if name in matched:
+            raise invalid(place, f'"{name}" is given twice, in different spellings.')
+        matched[name] = value
+    return matched
+
+
+def inside(place: str, key: str) -> str:
+    return f"{place}, {key}" if place else key
+
+
+@cache
+def _type_info(kind: Any) -> inspect.Type:
+    return inspect.type_info(kind)
+
+
+def _read(info: inspect.Type, data: object, names: Names, place: str) -> Any:
+    match info:
+        case inspect.IntType():
+            return _read_number(info, data, place)
+        case inspect.TupleType():
+            items = _list(data, place)
+            if len(items) != len(info.item_types):
+                raise invalid(place, f"expected {len(info.item_types)} values, not {len(items)}.")
+            pairs = zip(info.item_types, items, strict=True)
+            return tuple([_read(each, item, names, place) for each, item in pairs])
+        case inspect.VarTupleType():
+            return _read_list(info, data, names, place)
+        case inspect.Metadata(extra={"names": str(kind)}):
+            return match_name(_text(data, place), names(kind), kind, place)
+        case inspect.Metadata():
+            return _read(info.type, data, names, place)
+        case inspect.UnionType():
+            return _read_union(info, data, names, place)
+        case inspect.LiteralType():
+            spellings = {str(value): value for value in info.values}
+            return spellings[match_name(str(data), spellings, "value", place)]
+        case inspect.StrType():
+            return _read_text(info, data, place)
+        case inspect.BoolType():
+            if not isinstance(data, bool):
+                raise _expected("true or false", data, place)
+            return data
+        case inspect.StructType():
+            return _read_struct(info, data, names, place)
+        case inspect.DictType():
+            return _read_dict(info, data, names, place)
+        case inspect.AnyType():
+            return data
+    raise TypeError(f"cannot read a {info}")
+
+
+def _read_fields(
+    info: inspect.StructType, data: object, names: Names, place: str
+) -> dict[str, Any]:
+    fields = {field.encode_name: field for field in info.fields}
+    return {
+        fields[key].name: _read(fields[key].type, value, names, inside(place, key))
+        for key, value in match_keys(data, fields, place).items()
+    }
+
+
+def _read_struct(info: inspect.StructType, data: object, names: Names, place: str) -> Any:
+    given = _read_fields(info, data, names, place)
+    for field in info.fields:
+        if field.required and field.name not in given:
+            raise invalid(place, f'"{field.encode_name}" is missing.')
+    return info.cls(**given)
+
+
+def _read_dict(info: inspect.DictType, data: object, names: Names, place: str) -> dict[Any, Any]:
+    entries = {}
+    for typed, value in _table(data, place).items():
+        key = _read(info.key_type, typed, names, place)
+        if key in entries:
+            raise invalid(place, f'"{key}" is given twice, in different spellings.')
+        entries[key] = _read(info.value_type, value, names, inside(place, key))
+    return entries
+
+
+def _read_list(
+    info: inspect.VarTupleType, data: object, names: Names, place: str
+) -> tuple[Any, ...]:
+    items = _list(data, place)
+    _check_length(len(items), info.min_length, info.max_length or limits.LIST_ITEMS, "items", place)
+    return tuple(
+        [_read(info.item_type, item, names, f"{place} {n}") for n, item in enumerate(items, 1)]
+    )
+
+
+def _read_union(info: inspect.UnionType, data: object, names: Names, place: str) -> Any:
+    if data is None and info.includes_none:
+        return None
+    members = [each for each in info.types if not isinstance(each, inspect.NoneType)]
+    shape = _SHAPES.get(type(data), ())
+    member = next((each for each in members if isinstance(each, shape)), members[0])
+    return _read(member, data, names, place)
+
+
+_LISTS = (inspect.TupleType, inspect.VarTupleType)
+_SHAPES: dict[type, tuple[type, ...]] = {
+    bool: (inspect.BoolType,),
+    int: (inspect.IntType,),
+    str: (inspect.StrType, inspect.LiteralType, inspect.Metadata),
+    list: _LISTS,
+    tuple: _LISTS,
+    dict: (inspect.StructType, inspect.DictType),
+}
+
+
+def _read_number(info: inspect.IntType, data: object, place: str) -> int:
+    if type(data) is not int:
+        raise _expected("a whole number", data, place)
+    lowest = -limits.NUMBER if info.ge is None else info.ge
+    highest = limits.NUMBER if info.le is None else info.le
+    if not lowest <= data <= highest:
+        raise invalid(place, f"expected a number from {lowest} to {highest}.")
+    return data
+
+
+def _read_text(info: inspect.StrType, data: object, place: str) -> str:
+    text = _text(data, place).strip()
+    longest = info.max_length or limits.TEXT_CHARACTERS
+    _check_length(len(text), info.min_length, longest, "characters", place)
+    return text
+
+
+def _check_length(length: int, shortest: int | None, longest: int, unit: str, place: str) -> None:
+    if length > longest:
+        raise Refusal("", f"{place}: too long; the limit is {longest:,} {unit}.", Reason.OVER_LIMIT)
+    if shortest and length < shortest:
+        raise invalid(place, f"expected at least {shortest} {unit}." if length else "it is empty.")
+
+
+def _text(data: object, place: str) -> str:
+    if not isinstance(data, str):
+        raise _expected("text in quotes", data, place)
+    return data
+
+
+def _list(data: object, place: str) -> Collection[object]:
+    if not isinstance(data, list | tuple):
+        raise _expected("a list in [brackets]", data, place)
+    return data
+
+
+def _table(data: object, place: str) -> Mapping[str, object]:
+    if not isinstance(data, dict):
+        raise _expected("a table of keys and values", data, place)
+    return data
+
+
+def _expected(wanted: str, data: object, place: str) -> Refusal:
+    found = {dict: "a table", list: "a list", tuple: "a list"}.get(type(data)) or repr(data)[:40]
+    return invalid(place, f"expected {wanted}, not {found}.")

@@ -1,0 +1,131 @@
+"""What is rolled, what changes it, and what came of it."""
+
+from typing import Literal
+
+from .values import Event, Frozen, Id, RuleId
+
+
+class Modifier(Frozen):
+    """One rule's effect on a roll.
+
+    `on` says where it lands: on the number needed, on the total, or on the dice (+1 is advantage
+    and -1 disadvantage). `why` is a stable key for the rule book's phrase, such as "side".
+    """
+
+    rule: RuleId
+    value: int
+    why: str = ""
+    on: Literal["needs", "total", "dice"] = "needs"
+
+
+class Roll(Frozen):
+    """A roll that has yet to be made.
+
+    An "under" check succeeds at or under the number needed, and an "over" check at or over it; with
+    no `base` a check is opposed, and its rule judges it. An "amount" is damage or a random pick.
+    Dice that add up to `always` or less succeed regardless, and to `never` or more fail.
+    """
+
+    figure: Id
+    rule: RuleId
+    style: Literal["under", "over", "amount"]
+    dice: int
+    base: int | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    sides: int = 6
+    always: int | None = None
+    never: int | None = None
+
+    @property
+    def edge(self) -> int:
+        """+1 to keep the higher of two dice, -1 the lower, 0 if neither applies or both do."""
+        values = [each.value for each in self.modifiers if each.on == "dice"]
+        return (max(values) > 0) - (min(values) < 0) if values else 0
+
+    @property
+    def count(self) -> int:
+        """How many dice are thrown."""
+        return self.dice + abs(self.edge)
+
+    @property
+    def needs(self) -> int | None:
+        if self.base is None:
+            return None
+        return self.base + sum([each.value for each in self.modifiers if each.on == "needs"])
+
+    @property
+    def bonus(self) -> int:
+        return sum([each.value for each in self.modifiers if each.on == "total"])
+
+    def kept(self, faces: tuple[int, ...]) -> int:
+        """The sum of the faces that count."""
+        edge = self.edge
+        return sum(faces) - (0 if not edge else min(faces) if edge > 0 else max(faces))
+
+    def outcome(self, faces: tuple[int, ...], kept: int | None = None) -> "Rolled":
+        """What these faces come to. `kept` stands in for their sum where a rule has changed it."""
+        kept = self.kept(faces) if kept is None else kept
+        total, needs = kept + self.bonus, self.needs
+        success = None
+        if self.always is not None and kept <= self.always:
+            success = True
+        elif self.never is not None and kept >= self.never:
+            success = False
+        elif needs is not None:
+            success = total <= needs if self.style == "under" else total >= needs
+        return Rolled(self, faces, total, needs, success)
+
+
+class Rolled(Event, tag="rolled"):
+    """A roll that was made. `success` is None for an amount or an opposed check."""
+
+    roll: Roll
+    faces: tuple[int, ...]
+    total: int
+    needs: int | None = None
+    success: bool | None = None
+
+    @property
+    def margin(self) -> int:
+        """By how much a check beat the number needed; negative if it fell short."""
+        assert self.needs is not None
+        return self.needs - self.total if self.roll.style == "under" else self.total - self.needs
+
+
+class RollChanged(Event, tag="roll-changed"):
+    """`by` used `rule` to set the kept die of `figure`'s latest roll. The drawn faces stand."""
+
+    figure: Id
+    by: Id
+    rule: RuleId
+    face: int
+    total: int
+    success: bool | None = None
+
+
+class Tweak(Frozen):
+    """The GM's change to a figure's next check, or to its next roll under `rule`.
+
+    It adds `value`, where more is better for the roller, and leaves out the modifiers of `drop`.
+    """
+
+    figure: Id
+    value: int = 0
+    rule: RuleId = ""
+    drop: RuleId = ""
+
+    def fits(self, roll: Roll) -> bool:
+        wanted = roll.rule == self.rule if self.rule else roll.style != "amount"
+        return wanted and roll.figure == self.figure
+
+    def change(self, roll: Roll) -> Roll:
+        modifiers = [each for each in roll.modifiers if each.rule != self.drop]
+        if self.value:
+            on: Literal["needs", "total"] = "needs" if roll.style == "under" else "total"
+            modifiers.append(Modifier("gm.modifier", self.value, on=on))
+        return roll.but(modifiers=tuple(modifiers))
+
+
+def present(*modifiers: Modifier | None) -> tuple[Modifier, ...]:
+    """The modifiers that apply: those that exist and are not zero."""
+    return tuple([each for each in modifiers if each and each.value])

@@ -1,0 +1,139 @@
+"""What a rule set gives the engine."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from hashlib import sha256
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any, Generic, TypeAlias
+
+from .actions import Action
+from .drawing import Drawing, Kit, Map
+from .fight import Question
+from .odds import Forecast
+from .offers import Prompt
+from .play import Play
+from .rulebook import TABLE_BOOK, Rule, RuleBook, load_book
+from .values import B, Command, Event, Id, RuleId, Scalar
+
+NameOf: TypeAlias = Callable[[Id], str]
+
+
+class RuleSet(ABC, Generic[B]):
+    """Every method is pure. `package` holds the rule set's code, data and `rulebook.toml`."""
+
+    name: str
+    package: str
+    board_type: type[B]
+    events: tuple[type[Event], ...]
+    actions: tuple[type[Action[B]], ...]
+    rulings: tuple[type[Action[B]], ...]
+    """The GM's edits. Their `who` is "gm"; the engine asks for and records the reason."""
+    order_topics: Mapping[str, str]
+    """The kinds of answer that a standing order can give or rule out, with their labels."""
+    turn_rule: RuleId
+    """The rule to cite when a figure acts out of turn."""
+    case_options: Mapping[str, Scalar]
+    """The options that a case file plays with unless it says otherwise."""
+
+    @abstractmethod
+    def set_up(self, scenario: Mapping[str, object]) -> B:
+        """The board for a scenario, less its `title`, `about`, `rules` and steps.
+
+        The board holds all the data that the fight will use. A fault raises `invalid`.
+        """
+
+    @abstractmethod
+    def settle(self, play: Play[B]) -> None:
+        """Carry the turn on until someone has a prompt, or call `play.end`.
+
+        It runs on a new board and after every action, ruling and cancelled action, so it must work
+        from any state, and do nothing where a prompt is already rightly open.
+        """
+
+    @abstractmethod
+    def prompts(self, board: B) -> Sequence[Prompt]:
+        """The open top-level decisions: at most one for each figure, and all of one side."""
+
+    @abstractmethod
+    def quiet_turns(self, board: B) -> int:
+        """How many whole turns have passed since anyone was harmed."""
+
+    @abstractmethod
+    def names(self, board: B, kind: str) -> Collection[str]:
+        """The known names for a field marked `named(kind)`. The engine knows "figure" itself."""
+
+    @abstractmethod
+    def advise(self, board: B, decision: Prompt | Question) -> Command:
+        """The smart bot's legal answer."""
+
+    @abstractmethod
+    def draw_map(self, board: B) -> Map: ...
+
+    @abstractmethod
+    def draw(self, board: B) -> Drawing: ...
+
+    @abstractmethod
+    def kit(self) -> Kit: ...
+
+    @abstractmethod
+    def narrate(self, event: Event, name: NameOf) -> str | None:
+        """One of this rule set's events as a sentence, or None for bookkeeping.
+
+        A sentence that ends in a colon is joined to its figure's roll: "Ada tackles Bram:". The
+        line cites the event's `rule` field, if it has one.
+        """
+
+    @abstractmethod
+    def question_text(self, board: B, decision: Prompt | Question) -> str: ...
+
+    @abstractmethod
+    def answer_label(self, board: B, question: Question, answer: Command) -> str: ...
+
+    def answer_forecast(self, board: B, question: Question, answer: Command) -> Forecast:
+        """The odds that go with one answer, such as the chance that a dodge works."""
+        return Forecast()
+
+    @abstractmethod
+    def report(self, board: B, figure: Id) -> dict[str, Any]:
+        """A figure's facts for a case file's results and expectations."""
+
+    @abstractmethod
+    def broken_invariants(self, before: B, after: B) -> Iterable[str]:
+        """What is impossible about `after`, one command on from `before`, with no GM ruling."""
+
+    @cached_property
+    def book(self) -> RuleBook:
+        return load_book(self.package)
+
+    @cached_property
+    def rule_index(self) -> Mapping[RuleId, Rule]:
+        return {rule.id: rule for book in (self.book, TABLE_BOOK) for rule in book.rules()}
+
+    @cached_property
+    def action_index(self) -> Mapping[str, type[Action[B]]]:
+        return {action.kind: action for action in self.actions}
+
+    @cached_property
+    def version(self) -> str:
+        """A fingerprint of the code and data that make rulings.
+
+        No rule can change without changing it, so an audit never takes a fix for tampering.
+        """
+        digest = sha256()
+        for package in (__package__, self.package):
+            for source in _sources(files(package)):
+                digest.update(source.read_text("utf-8").encode())
+        return digest.hexdigest()[:12]
+
+
+def _sources(folder: Traversable) -> Iterable[Traversable]:
+    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
+        if entry.is_dir():
+            yield from _sources(entry)
+        elif entry.name.endswith((".py", ".toml")):
+            yield entry
+
+
+AnyRules: TypeAlias = RuleSet[Any]

@@ -1,0 +1,115 @@
+"""The GM's rulings that are the same under every rule set."""
+
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import Annotated, Any, ClassVar
+
+import msgspec
+
+from .actions import Action
+from .offers import Blank, Option
+from .play import Play
+from .reading import FigureId, Names, named
+from .rolls import Tweak
+from .ruleset import AnyRules
+from .values import Board, Id
+
+_REASONS = ("GM's call", "A slip at the table", "House rule")
+WHY = Blank("why", "Reason, for the record", "text").among_names(_REASONS)
+_LARGEST_MODIFIER = 20
+
+RuleName = Annotated[str, named("rule")]
+
+
+class AddModifier(Action[Board]):
+    kind: ClassVar = "modifier"
+    title: ClassVar = "Modify a coming roll"
+    blanks: ClassVar = (
+        Blank("figure", "Whose next check", "figure"),
+        Blank(
+            "value",
+            "Bonus or penalty",
+            "number",
+            minimum=-_LARGEST_MODIFIER,
+            maximum=_LARGEST_MODIFIER,
+            default=1,
+        ),
+    )
+
+    figure: FigureId
+    value: Annotated[int, msgspec.Meta(ge=-_LARGEST_MODIFIER, le=_LARGEST_MODIFIER)]
+    roll: RuleName = ""
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        play.tweak(Tweak(self.figure, self.value, self.roll))
+
+
+class DropModifier(Action[Board]):
+    kind: ClassVar = "drop-modifier"
+    title: ClassVar = "Strike a modifier from a coming roll"
+    blanks: ClassVar = (
+        Blank("figure", "Whose next check", "figure"),
+        Blank("rule", "The modifier's rule", "choice"),
+    )
+
+    figure: FigureId
+    rule: RuleName
+    roll: RuleName = ""
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        play.tweak(Tweak(self.figure, 0, self.roll, drop=self.rule))
+
+
+class Cancel(Action[Board]):
+    """Any ruling cancels the waiting action; this one does nothing more."""
+
+    kind: ClassVar = "cancel"
+    title: ClassVar = "Cancel the waiting action"
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        pass
+
+
+class EndFight(Action[Board]):
+    kind: ClassVar = "end"
+    title: ClassVar = "End the fight"
+    blanks: ClassVar = (Blank("winner", "Winner", "choice"),)
+
+    winner: Annotated[str, named("result")] = "nobody"
+
+    @classmethod
+    def fill(cls, state: Board, who: Id, blank: Blank, args: Mapping[str, Any]) -> Blank:
+        return blank.among([*(Option(s, s) for s in sides(state)), Option("A draw", "nobody")])
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        play.end(self.winner if self.winner in sides(play.board) else None, "gm.ruling")
+
+
+@cache
+def ruling_index(rules: AnyRules) -> Mapping[str, type[Action[Any]]]:
+    rulings: tuple[type[Action[Any]], ...] = (
+        *rules.rulings,
+        AddModifier,
+        DropModifier,
+        Cancel,
+        EndFight,
+    )
+    return {ruling.kind: ruling for ruling in rulings}
+
+
+def sides(board: Board) -> list[str]:
+    return list(dict.fromkeys(figure.side for figure in board.figures.values()))
+
+
+def known_names(rules: AnyRules, board: Board) -> Names:
+    def names(kind: str) -> Collection[str]:
+        match kind:
+            case "figure":
+                return board.figures
+            case "rule":
+                return rules.rule_index
+            case "result":
+                return [*sides(board), "nobody"]
+        return rules.names(board, kind)
+
+    return names

@@ -1,0 +1,92 @@
+"""A table's whole state: the fight, and what stays when the fight is rewound."""
+
+from typing import Any, Generic, Literal, TypeAlias
+
+from .fight import E, FightOf, S
+from .values import GM, Frozen, Id
+
+SPECTATOR = "spectator"
+BOT = "bot"
+"""Stands in for a seat's name when the GM hands one figure to the bot."""
+SERVER = ""
+"""The seat of the commands that the server gives: orders, timeouts, bots, opening and forking."""
+RESERVED_SEATS = (GM, SPECTATOR, BOT)
+
+Role: TypeAlias = Literal["gm", "player", "spectator"]
+Order: TypeAlias = Literal["ask", "always", "never"]
+
+
+class Seat(Frozen):
+    role: Role
+    bot: bool = False
+    hand_dice: bool = False
+
+
+class Seating(Frozen):
+    """Who decides for whom. A figure belongs to its side's seat unless it is `assigned`."""
+
+    seats: dict[str, Seat]
+    assigned: dict[Id, str] = {}
+    orders: dict[Id, dict[str, Order]] = {}
+    time_limit_seconds: int = 0
+
+
+class Identity(Frozen):
+    table_id: str
+    rules: str
+    title: str
+    about: str = ""
+    practice: bool = False
+
+
+class ChainPosition(Frozen):
+    """The last hash disclosed, the links left behind it, and how many chains came before."""
+
+    tip: bytes
+    left: int
+    generation: int
+
+
+class Pace(Frozen):
+    """When things last happened. Decision ids, take-backs and time limits follow from it.
+
+    `epoch` is the last rewind or fork, `changed` the last record that touched the fight, and
+    `acted` each figure's last command since the epoch. `undo_seat` may take `changed` back.
+    `person_turn` is the turn of the last command from a person.
+    """
+
+    epoch: int = 0
+    changed: int = 0
+    acted: dict[Id, int] = {}
+    undo_seat: str | None = None
+    waiting_since_ms: int = 0
+    person_turn: int | None = None
+
+
+class TableOf(Frozen, Generic[S, E]):
+    """The state after record `seq`."""
+
+    seq: int
+    identity: Identity
+    fight: FightOf[S, E]
+    seating: Seating
+    chain: ChainPosition
+    pace: Pace
+
+    def seat_of(self, owner: Id) -> str:
+        """The seat that decides for a figure, or `BOT`. The GM has whatever nobody else has."""
+        figure = self.fight.board.figures.get(owner)  # type: ignore[attr-defined]
+        if figure is None:
+            return GM
+        seat = self.seating.assigned.get(owner, figure.side)
+        return seat if seat == BOT or seat in self.seating.seats else GM
+
+    def played_by_bot(self, owner: Id) -> bool:
+        seat = self.seat_of(owner)
+        return seat == BOT or self.seating.seats[seat].bot
+
+    def rolls_by_hand(self, figure: Id) -> bool:
+        return not self.played_by_bot(figure) and self.seating.seats[self.seat_of(figure)].hand_dice
+
+
+Table: TypeAlias = TableOf[Any, Any]

@@ -1,0 +1,1 @@
+"""Live tables: seats, commits, watchers and bots."""
