@@ -1,0 +1,57 @@
+"""Writes go to the writer's thread. Reads run on the event loop.
+
+A read is a page of an indexed query on a connection of its own. In WAL mode it never waits for the
+writer, and it costs less than the hop to a thread would.
+"""
+
+import asyncio
+import sqlite3
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Self
+
+from ..sql import Row, SqlStore, Statement, record_row
+from ..store import Entry, Listener, Unavailable
+from .files import connect, open_for_writing, translate, translating
+from .writer import Writer
+
+
+class SqliteStore(SqlStore):
+    shared = False
+
+    def __init__(self, path: Path, db: sqlite3.Connection, stack: ExitStack) -> None:
+        self._path = path
+        self._reader: sqlite3.Connection | None = stack.enter_context(closing(connect(path)))
+        self._writer = Writer(db, path)
+        self._resources = stack.pop_all()
+
+    @classmethod
+    async def open(cls, path: Path) -> Self:
+        with translating(path), ExitStack() as stack:
+            return cls(path, open_for_writing(path, stack), stack)
+
+    async def append(self, table_id: str, entries: Sequence[Entry], due_ms: int | None) -> None:
+        await self._commit([(*record_row(table_id, entry), due_ms) for entry in entries], ())
+
+    def listen(self, listener: Listener) -> None:
+        """No other process writes here, so there is nothing to hear."""
+
+    async def close(self) -> None:
+        await self._writer.close()
+        self._reader = None
+        await asyncio.to_thread(self._resources.close)
+
+    async def _query(self, sql: str, params: Sequence[object] = ()) -> list[Row]:
+        if self._reader is None:
+            raise Unavailable("the store is closed")
+        try:
+            return self._reader.execute(sql, params).fetchall()
+        except sqlite3.Error as error:
+            raise translate(error, self._path) from error
+
+    async def _write(self, statements: Sequence[Statement], revokes_at: str | None = None) -> None:
+        await self._commit((), statements)
+
+    async def _commit(self, appends: Sequence[Row], statements: Sequence[Statement]) -> None:
+        await self._noting_failure(self._writer.submit(appends, statements))

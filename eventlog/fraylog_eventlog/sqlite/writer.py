@@ -1,0 +1,129 @@
+"""Group commit: one thread takes every write that is waiting, and syncs them together.
+
+Each call into SQLite gives up the GIL, and must win it back from a busy event loop. So a group of
+appends is a single statement, whatever its size, and a trigger does the work for each record.
+"""
+
+import asyncio
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+from typing import NamedTuple
+
+from ..sql import NO_SUCH_TABLE, NOT_NEXT, Row, Statement, insert
+from ..store import NoSuchTable, Unavailable
+from .files import translating
+
+_APPENDS = f"""
+CREATE TEMP VIEW appends (table_id, seq, seat, command_id, marked, hash, body, due_ms)
+AS SELECT 0, 0, 0, 0, 0, 0, 0, 0;
+
+CREATE TEMP TRIGGER append INSTEAD OF INSERT ON appends BEGIN
+    SELECT CASE coalesce((SELECT next_seq FROM fraylog_tables WHERE table_id = new.table_id), -1)
+        WHEN -1 THEN RAISE(ABORT, '{NO_SUCH_TABLE}')
+        WHEN new.seq THEN NULL
+        ELSE RAISE(ABORT, '{NOT_NEXT}')
+    END;
+    UPDATE fraylog_tables SET next_seq = new.seq + 1, due_ms = new.due_ms
+    WHERE table_id = new.table_id;
+    INSERT INTO fraylog_records (table_id, seq, seat, command_id, marked, hash, body)
+    VALUES (new.table_id, new.seq, new.seat, new.command_id, new.marked, new.hash, new.body);
+END;
+"""
+
+
+class _Job(NamedTuple):
+    appends: Sequence[Row]
+    statements: Sequence[Statement]
+    done: asyncio.Future[None]
+
+
+class Writer:
+    def __init__(self, db: sqlite3.Connection, path: Path) -> None:
+        db.executescript(_APPENDS)
+        self._db = db
+        self._path = path
+        self._loop = asyncio.get_running_loop()
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._closed = False
+        self._thread = Thread(target=self._run, name="fraylog-writer", daemon=True)
+        self._thread.start()
+
+    def submit(
+        self, appends: Sequence[Row], statements: Sequence[Statement]
+    ) -> asyncio.Future[None]:
+        """Queue rows for `appends`, or else statements. Cancelling does not stop the write."""
+        if self._closed:
+            raise Unavailable("the store is closed")
+        done = self._loop.create_future()
+        self._jobs.put(_Job(appends, statements, done))
+        return done
+
+    async def close(self) -> None:
+        self._closed = True
+        self._jobs.put(None)
+        await asyncio.to_thread(self._thread.join)
+
+    def _run(self) -> None:
+        while True:
+            waiting = [self._jobs.get()]
+            waiting += [self._jobs.get() for _ in range(self._jobs.qsize())]
+            if group := [job for job in waiting if job]:
+                self._commit(group)
+            if len(group) < len(waiting):
+                return
+
+    def _commit(self, group: list[_Job]) -> None:
+        try:
+            with translating(self._path):
+                self._execute(_merged(group))
+        except Exception as failure:
+            if len(group) == 1 or isinstance(failure, Unavailable):
+                self._report(group, failure)
+                return
+        else:
+            self._report(group, None)
+            return
+        # All of it was rolled back. Halve it until the write at fault fails alone.
+        half = len(group) // 2
+        self._commit(group[:half])
+        self._commit(group[half:])
+
+    def _execute(self, statements: list[Statement]) -> None:
+        # The block commits or rolls back. A lone statement takes the write lock and commits itself.
+        with self._db:
+            if len(statements) > 1:
+                self._db.execute("BEGIN IMMEDIATE")
+            for statement in statements:
+                changed = self._db.execute(statement.sql, statement.params).rowcount
+                if statement.needs_table and not changed:
+                    raise NoSuchTable(NO_SUCH_TABLE)
+
+    def _report(self, group: list[_Job], failure: Exception | None) -> None:
+        # The loop is gone if the process is ending without having closed the store.
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(_resolve, group, failure)
+
+
+def _merged(group: list[_Job]) -> list[Statement]:
+    statements = []
+    for appending, jobs in groupby(group, lambda job: bool(job.appends)):
+        if appending:
+            statements += insert("appends", [row for job in jobs for row in job.appends])
+        else:
+            statements += [statement for job in jobs for statement in job.statements]
+    return statements
+
+
+def _resolve(group: list[_Job], failure: Exception | None) -> None:
+    for job in group:
+        if job.done.cancelled():
+            continue
+        if failure:
+            job.done.set_exception(failure)
+        else:
+            job.done.set_result(None)
