@@ -203,5 +203,6 @@ def _table(data: object, place: str) -> Mapping[str, object]:
 
 
 def _expected(wanted: str, data: object, place: str) -> Refusal:
-    found = {dict: "a table", list: "a list", tuple: "a list"}.get(type(data)) or repr(data)[:40]
+    shapes: dict[type, str] = {dict: "a table", list: "a list", tuple: "a list"}
+    found = shapes.get(type(data)) or repr(data)[:40]
     return invalid(place, f"expected {wanted}, not {found}.")

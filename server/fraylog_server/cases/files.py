@@ -1,0 +1,67 @@
+"""Reading a scenario or case file into plain data."""
+
+import difflib
+import io
+import tomllib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..engine.names import fold_name
+from ..engine.reading import match_keys
+from ..engine.refusal import Reason, Refusal, invalid
+
+MAX_BYTES = 1 << 20
+# The TOML parser's cost grows with the square of a dotted key's depth.
+MAX_DOTS_IN_A_LINE = 200
+_NEAR_MISS = 0.8
+
+
+def read_file(path: Path) -> bytes:
+    """Enough of a file for `parse`, which refuses one that is too large."""
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise invalid(str(path), f"cannot be read: {error.strerror}.") from None
+
+
+def parse(data: bytes) -> dict[str, Any]:
+    if len(data) > MAX_BYTES:
+        raise Refusal("", f"too large; the limit is {MAX_BYTES:,} bytes.", Reason.OVER_LIMIT)
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+        if any(line.count(".") > MAX_DOTS_IN_A_LINE for line in text.split("\n")):
+            raise RecursionError
+        return tomllib.loads(text)
+    except UnicodeDecodeError:
+        raise invalid("", "this is not UTF-8 text. Save it again as UTF-8.") from None
+    except RecursionError:
+        raise Refusal("", "its keys or lists nest too deeply.", Reason.OVER_LIMIT) from None
+    except ValueError as error:
+        raise invalid("", f"this is not valid TOML: {error}.") from None
+
+
+def split_keys(
+    table: object, own: Collection[str], place: str = ""
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A table's `own` keys, in their known spelling, and the rest. A near miss is an error."""
+    if not isinstance(table, dict):
+        raise invalid(place, "expected a table of keys and values.")
+    near = {
+        key: value
+        for key, value in table.items()
+        if difflib.get_close_matches(fold_name(key[:100]), own, 1, _NEAR_MISS)
+    }
+    return match_keys(near, own, place), {key: table[key] for key in table if key not in near}
+
+
+@contextmanager
+def faults_in(place: str) -> Iterator[None]:
+    """Begin any refusal's message with the file or step that it is in."""
+    try:
+        yield
+    except Refusal as refusal:
+        reason = refusal.reason if refusal.reason is Reason.OVER_LIMIT else Reason.INVALID
+        raise Refusal(refusal.rule, f"{place}: {refusal.message}", reason) from None

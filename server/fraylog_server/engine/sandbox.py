@@ -1,0 +1,53 @@
+"""A table with no log, where case files and what-ifs try commands on any dice."""
+
+from typing import NoReturn
+
+from .decide import Outcome, begin, decide
+from .dice import Dice
+from .evolve import fold
+from .fight import Fight
+from .narration import Line, narrate
+from .records import Body, BodyOf, Request
+from .refusal import invalid
+from .ruleset import AnyRules
+from .table import ChainPosition, Identity, Pace, Seat, Seating, Table, TableOf
+from .values import GM, Command, Frozen
+
+
+class Trial(Frozen):
+    """What one command did."""
+
+    body: Body
+    lines: list[Line]
+
+
+class Sandbox:
+    """The GM gives every command, and no dice are rolled by hand."""
+
+    def __init__(self, rules: AnyRules, fight: Fight) -> None:
+        self.rules = rules
+        self.table: Table = TableOf(
+            0,
+            Identity("", rules.name, ""),
+            fight,
+            Seating({GM: Seat("gm")}),
+            ChainPosition(b"", 0, 0),
+            Pace(),
+        )
+
+    def begin(self, dice: Dice) -> Trial:
+        return self._apply(Request("", GM, "open"), begin(self.rules, self.table, dice))
+
+    def give(self, command: Command, dice: Dice, decision_id: str = "") -> Trial:
+        request = Request("", GM, command.kind, command.args, decision_id)
+        return self._apply(request, decide(self.rules, self.table, request, dice, _no_history))
+
+    def _apply(self, request: Request, outcome: Outcome) -> Trial:
+        before = self.table
+        body: Body = BodyOf(before.seq + 1, 0, "", request, outcome.events, outcome.dice)
+        self.table = fold(before, body)
+        return Trial(body, narrate(self.rules, before, self.table, body))
+
+
+def _no_history(seq: int) -> NoReturn:
+    raise invalid("", "There are no earlier records to go back to here.")

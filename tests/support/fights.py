@@ -1,0 +1,70 @@
+"""Fights played in memory, for tests of the engine and the rule sets."""
+
+import importlib
+import itertools
+
+from fraylog_server.cases.scenario import load_scenario, read_scenario, sample
+from fraylog_server.engine.automatic import suggest
+from fraylog_server.engine.decisions import open_decisions
+from fraylog_server.engine.dice import Secret, practice_key
+from fraylog_server.engine.memory import MemoryTable
+from fraylog_server.engine.narration import narrate
+from fraylog_server.engine.records import Request
+
+_ids = itertools.count()
+
+
+def scenario_of(source):
+    """A sample's name, a TOML text, or a parsed document."""
+    if isinstance(source, dict):
+        return read_scenario(source)
+    return load_scenario(source.encode(), "test") if "\n" in source else sample(source).load()
+
+
+def random_scenario(rules_name, rng):
+    module = importlib.import_module(f"tests.rules.{rules_name}.random_scenarios")
+    return read_scenario({"rules": rules_name, **module.random_scenario(rng)})
+
+
+def open_fight(source, seed=1, links=64):
+    scenario = source if hasattr(source, "seating") else scenario_of(source)
+    return MemoryTable(
+        scenario.rules,
+        Secret(practice_key(seed), links),
+        scenario.identity("test", practice=True),
+        scenario.seating(),
+        scenario.board,
+    )
+
+
+def decisions(fight):
+    return open_decisions(fight.rules, fight.table)
+
+
+def answer(fight, decision, command, origin="person"):
+    """Answer as the seat that owns the decision."""
+    seat = fight.table.seat_of(decision.owner)
+    seat = "gm" if seat == "bot" else seat
+    request = Request(f"c{next(_ids)}", seat, command.kind, command.args, decision.id, origin)
+    return fight.submit(request)
+
+
+def give(fight, seat, kind, /, **args):
+    """Give a command that answers no decision."""
+    return fight.submit(Request(f"c{next(_ids)}", seat, kind, args))
+
+
+def play_smart(fight, until=lambda fight: False):
+    while (waiting := decisions(fight)) and not until(fight):
+        answer(fight, waiting[0], suggest(fight.rules, fight.table, waiting[0]), "bot")
+    return fight
+
+
+def story(fight):
+    """Each line of the whole fight."""
+    befores = [None, *(step.table for step in fight.steps)]
+    return [
+        line.text
+        for before, step in zip(befores, fight.steps, strict=False)
+        for line in narrate(fight.rules, before, step.table, step.body)
+    ]

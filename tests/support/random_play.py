@@ -1,0 +1,120 @@
+"""Plays one fight at random, checking after every record what must hold under any rules."""
+
+from fraylog_server.engine.automatic import suggest
+from fraylog_server.engine.chooser import complete_at_random, random_command
+from fraylog_server.engine.decisions import offers, question_text
+from fraylog_server.engine.dice import Secret, practice_key
+from fraylog_server.engine.evolve import fold
+from fraylog_server.engine.narration import narrate
+from fraylog_server.engine.preview import preview, ruling_offers
+from fraylog_server.engine.records import codec, digest, encode
+from fraylog_server.engine.referee import Referee
+from fraylog_server.engine.refusal import Refusal
+from fraylog_server.engine.table_events import Forked
+from tests.support.fights import answer, decisions, give
+
+RANDOM_COMMANDS = 80
+MOST_COMMANDS = 20_000
+
+
+class RandomPlay:
+    """Random commands, and then the smart bot's, so that the fight ends soon."""
+
+    def __init__(self, fight, rng, *, meddle):
+        self.fight, self.rules, self.rng, self.meddle = fight, fight.rules, rng, meddle
+        self.codec = codec(self.rules)
+        self.twin = fold(None, self.codec.body(0, encode(fight.steps[0].body)))
+
+    def to_the_end(self):
+        for count in range(MOST_COMMANDS):
+            if self.fight.table.fight.ended:
+                return self._check_whole_log()
+            wild = count < RANDOM_COMMANDS
+            paused = self.fight.table.fight.paused
+            if wild and self.meddle and self.rng.random() < (0.3 if paused else 0.12):
+                self._meddle()
+            else:
+                self._act(wild)
+        raise AssertionError("the fight does not end")
+
+    def _act(self, wild):
+        rules, table = self.rules, self.fight.table
+        waiting = decisions(self.fight)
+        assert waiting, "an unfinished fight has nobody who can act"
+        decision = self.rng.choice(waiting)
+        if wild:
+            self._check_offers(decision)
+        if wild and self.rng.random() < 0.6:
+            command = random_command(rules, table, decision, self.rng.randrange)
+        else:
+            command = suggest(rules, table, decision)
+        step = answer(self.fight, decision, command, "person" if wild else "bot")
+        ruled = table.fight.paused and table.fight.paused.actor == "gm"
+        if not ruled:
+            assert list(rules.broken_invariants(table.fight.board, step.table.fight.board)) == []
+        assert decision.id not in [each.id for each in decisions(self.fight)]
+        self._check_step(table, step, closely=wild)
+
+    def _check_offers(self, decision):
+        rules, table = self.rules, self.fight.table
+        assert question_text(rules, table, decision)
+        offered = list(offers(rules, table, decision))
+        assert offered
+        for command in [decision.default, *(each.command for each in offered if not each.blanks)]:
+            seen = preview(rules, table, "gm", decision.id, command)
+            assert seen.ready, command
+        chance = seen.forecast.chance()
+        assert chance is None or 0 <= chance <= 1
+
+    def _check_step(self, before, step, *, closely=True):
+        """The twin has only ever seen stored bytes, and is itself saved and loaded each time."""
+        stored = self.codec.body(step.body.seq, encode(step.body))
+        assert stored == step.body
+        if closely and stored.command.origin != "server":
+            self.twin = self.codec.snapshot(encode(self.twin))
+            again = self.fight.referee.submit(self.twin, stored.command, 0, self.fight.fight_at)
+            assert again.body == step.body
+        self.twin = fold(self.twin, stored)
+        assert self.twin.fight == step.table.fight
+        assert all(line.text for line in narrate(self.rules, before, step.table, step.body))
+        assert self.rules.draw(step.table.fight.board).caption
+
+    def _meddle(self):
+        fight, rng, before = self.fight, self.rng, self.fight.table
+        roll = rng.random()
+        if roll < 0.15:
+            to = rng.randrange(before.seq + 1)
+            step = give(fight, "gm", "rewind", to=to, why="again")
+            assert step.table.fight == fight.fight_at(to)
+        elif roll < 0.3 and before.pace.undo_seat:
+            step = give(fight, before.pace.undo_seat, "take-back")
+            assert step.table.fight == fight.fight_at(before.pace.changed - 1)
+        elif roll < 0.36:
+            step = self._fork()
+        elif roll < 0.46:
+            seat = rng.choice([name for name in before.seating.seats if name != "spectator"])
+            step = give(fight, "gm", "seat", seat=seat, hand_dice=rng.random() < 0.6)
+        elif (step := self._rule()) is None:
+            return
+        self._check_step(before, step)
+
+    def _fork(self):
+        fight = self.fight
+        fight.referee = Referee(self.rules, Secret(practice_key(self.rng.getrandbits(32)), 64))
+        forked = Forked(f"fork{fight.table.seq}", fight.table.identity.table_id, b"", True)
+        fight.steps.append(fight.referee.fork(fight.table, forked, 0))
+        return fight.steps[-1]
+
+    def _rule(self):
+        offer = self.rng.choice([o for o in ruling_offers(self.rules) if o.command.kind != "end"])
+        try:
+            command = complete_at_random(
+                self.rules, self.fight.table, "", offer, self.rng.randrange
+            )
+            return give(self.fight, "gm", command.kind, **command.args)
+        except Refusal:
+            return None
+
+    def _check_whole_log(self):
+        assert digest(self.twin.fight) == digest(self.fight.table.fight)
+        return self.fight.table
