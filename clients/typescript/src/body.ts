@@ -1,0 +1,95 @@
+import { Decoder } from "@msgpack/msgpack";
+import { ALGORITHM, WORDS } from "./dice.js";
+import { CheckError } from "./errors.js";
+
+/** One die of a record. A reused die is `of` a record's seq and a position among its dice. */
+export interface Die {
+  sides: number;
+  face: number;
+  source: string;
+  of?: [number, number];
+}
+
+/** The parts of a record's body that can be checked with no rules. */
+export interface Body {
+  seq: number;
+  commandKind: string;
+  /** The faces of its `rolled` events, joined. */
+  rolled: number[];
+  dice: Die[];
+  link?: { hash: Uint8Array; left: number };
+  anchor?: { hash: Uint8Array; left: number };
+}
+
+const text = new TextDecoder();
+// Users name some of a body's keys, and the decoder refuses "__proto__" and keys that are lists.
+const decoder = new Decoder({
+  mapKeyConverter: String,
+  keyDecoder: {
+    canBeCached: (length) => length === "__proto__".length,
+    decode: (bytes, start, length) =>
+      text.decode(bytes.subarray(start, start + length)).replace("__proto__", ""),
+  },
+});
+
+export function readBody(seq: number, data: Uint8Array): Body {
+  try {
+    const body = map(decoder.decode(data));
+    return {
+      seq: count(body.seq),
+      commandKind: string(map(body.command).kind),
+      rolled: list(body.events)
+        .map(map)
+        .flatMap((event) => (event.event === "rolled" ? list(event.faces).map(count) : [])),
+      dice: list(body.dice ?? []).map(die),
+      link:
+        body.link == null ? undefined : { hash: bytes(body.link), left: count(body.links_left) },
+      anchor: body.anchor == null ? undefined : anchor(body.anchor),
+    };
+  } catch (error) {
+    throw new CheckError("unreadable", seq, `cannot be read: ${(error as Error).message}`);
+  }
+}
+
+function die(value: unknown): Die {
+  const { sides, face, source = "chain", of } = map(value);
+  const read = { sides: count(sides), face: count(face), source: string(source) };
+  if (of == null) return read;
+  const [record, position] = list(of);
+  return { ...read, of: [count(record), count(position)] };
+}
+
+function anchor(value: unknown): Body["anchor"] {
+  const { algorithm, hash, links } = map(value);
+  if (algorithm !== ALGORITHM) throw new Error("its dice algorithm is newer than this client");
+  return { hash: bytes(hash), left: count(links) };
+}
+
+function map(value: unknown): Record<string, unknown> {
+  if (value && Object.getPrototypeOf(value) === Object.prototype) {
+    return value as Record<string, unknown>;
+  }
+  throw new Error("expected a map");
+}
+
+function list(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value;
+  throw new Error("expected a list");
+}
+
+function count(value: unknown): number {
+  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value < WORDS) {
+    return value;
+  }
+  throw new Error("expected a whole number");
+}
+
+function string(value: unknown): string {
+  if (typeof value === "string") return value;
+  throw new Error("expected text");
+}
+
+function bytes(value: unknown): Uint8Array {
+  if (value instanceof Uint8Array) return value;
+  throw new Error("expected bytes");
+}

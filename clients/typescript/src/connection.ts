@@ -1,0 +1,99 @@
+import { Code, ConnectError, type Transport } from "@connectrpc/connect";
+import { createConnectTransport } from "@connectrpc/connect-web";
+import { ConnectionError, RefusalError } from "./errors.js";
+import { RefusalSchema } from "./gen/fraylog/v1/command_pb.js";
+
+export interface ConnectOptions {
+  /** How long a call, or a watch that has never connected, keeps trying. 30 seconds by default. */
+  patienceMs?: number;
+}
+
+const PATIENCE_MS = 30_000;
+const FIRST_PAUSE_MS = 50;
+const LONGEST_PAUSE_MS = 3_000;
+// An answer with one of these codes and no refusal comes from something other than Fraylog.
+const HOPELESS = [Code.Unimplemented, Code.Unauthenticated, Code.PermissionDenied];
+
+/** How a call is tried: whether it is safe to send twice, and how long one try may take. */
+export const QUICK = { repeatable: true, timeoutMs: 20_000 };
+export const SLOW = { repeatable: true, timeoutMs: 600_000 };
+export const ONCE = { repeatable: false, timeoutMs: 600_000 };
+
+/** One server, with a token or key, and the rules for trying again. */
+export class Connection {
+  readonly transport: Transport;
+  readonly patienceMs: number;
+
+  constructor(
+    readonly url: string,
+    token: string,
+    options: ConnectOptions,
+  ) {
+    this.patienceMs = options.patienceMs ?? PATIENCE_MS;
+    this.transport = createConnectTransport({
+      baseUrl: url,
+      useBinaryFormat: true,
+      fetch: fetchUntilAborted,
+      interceptors: [
+        (next) => (request) => {
+          request.header.set("authorization", `Bearer ${token}`);
+          return next(request);
+        },
+      ],
+    });
+  }
+
+  async call<T>(
+    how: typeof QUICK,
+    send: (options: { timeoutMs: number }) => Promise<T>,
+  ): Promise<T> {
+    const deadline = Date.now() + this.patienceMs;
+    for (let tries = 0; ; tries++) {
+      try {
+        return await send({ timeoutMs: how.timeoutMs });
+      } catch (thrown) {
+        const { error, passing } = this.explain(thrown);
+        const safe = how.repeatable || error instanceof RefusalError;
+        if (!passing || !safe || Date.now() >= deadline) throw error;
+      }
+      await backOff(tries);
+    }
+  }
+
+  /** What a failed call should throw, and whether trying again may help. */
+  explain(thrown: unknown): { error: RefusalError | ConnectionError; passing: boolean } {
+    const cause = ConnectError.from(thrown);
+    const [refusal] = cause.findDetails(RefusalSchema);
+    if (refusal) {
+      const error = new RefusalError(refusal.reason, refusal.rule, refusal.message);
+      return { error, passing: refusal.reason === "try-again" };
+    }
+    const message = `No Fraylog server answers at ${this.url}: ${cause.rawMessage}`;
+    return {
+      error: new ConnectionError(message, { cause }),
+      passing: !HOPELESS.includes(cause.code),
+    };
+  }
+}
+
+/** Waits longer after each failed try. The jitter spreads out the clients of a restarted server. */
+export function backOff(tries: number, signal?: AbortSignal): Promise<void> {
+  const longest = Math.min(FIRST_PAUSE_MS * 2 ** tries, LONGEST_PAUSE_MS);
+  return new Promise((resolve) => {
+    const timer = setTimeout(done, signal?.aborted ? 0 : (longest * (1 + Math.random())) / 2);
+    signal?.addEventListener("abort", done);
+    function done() {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", done);
+      resolve();
+    }
+  });
+}
+
+// Node 20 forgets a fetch's signal at a garbage collection, and the socket then stays open.
+// A pipe holds the signal itself.
+async function fetchUntilAborted(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
+  const response = await fetch(input, init);
+  const signal = init?.signal ?? undefined;
+  return new Response(response.body?.pipeThrough(new TransformStream(), { signal }), response);
+}

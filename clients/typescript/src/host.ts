@@ -1,0 +1,77 @@
+import { type Client, createClient } from "@connectrpc/connect";
+import { Connection, type ConnectOptions, ONCE, QUICK } from "./connection.js";
+import * as api from "./gen/fraylog/v1/host_service_pb.js";
+import type { Invite, OpenedTable } from "./gen/fraylog/v1/table_service_pb.js";
+import { baseUrl, webUrl } from "./invite.js";
+import { present } from "./present.js";
+
+/** A sample's name, or a TOML file's text or bytes. */
+export type ScenarioSource = { sample: string } | { file: string | Uint8Array; fileName?: string };
+
+export interface OpenOptions {
+  /** Makes it a practice table, where the same seed and commands give the same fight. */
+  seed?: number;
+  /** The seats that the server's bot plays. */
+  botSeats?: string[];
+  timeLimitSeconds?: number;
+}
+
+/** Opens and manages the tables of the server at a web address. Only `ruleSets` needs no key. */
+export class Host {
+  readonly #connection: Connection;
+  readonly #client: Client<typeof api.HostService>;
+
+  constructor(server: string, key = "", options: ConnectOptions = {}) {
+    this.#connection = new Connection(baseUrl(webUrl(server)), key.trim(), options);
+    this.#client = createClient(api.HostService, this.#connection.transport);
+  }
+
+  /** The rule books, the samples, and what a form needs to build a scenario. */
+  async ruleSets(): Promise<api.RuleSet[]> {
+    return (await this.#call(QUICK, this.#client.listRuleSets, {})).ruleSets;
+  }
+
+  /** Reads a scenario and draws it, without opening a table. */
+  checkScenario(source: ScenarioSource): Promise<api.CheckScenarioResponse> {
+    return this.#call(QUICK, this.#client.checkScenario, { scenario: scenario(source) });
+  }
+
+  async openTable(source: ScenarioSource, options: OpenOptions = {}): Promise<OpenedTable> {
+    const request = { ...options, scenario: scenario(source) };
+    return present((await this.#call(ONCE, this.#client.openTable, request)).opened);
+  }
+
+  /** Opens a table from a `.fray` file, up to a record or whole. */
+  async importTable(archive: Uint8Array, atSeq?: number): Promise<OpenedTable> {
+    return present((await this.#call(ONCE, this.#client.importTable, { archive, atSeq })).opened);
+  }
+
+  /** The stored tables, newest first. */
+  async tables(): Promise<api.TableSummary[]> {
+    return (await this.#call(QUICK, this.#client.listTables, {})).tables;
+  }
+
+  /** Makes another GM's link for a table. */
+  async recoverTable(tableId: string): Promise<Invite> {
+    return present((await this.#call(ONCE, this.#client.recoverTable, { tableId })).invite);
+  }
+
+  /** Deletes a table and its log for good. */
+  async deleteTable(tableId: string): Promise<void> {
+    await this.#call(ONCE, this.#client.deleteTable, { tableId });
+  }
+
+  #call<Request, Response>(
+    how: typeof QUICK,
+    method: (request: Request, options: { timeoutMs: number }) => Promise<Response>,
+    request: NoInfer<Request>,
+  ): Promise<Response> {
+    return this.#connection.call(how, (options) => method(request, options));
+  }
+}
+
+function scenario(from: ScenarioSource) {
+  if ("sample" in from) return { source: { case: "sample", value: from.sample } as const };
+  const value = typeof from.file === "string" ? new TextEncoder().encode(from.file) : from.file;
+  return { source: { case: "file", value } as const, fileName: from.fileName };
+}

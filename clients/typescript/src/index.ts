@@ -1,0 +1,15 @@
+export type { Die } from "./body.js";
+export { type Checked, Checker, type Head, type RecordParts } from "./checker.js";
+export { command, fromValue, newCommandId, type Plain, toValue, withArgs } from "./commands.js";
+export type { ConnectOptions } from "./connection.js";
+export { faces } from "./dice.js";
+export * from "./errors.js";
+export * from "./gen/fraylog/v1/command_pb.js";
+export * from "./gen/fraylog/v1/host_service_pb.js";
+export * from "./gen/fraylog/v1/record_pb.js";
+export * from "./gen/fraylog/v1/table_service_pb.js";
+export * from "./gen/fraylog/v1/view_pb.js";
+export { Host, type OpenOptions, type ScenarioSource } from "./host.js";
+export { type InviteLink, parseInvite } from "./invite.js";
+export { join, type JoinOptions, type Table } from "./table.js";
+export type { CheckedUpdate, UpdatesOptions } from "./updates.js";

@@ -1,0 +1,144 @@
+import { type Client, createClient } from "@connectrpc/connect";
+import { hexToBytes } from "@noble/hashes/utils.js";
+import { newCommandId, type Plain, withArgs } from "./commands.js";
+import { Connection, type ConnectOptions, ONCE, QUICK, SLOW } from "./connection.js";
+import type { Blank, Command, Value } from "./gen/fraylog/v1/command_pb.js";
+import type { Explanation, TableInfo } from "./gen/fraylog/v1/record_pb.js";
+import * as api from "./gen/fraylog/v1/table_service_pb.js";
+import { parseInvite } from "./invite.js";
+import { present } from "./present.js";
+import { type CheckedUpdate, updates, type UpdatesOptions } from "./updates.js";
+
+export interface JoinOptions extends ConnectOptions {
+  /** The server's web address, in place of the link's. */
+  server?: string;
+}
+
+/** The seat that an invite link leads to. Nothing is sent until the first call. */
+export function join(link: string, options: JoinOptions = {}): Table {
+  const { tableId, token, web } = parseInvite(link);
+  return new Table(tableId, new Connection(options.server ?? web, token, options));
+}
+
+/** One seat at one table. */
+export class Table {
+  readonly #connection: Connection;
+  readonly #client: Client<typeof api.TableService>;
+
+  constructor(
+    readonly id: string,
+    connection: Connection,
+  ) {
+    this.#connection = connection;
+    this.#client = createClient(api.TableService, connection.transport);
+  }
+
+  /** What the table is, and who this seat is at it. */
+  async info(): Promise<TableInfo> {
+    return present((await this.#call(QUICK, this.#client.getTable, {})).table);
+  }
+
+  /** Each record in order, checked, with no gap or repeat however often the connection drops. */
+  updates(options: UpdatesOptions = {}): AsyncGenerator<CheckedUpdate, void> {
+    return updates(this.#connection, this.#client, this.id, options);
+  }
+
+  /** Gives a command, and retries it under one id. Set `bot` when a program chose it. */
+  submit(
+    command: Command,
+    { id = newCommandId(), bot = false }: { id?: string; bot?: boolean } = {},
+  ): Promise<api.SubmitResponse> {
+    return this.#call(QUICK, this.#client.submit, { command, commandId: id, bot });
+  }
+
+  /** A command's next blank, warnings and odds: now, or just after record `atSeq`. */
+  preview(command: Command, atSeq?: number): Promise<api.PreviewResponse> {
+    return this.#call(QUICK, this.#client.preview, { command, atSeq });
+  }
+
+  /** Completes an offer's command, asking `pick` for the value of each blank in turn. */
+  async fill(
+    command: Command,
+    pick: (blank: Blank) => Plain | Value | Promise<Plain | Value>,
+  ): Promise<Command> {
+    for (;;) {
+      const { blank } = await this.preview(command);
+      if (!blank) return command;
+      command = withArgs(command, { [blank.name]: await pick(blank) });
+    }
+  }
+
+  /** What the server's bot would answer to an open decision. */
+  async suggest(decisionId: string): Promise<Command> {
+    return present((await this.#call(QUICK, this.#client.suggest, { decisionId })).command);
+  }
+
+  /** Any one record, the latest by default, with the digest of the fight after it. */
+  state(seq?: number): Promise<api.GetStateResponse> {
+    return this.#call(QUICK, this.#client.getState, { seq });
+  }
+
+  /** Why a record came out as it did. */
+  async explain(seq: number): Promise<Explanation> {
+    return present((await this.#call(QUICK, this.#client.explain, { seq })).explanation);
+  }
+
+  /** Plays a record's action again on the same dice, after some rulings. It writes nothing. */
+  whatIf(seq: number, changes: Command[]): Promise<api.WhatIfResponse> {
+    return this.#call(SLOW, this.#client.whatIf, { seq, changes });
+  }
+
+  /** GM only. Makes a what-if real. */
+  adopt(
+    seq: number,
+    changes: Command[],
+    why: string,
+    { id = newCommandId() }: { id?: string } = {},
+  ): Promise<api.AdoptResponse> {
+    return this.#call(QUICK, this.#client.adopt, { seq, changes, why, commandId: id });
+  }
+
+  /** The server's audit. `head` is a hash in hex, kept from earlier, that the log must hold. */
+  async verify(head = ""): Promise<api.VerifyResponse> {
+    return this.#call(SLOW, this.#client.verify, { head: hexToBytes(head.trim()) });
+  }
+
+  /** The fight as a file. `seq` picks the action of a case. */
+  async export(format = api.ExportFormat.FRAY, seq?: number): Promise<Blob> {
+    return this.#connection.call(SLOW, async (options) => {
+      const pieces: BlobPart[] = [];
+      for await (const { data } of this.#client.export(
+        { tableId: this.id, format, seq },
+        options,
+      )) {
+        pieces.push(data.slice());
+      }
+      return new Blob(pieces);
+    });
+  }
+
+  /** GM only. Copies the fight, up to a record or whole, to a new table. */
+  async fork(atSeq?: number): Promise<api.OpenedTable> {
+    return present((await this.#call(ONCE, this.#client.fork, { atSeq })).opened);
+  }
+
+  /** GM only. Makes another link for a seat; `replace` revokes its others. */
+  async createInvite(seat: string, { replace = false } = {}): Promise<api.Invite> {
+    return present((await this.#call(ONCE, this.#client.createInvite, { seat, replace })).invite);
+  }
+
+  /** GM only. Stops every link of a seat from working. */
+  async revokeInvites(seat: string): Promise<void> {
+    await this.#call(QUICK, this.#client.revokeInvites, { seat });
+  }
+
+  #call<Request, Response>(
+    how: typeof QUICK,
+    method: (request: Request, options: { timeoutMs: number }) => Promise<Response>,
+    request: NoInfer<Request>,
+  ): Promise<Response> {
+    return this.#connection.call(how, (options) =>
+      method({ ...request, tableId: this.id }, options),
+    );
+  }
+}

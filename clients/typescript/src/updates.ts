@@ -1,0 +1,124 @@
+import type { Client } from "@connectrpc/connect";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { type Checked, Checker, type Head } from "./checker.js";
+import { backOff, type Connection } from "./connection.js";
+import { CheckError, type ConnectionError, HistoryError, type RefusalError } from "./errors.js";
+import type { TableInfo, Update } from "./gen/fraylog/v1/record_pb.js";
+import type { TableService, WatchResponse } from "./gen/fraylog/v1/table_service_pb.js";
+
+export interface UpdatesOptions {
+  /** The first record wanted: 0 by default. */
+  from?: number | "latest";
+  /** A head kept from earlier. A log that no longer holds it raises a `HistoryError`. */
+  remembered?: Head;
+  /** Leaves the view out of updates that are not `caughtUp`, which is quicker. */
+  skipOldViews?: boolean;
+  /** How long a stream may be silent before it is replaced, in case it is dead. 30 seconds. */
+  keepaliveMs?: number;
+  /** Ends the updates, as leaving the loop does. */
+  signal?: AbortSignal;
+  /** Called before the first update, and whenever the connection returns. */
+  onConnect?: (table: TableInfo) => void;
+  /** Called once when the connection drops, or cannot be made. It is then tried again. */
+  onDisconnect?: (error: ConnectionError | RefusalError) => void;
+}
+
+/** An update whose hash and dice have passed. */
+export type CheckedUpdate = Update & {
+  checked: Checked;
+  /** False while older records are being caught up with: their decisions are long closed. */
+  caughtUp: boolean;
+};
+
+const KEEPALIVE_MS = 30_000;
+
+/** A table's updates, in order and checked, across any number of connections. */
+export async function* updates(
+  connection: Connection,
+  client: Client<typeof TableService>,
+  tableId: string,
+  options: UpdatesOptions,
+): AsyncGenerator<CheckedUpdate, void> {
+  const { remembered, skipOldViews, signal, keepaliveMs = KEEPALIVE_MS } = options;
+  const checker = new Checker();
+  if (remembered) checker.expect(remembered);
+  let from = options.from ?? 0;
+  let headSeq = remembered?.seq ?? 0;
+  let connected: boolean | undefined;
+  let deadline = Date.now() + connection.patienceMs;
+
+  for (let tries = 0; !signal?.aborted; tries++) {
+    const fromSeq = checker.head ? checker.head.seq + 1 : firstToCheck(from, remembered);
+    const stream = listen(
+      (signal) => client.watch({ tableId, fromSeq, skipOldViews }, { signal }),
+      keepaliveMs,
+      signal,
+    );
+    let answered = false;
+    for await (const message of stream) {
+      if (message.case === "table") {
+        const table = message.value;
+        const seen = Math.max(headSeq, checker.head?.seq ?? 0);
+        if (table.headSeq < seen) throw new HistoryError(seen, "is gone");
+        checker.expect({ seq: table.headSeq, hash: bytesToHex(table.headHash) });
+        headSeq = table.headSeq;
+        if (from === "latest") from = headSeq;
+        if (!connected) options.onConnect?.(table);
+        [connected, answered, deadline, tries] = [true, true, Infinity, 0];
+      } else if (message.case === "update") {
+        const update = message.value;
+        const first = fromSeq ?? headSeq;
+        if (!checker.head && update.seq !== first) {
+          throw new CheckError("chain", update.seq, `came in place of record ${first}`);
+        }
+        const checked = checker.check(update);
+        if (from !== "latest" && update.seq >= from) {
+          yield { ...update, checked, caughtUp: update.seq >= headSeq };
+        }
+      } else if (message.case === "lost" && !(message.silent && answered)) {
+        const { error, passing } = connection.explain(message.cause);
+        if (!passing || Date.now() >= deadline) throw error;
+        if (connected !== false) options.onDisconnect?.(error);
+        connected = false;
+        await backOff(tries, signal);
+      }
+    }
+  }
+}
+
+/** A remembered head is checked even when it is older than the first record wanted. */
+function firstToCheck(from: number | "latest", remembered?: Head): number | undefined {
+  return from === "latest" ? remembered?.seq : Math.min(from, remembered?.seq ?? from);
+}
+
+type Heard = WatchResponse["message"] | { case: "lost"; cause: unknown; silent: boolean };
+
+/** One stream's messages, and then how it was lost. Fetch has no pings, so silence ends it too. */
+async function* listen(
+  open: (signal: AbortSignal) => AsyncIterable<WatchResponse>,
+  silenceMs: number,
+  signal?: AbortSignal,
+): AsyncGenerator<Heard, void> {
+  const call = new AbortController();
+  const cancel = () => call.abort();
+  signal?.addEventListener("abort", cancel);
+  let timer = setTimeout(cancel, silenceMs);
+  let cause: unknown = "the stream ended";
+  let silent = false;
+  try {
+    for await (const { message } of open(call.signal)) {
+      clearTimeout(timer);
+      if (signal?.aborted) return;
+      yield message;
+      timer = setTimeout(cancel, silenceMs);
+    }
+  } catch (thrown) {
+    silent = call.signal.aborted;
+    cause = silent ? "it was silent for too long" : thrown;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cancel);
+    cancel();
+  }
+  if (!signal?.aborted) yield { case: "lost", cause, silent };
+}
