@@ -1,0 +1,136 @@
+"""The same table and host for code that does not use asyncio."""
+
+import asyncio
+import threading
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
+from functools import cache, wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from fraylog.v1.record_pb2 import TableInfo
+
+from .checking import Head
+from .connection import RETRY_SECONDS, FilePath
+from .host import AsyncHost
+from .table import AsyncTable
+
+A = TypeVar("A")
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="fraylog", daemon=True).start()
+    return loop
+
+
+def _wait(awaitable: Awaitable[T]) -> T:
+    async def run() -> T:
+        return await awaitable
+
+    future = asyncio.run_coroutine_threadsafe(run(), _loop())
+    try:
+        return future.result()
+    finally:
+        future.cancel()
+
+
+class _Blocking:
+    """Runs an asynchronous client on the background thread that all of them share."""
+
+    _client: Any
+
+    def __enter__(self) -> Self:
+        _wait(self._client.__aenter__())
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _wait(self._client.__aexit__())
+
+
+def _blocking(
+    method: Callable[Concatenate[A, P], Awaitable[T]],
+) -> Callable[Concatenate[_Blocking, P], T]:
+    @wraps(method)
+    def call(self: _Blocking, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return _wait(method(self._client, *args, **kwargs))
+
+    return call
+
+
+def _iterating(
+    method: Callable[Concatenate[A, P], AsyncGenerator[T, None]],
+) -> Callable[Concatenate[_Blocking, P], Generator[T, None, None]]:
+    @wraps(method)
+    def iterate(self: _Blocking, /, *args: P.args, **kwargs: P.kwargs) -> Generator[T, None, None]:
+        # When this generator is dropped, so is `items`, which asyncio then closes on its own loop.
+        items = method(self._client, *args, **kwargs)
+        while (item := _wait(_next(items))) is not None:
+            yield item
+
+    return iterate
+
+
+async def _next(items: AsyncGenerator[T, None]) -> T | None:
+    return await anext(items, None)
+
+
+class Table(_Blocking):
+    """`AsyncTable` with blocking methods. Use it with `with`."""
+
+    _client: AsyncTable
+
+    def __init__(
+        self,
+        link: str,
+        *,
+        server: str | None = None,
+        ca_file: FilePath | None = None,
+        seen: Head | None = None,
+        retry_seconds: float = RETRY_SECONDS,
+    ) -> None:
+        self._client = AsyncTable(
+            link, server=server, ca_file=ca_file, seen=seen, retry_seconds=retry_seconds
+        )
+
+    get_table = _blocking(AsyncTable.get_table)
+    submit = _blocking(AsyncTable.submit)
+    preview = _blocking(AsyncTable.preview)
+    suggest = _blocking(AsyncTable.suggest)
+    updates = _iterating(AsyncTable.updates)
+    decisions = _iterating(AsyncTable.decisions)
+    get_state = _blocking(AsyncTable.get_state)
+    explain = _blocking(AsyncTable.explain)
+    what_if = _blocking(AsyncTable.what_if)
+    adopt = _blocking(AsyncTable.adopt)
+    verify = _blocking(AsyncTable.verify)
+    export = _blocking(AsyncTable.export)
+    fork = _blocking(AsyncTable.fork)
+    create_invite = _blocking(AsyncTable.create_invite)
+    revoke_invites = _blocking(AsyncTable.revoke_invites)
+
+    @property
+    def info(self) -> TableInfo:
+        return self._client.info
+
+    @property
+    def head(self) -> Head:
+        return self._client.head
+
+
+class Host(_Blocking):
+    """`AsyncHost` with blocking methods. Use it with `with`."""
+
+    def __init__(
+        self, server: str, key: str = "", *, tls: bool = False, ca_file: FilePath | None = None
+    ) -> None:
+        self._client = AsyncHost(server, key, tls=tls, ca_file=ca_file)
+
+    list_rule_sets = _blocking(AsyncHost.list_rule_sets)
+    check_scenario = _blocking(AsyncHost.check_scenario)
+    open_table = _blocking(AsyncHost.open_table)
+    import_table = _blocking(AsyncHost.import_table)
+    list_tables = _blocking(AsyncHost.list_tables)
+    recover_table = _blocking(AsyncHost.recover_table)
+    delete_table = _blocking(AsyncHost.delete_table)

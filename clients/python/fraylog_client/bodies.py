@@ -1,0 +1,80 @@
+"""The parts of a record's msgpack body that a client checks. It ignores all the rest."""
+
+from typing import Any, NamedTuple, TypeVar
+
+import msgpack
+
+T = TypeVar("T")
+_ALGORITHM = "sha256-chain/hmac-sha256/1"
+
+
+class Die(NamedTuple):
+    sides: int
+    face: int
+    source: str
+    of: list[int]
+
+
+class Position(NamedTuple):
+    """A hash in a dice chain, and how many links are left to disclose after it."""
+
+    hash: bytes
+    left: int
+
+
+class Body(NamedTuple):
+    seq: int
+    kind: str
+    rolled_faces: list[int]
+    dice: list[Die]
+    link: Position | None
+    anchor: Position | None
+
+
+def read_body(data: bytes) -> Body:
+    """Raises ValueError if a field that is checked is missing or of the wrong type."""
+    body = msgpack.unpackb(data, strict_map_key=False, object_pairs_hook=_named_entries)
+    rolls = [
+        each for each in _field(body, "events", list) if _field(each, "event", str) == "rolled"
+    ]
+    link = anchor = None
+    if "link" in body:
+        link = Position(_field(body, "link", bytes), _field(body, "links_left", int, -1))
+    if "anchor" in body:
+        if _field(body["anchor"], "algorithm", str) != _ALGORITHM:
+            raise ValueError("its dice use an algorithm that this client does not know")
+        anchor = Position(
+            _field(body["anchor"], "hash", bytes), _field(body["anchor"], "links", int)
+        )
+    return Body(
+        seq=_field(body, "seq", int),
+        kind=_field(_field(body, "command", dict), "kind", str),
+        rolled_faces=[face for roll in rolls for face in _numbers(roll, "faces")],
+        dice=[_die(each) for each in _field(body, "dice", list, [])],
+        link=link,
+        anchor=anchor,
+    )
+
+
+def _named_entries(pairs: Any) -> dict[str, Any]:
+    # A rule set may key a map by cells, which arrive as lists and cannot key a dict.
+    return {key: value for key, value in pairs if isinstance(key, str)}
+
+
+def _die(die: object) -> Die:
+    sides, face = _field(die, "sides", int), _field(die, "face", int)
+    return Die(sides, face, _field(die, "source", str, "chain"), _numbers(die, "of"))
+
+
+def _field(fields: object, key: str, kind: type[T], default: T | None = None) -> T:
+    value = fields.get(key, default) if isinstance(fields, dict) else None
+    if type(value) is not kind:
+        raise ValueError(f'its "{key}" is missing or of the wrong type')
+    return value
+
+
+def _numbers(fields: object, key: str) -> list[int]:
+    numbers: list[Any] = _field(fields, key, list, [])
+    if any(type(each) is not int for each in numbers):
+        raise ValueError(f'its "{key}" is not a list of whole numbers')
+    return numbers

@@ -1,0 +1,97 @@
+"""Opening and managing a server's tables, for asyncio."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Self, TypeAlias
+
+from fraylog.v1 import host_service_pb2 as api
+from fraylog.v1.host_service_pb2_grpc import HostServiceStub
+from fraylog.v1.table_service_pb2 import Invite, OpenedTable
+
+from .connection import Connection, FilePath
+
+ScenarioSource: TypeAlias = str | bytes | Path
+"""A sample's name, a TOML file's bytes, or the path of one."""
+
+
+class AsyncHost:
+    """A server at HOST:PORT, and its host key. Use it with `async with`.
+
+    `ca_file` holds the certificates to trust, and turns TLS on. Nothing here is retried, since a
+    repeat could open a second table.
+    """
+
+    def __init__(
+        self, server: str, key: str = "", *, tls: bool = False, ca_file: FilePath | None = None
+    ) -> None:
+        self._connect = partial(Connection, server, key.strip(), tls, ca_file)
+
+    async def __aenter__(self) -> Self:
+        self._connection = self._connect()
+        self._stub = HostServiceStub(self._connection.channel)
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._connection.channel.close()
+
+    async def list_rule_sets(self) -> list[api.RuleSet]:
+        """The rule books, samples and ready-made figures. It needs no key."""
+        reply = await self._connection.call(self._stub.ListRuleSets, api.ListRuleSetsRequest())
+        return list(reply.rule_sets)
+
+    async def check_scenario(self, scenario: ScenarioSource) -> api.CheckScenarioResponse:
+        """Read a scenario and draw it, without opening a table."""
+        request = api.CheckScenarioRequest(scenario=_scenario(scenario))
+        return await self._connection.call(self._stub.CheckScenario, request)
+
+    async def open_table(
+        self,
+        scenario: ScenarioSource,
+        *,
+        seed: int | None = None,
+        bot_seats: Iterable[str] = (),
+        time_limit_seconds: int = 0,
+    ) -> OpenedTable:
+        """Open a table. A `seed` makes it a practice table, whose dice can be foreseen."""
+        request = api.OpenTableRequest(
+            scenario=_scenario(scenario),
+            seed=seed,
+            bot_seats=bot_seats,
+            time_limit_seconds=time_limit_seconds,
+        )
+        reply = await self._connection.call(self._stub.OpenTable, request)
+        return reply.opened
+
+    async def import_table(self, archive: bytes, at_seq: int | None = None) -> OpenedTable:
+        """Open a table from a `.fray` file's bytes, up to record `at_seq`."""
+        request = api.ImportTableRequest(archive=archive, at_seq=at_seq)
+        reply = await self._connection.call(self._stub.ImportTable, request)
+        return reply.opened
+
+    async def list_tables(self) -> list[api.TableSummary]:
+        """The stored tables, newest first."""
+        reply = await self._connection.call(self._stub.ListTables, api.ListTablesRequest())
+        return list(reply.tables)
+
+    async def recover_table(self, table_id: str) -> Invite:
+        """Make another GM's link for a table."""
+        request = api.RecoverTableRequest(table_id=table_id)
+        reply = await self._connection.call(self._stub.RecoverTable, request)
+        return reply.invite
+
+    async def delete_table(self, table_id: str) -> None:
+        """Delete a table and its log for good."""
+        request = api.DeleteTableRequest(table_id=table_id)
+        await self._connection.call(self._stub.DeleteTable, request)
+
+
+def seat_links(opened: OpenedTable) -> dict[str, str]:
+    """A new table's invite links, by seat."""
+    return {invite.seat: invite.link for invite in opened.invites}
+
+
+def _scenario(source: ScenarioSource) -> api.Scenario:
+    if isinstance(source, Path):
+        return api.Scenario(file=source.read_bytes(), file_name=source.name)
+    return api.Scenario(sample=source) if isinstance(source, str) else api.Scenario(file=source)

@@ -1,0 +1,257 @@
+"""One seat at one table, for asyncio."""
+
+import math
+import secrets
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
+from contextlib import aclosing, suppress
+from functools import partial
+from typing import Self, TypeVar
+
+import grpc
+
+from fraylog.v1 import table_service_pb2 as api
+from fraylog.v1.command_pb2 import Command, Decision
+from fraylog.v1.record_pb2 import Explanation, TableInfo, Update
+from fraylog.v1.table_service_pb2_grpc import TableServiceStub
+
+from .checking import Checker, Head, History
+from .commands import own_decisions
+from .connection import (
+    CALL_SECONDS,
+    RETRY_SECONDS,
+    TRANSIENT,
+    Backoff,
+    Connection,
+    FilePath,
+    retry,
+)
+from .links import Link
+from .streams import Stream
+
+T = TypeVar("T")
+
+
+class AsyncTable:
+    """A seat at the table that an invite link leads to. Use it with `async with`.
+
+    `server` overrides the link's gRPC address. `ca_file` holds the certificates to trust, and turns
+    TLS on. `seen` is a `head` kept from earlier, which the log must still hold. A call rides out an
+    outage of up to `retry_seconds`; a stream that has once connected never gives up.
+    """
+
+    info: TableInfo
+    """The table as it was last described: its map, this seat, and what the seat may do."""
+
+    def __init__(
+        self,
+        link: str,
+        *,
+        server: str | None = None,
+        ca_file: FilePath | None = None,
+        seen: Head | None = None,
+        retry_seconds: float = RETRY_SECONDS,
+    ) -> None:
+        parsed = Link.parse(link)
+        self._id = parsed.table_id
+        self._connect = partial(
+            Connection, server or parsed.address, parsed.token, parsed.tls, ca_file
+        )
+        self.retry_seconds = retry_seconds
+        self._history = History()
+        if seen:
+            self._history.saw(*seen)
+        self._playing: Stream | None = None
+
+    async def __aenter__(self) -> Self:
+        self._connection = self._connect()
+        self._stub = TableServiceStub(self._connection.channel)
+        try:
+            await self.get_table()
+        except BaseException:
+            await self._connection.channel.close()
+            raise
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._connection.channel.close()
+
+    @property
+    def head(self) -> Head:
+        """The latest record heard of. Keep it, to prove later that the log has only grown."""
+        assert self._history.head, "join the table first"
+        return self._history.head
+
+    async def get_table(self) -> TableInfo:
+        """Fetch `info` afresh."""
+        before = self._history.head
+        reply = await self._call(self._stub.GetTable, api.GetTableRequest(table_id=self._id))
+        await self._meet(reply.table, before)
+        return self.info
+
+    async def submit(
+        self, command: Command, *, bot: bool = False, command_id: str | None = None
+    ) -> api.SubmitResponse:
+        """Give a command, which takes effect once however often it has to be sent.
+
+        `bot` says that a program chose it, which lets a fight that goes nowhere end in a draw.
+        """
+        request = api.SubmitRequest(
+            table_id=self._id, command_id=command_id or _new_id(), command=command, bot=bot
+        )
+        receipt: api.SubmitResponse | None = None
+        if self._playing:
+            with suppress(*TRANSIENT):
+                receipt = await self._playing.submit(request)
+        receipt = receipt or await self._call(self._stub.Submit, request)
+        self._history.saw(receipt.seq, receipt.hash)
+        return receipt
+
+    async def preview(self, command: Command, at_seq: int | None = None) -> api.PreviewResponse:
+        """A command's next blank, warnings, modifiers and chance. It never rolls."""
+        request = api.PreviewRequest(table_id=self._id, command=command, at_seq=at_seq)
+        return await self._call(self._stub.Preview, request)
+
+    async def suggest(self, decision_id: str) -> Command:
+        """What the server's bot would answer."""
+        request = api.SuggestRequest(table_id=self._id, decision_id=decision_id)
+        reply = await self._call(self._stub.Suggest, request)
+        return reply.command
+
+    def updates(
+        self, from_seq: int | None = None, *, skip_old_views: bool = False, play: bool = False
+    ) -> AsyncGenerator[Update, None]:
+        """Each record from `from_seq` (or the latest) on, checked, with no gap or repeat.
+
+        It never ends by itself, since a finished fight can be rewound. With `play`, `submit` uses
+        the same stream for as long as it is open, which is faster.
+        """
+        return self._follow(Checker(self._history, from_seq), skip_old_views, play)
+
+    async def decisions(
+        self, on_update: Callable[[Update], object] | None = None
+    ) -> AsyncGenerator[Decision, None]:
+        """This seat's next decision, each time that it has one, until the fight is over.
+
+        Answer one before asking for the next. `on_update` is shown every record on the way.
+        """
+        async with aclosing(self.updates(play=True)) as updates:
+            async for update in updates:
+                if on_update:
+                    on_update(update)
+                if update.seq < self.head.seq:
+                    continue
+                if update.view.HasField("result"):
+                    return
+                if own := own_decisions(self.info, update.view):
+                    yield own[0]
+
+    async def get_state(self, seq: int | None = None) -> api.GetStateResponse:
+        """One record (or the latest), with the fight after it and that fight's digest."""
+        request = api.GetStateRequest(table_id=self._id, seq=seq)
+        reply = await self._call(self._stub.GetState, request)
+        Checker(self._history, seq).check(reply.update)
+        return reply
+
+    async def explain(self, seq: int) -> Explanation:
+        """Why a record came out as it did."""
+        request = api.ExplainRequest(table_id=self._id, seq=seq)
+        reply = await self._call(self._stub.Explain, request)
+        Checker(self._history, seq).check(reply.explanation.update)
+        return reply.explanation
+
+    async def what_if(self, seq: int, changes: Iterable[Command]) -> api.WhatIfResponse:
+        """Play the action of record `seq` again on the same dice, after some rulings."""
+        request = api.WhatIfRequest(table_id=self._id, seq=seq, changes=changes)
+        return await self._call(self._stub.WhatIf, request)
+
+    async def adopt(
+        self, seq: int, changes: Iterable[Command], why: str, *, command_id: str | None = None
+    ) -> api.AdoptResponse:
+        """GM only. Make a what-if real."""
+        request = api.AdoptRequest(
+            table_id=self._id, command_id=command_id or _new_id(), seq=seq, changes=changes, why=why
+        )
+        return await self._call(self._stub.Adopt, request)
+
+    async def verify(self, head: bytes = b"") -> api.VerifyResponse:
+        """The server's own audit of the chain, the dice and the rulings."""
+        return await self._call(self._stub.Verify, api.VerifyRequest(table_id=self._id, head=head))
+
+    async def export(
+        self,
+        format: api.ExportFormat.ValueType = api.EXPORT_FORMAT_FRAY,
+        seq: int | None = None,
+    ) -> bytes:
+        """The fight as a file; for a case, the action of record `seq`."""
+        request = api.ExportRequest(table_id=self._id, format=format, seq=seq)
+        connection = self._connection
+
+        async def download() -> bytes:
+            call = self._stub.Export(request, metadata=connection.metadata, timeout=CALL_SECONDS)
+            try:
+                return b"".join([piece.data async for piece in call])
+            except grpc.aio.AioRpcError as error:
+                raise connection.translate(error) from None
+
+        return await retry(download, self.retry_seconds)
+
+    async def fork(self, at_seq: int | None = None) -> api.OpenedTable:
+        """GM only. Copy the fight up to a record to a new table. It is not retried."""
+        request = api.ForkRequest(table_id=self._id, at_seq=at_seq)
+        reply = await self._connection.call(self._stub.Fork, request)
+        return reply.opened
+
+    async def create_invite(self, seat: str, *, replace: bool = False) -> api.Invite:
+        """GM only. Make another link for a seat, or its only one. It is not retried."""
+        request = api.CreateInviteRequest(table_id=self._id, seat=seat, replace=replace)
+        reply = await self._connection.call(self._stub.CreateInvite, request)
+        return reply.invite
+
+    async def revoke_invites(self, seat: str) -> None:
+        """GM only. Stop every link of a seat from working."""
+        request = api.RevokeInvitesRequest(table_id=self._id, seat=seat)
+        await self._call(self._stub.RevokeInvites, request)
+
+    async def _call(self, method: Callable[..., Awaitable[T]], request: object) -> T:
+        return await self._connection.call(method, request, self.retry_seconds)
+
+    async def _meet(self, table: TableInfo, before: Head | None, resuming: bool = False) -> None:
+        """Check that the log still holds what was seen; a resumed stream shows that by itself."""
+        self._history.saw_table(table, before)
+        self.info = table
+        if before and before.seq < table.head_seq and not resuming:
+            await self.get_state(before.seq)
+
+    async def _follow(
+        self, checker: Checker, skip_old_views: bool, play: bool
+    ) -> AsyncGenerator[Update, None]:
+        backoff = Backoff(self.retry_seconds)
+        while True:
+            before, start = self.head, checker.next_seq
+            watch = api.WatchRequest(
+                table_id=self._id, from_seq=start, skip_old_views=skip_old_views
+            )
+            stream = Stream(self._connection, watch, play)
+            try:
+                table = await stream.open()
+                if start is None:
+                    checker.next_seq = table.head_seq
+                await self._meet(table, before, start is not None and start <= before.seq + 1)
+                backoff = Backoff(math.inf)
+                if play:
+                    self._playing = stream
+                while True:
+                    update = await stream.next_update()
+                    checker.check(update)
+                    yield update
+            except TRANSIENT as error:
+                failure = error
+            finally:
+                stream.cancel()
+                if self._playing is stream:
+                    self._playing = None
+            await backoff.pause(failure)
+
+
+def _new_id() -> str:
+    return secrets.token_urlsafe(12)

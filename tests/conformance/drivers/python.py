@@ -1,0 +1,101 @@
+"""Runs the conformance suite's requests, one JSON object a line, through the Python SDK."""
+
+import json
+import sys
+from contextlib import ExitStack
+
+from google.protobuf.json_format import ParseDict
+
+import fraylog_client as sdk
+from fraylog.v1.command_pb2 import Command
+from fraylog.v1.record_pb2 import Line, Roll, Update
+from fraylog_client import checking
+
+open_tables = ExitStack()
+
+
+def emit(**message):
+    print(json.dumps(message), flush=True)
+
+
+def head_from(given):
+    return given and sdk.Head(given["seq"], bytes.fromhex(given["hash"]))
+
+
+def head_of(record):
+    return {"seq": record.seq, "hash": record.hash.hex()}
+
+
+def join(request):
+    """The table stays open, so that only leaving a loop can end its stream."""
+    seen, seconds = head_from(request.get("remembered")), request.get("patience_ms", 30_000) / 1000
+    return open_tables.enter_context(sdk.Table(request["link"], seen=seen, retry_seconds=seconds))
+
+
+def faces(request):
+    return list(checking.faces(bytes.fromhex(request["link"]), request["sides"]))
+
+
+def invite(request):
+    link = sdk.Link.parse(request["link"])
+    return {"table": link.table_id, "token": link.token, "grpc": link.address, "tls": link.tls}
+
+
+def check(request):
+    history = checking.History()
+    if expected := head_from(request.get("expect")):
+        history.saw(*expected)
+        history.joined_at = expected.seq
+    checker = checking.Checker(history)
+    for record in request["records"]:
+        hashed = {key: bytes.fromhex(record[key]) for key in ("body", "previous_hash", "hash")}
+        lines = [Line(roll=Roll(faces=record["shown"]))] if "shown" in record else []
+        update = Update(seq=record["seq"], lines=lines, **hashed)
+        checker.check(update)
+    return head_of(update)
+
+
+def watch(request):
+    table = join(request)
+    for update in table.updates(None if request["from"] == "latest" else request["from"]):
+        caught_up = update.seq >= table.info.head_seq
+        lines = [line.text for line in update.lines]
+        emit(update={**head_of(update), "caught_up": caught_up, "lines": lines})
+        over = caught_up and update.view.HasField("result")
+        if update.seq == request["until"] if "until" in request else over:
+            break
+
+
+def submit(request):
+    command = ParseDict(request["command"], Command())
+    receipt = join(request).submit(command, command_id=request.get("id"))
+    return {**head_of(receipt), "repeated": receipt.repeated}
+
+
+def bot(request):
+    table = join(request)
+    for decision in table.decisions():
+        try:
+            table.submit(table.suggest(decision.id), bot=True)
+        except (sdk.Stale, sdk.Waiting):
+            continue
+    return head_of(table.head)
+
+
+OPERATIONS = {each.__name__: each for each in (faces, invite, check, watch, submit, bot)}
+
+with open_tables:
+    for line in sys.stdin:
+        request = json.loads(line)
+        try:
+            emit(ok=OPERATIONS[request["op"]](request))
+        except sdk.BadLink:
+            emit(error={"type": "invite"})
+        except sdk.Refused as error:
+            emit(error={"type": "refusal", "reason": error.reason, "rule": error.rule})
+        except sdk.Unreachable:
+            emit(error={"type": "connection"})
+        except sdk.BadRecord as error:
+            emit(error={"type": "check", "kind": error.kind, "seq": error.seq})
+        except sdk.HistoryChanged:
+            emit(error={"type": "history"})
