@@ -809,7 +809,8 @@ class Finding(_message.Message):
     """The record."""
     kind: _builtins.str
     """For a problem: "chain", "dice", "ruling", "head" or "unreadable". For a difference: "rules".
-    For a mark: "rewind", "take-back", "ruling", "entered", "reused", "fork" or "failed".
+    For a mark: "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed",
+    "practice" or "upgrade".
     """
     text: _builtins.str
     """What it is, in plain words."""

@@ -27,14 +27,7 @@ class StepResult(Frozen):
     failures: tuple[str, ...] = ()
 
     def rolls(self) -> list[dict[str, Any]]:
-        rolls: list[dict[str, Any]] = []
-        for event in self.events:
-            if isinstance(event, Rolled):
-                rolls.append(_roll_json(event))
-            elif isinstance(event, RollChanged):
-                latest = next(each for each in reversed(rolls) if each["figure"] == event.figure)
-                latest["total"] = event.total
-        return rolls
+        return rolls_json(self.events)
 
     def cites(self) -> set[RuleId]:
         """Every rule that the step's refusal, rolls, modifiers and events name."""
@@ -71,6 +64,18 @@ class CaseResult(Frozen):
 
     def as_json(self) -> dict[str, Any]:
         return {"file": self.file, "steps": [step.as_json() for step in self.steps]}
+
+
+def rolls_json(events: list[Event]) -> list[dict[str, Any]]:
+    """Each roll, with its total as Luck or the like left it."""
+    rolls: list[dict[str, Any]] = []
+    for event in events:
+        if isinstance(event, Rolled):
+            rolls.append(_roll_json(event))
+        elif isinstance(event, RollChanged):
+            latest = next(each for each in reversed(rolls) if each["figure"] == event.figure)
+            latest["total"] = event.total
+    return rolls
 
 
 def _roll_json(rolled: Rolled) -> dict[str, Any]:

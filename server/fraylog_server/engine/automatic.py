@@ -11,13 +11,14 @@ from .table import SERVER, Table
 from .values import GM, Command
 
 
-def automatic_request(rules: AnyRules, table: Table) -> Request | None:
-    """The next answer that a standing order or a bot gives at once, if there is one."""
+def automatic_request(rules: AnyRules, table: Table, *, think: bool = True) -> Request | None:
+    """The next answer that an order or a bot gives at once. Without `think`, bots take defaults."""
     for decision in open_decisions(rules, table):
         if ordered := _ordered(table, decision):
             return request_for(decision, ordered, "order")
         if _left_to_the_bot(table, decision):
-            return request_for(decision, suggest(rules, table, decision), "bot")
+            command = suggest(rules, table, decision) if think else decision.default
+            return request_for(decision, command, "bot")
     return None
 
 

@@ -28,16 +28,17 @@ _NOT_JUST_THE_BOARD = _TABLE_EVENTS | {Began, Asked, Closed, Tweaked, TweakUsed,
 def fold(table: Table | None, body: Body) -> Table:
     """The table after one more record; `table` is None before record 0."""
     try:
-        return _fold(table or _opening(body), body)
+        return _fold(table or opening(body), body)
     except (LookupError, ValueError, TypeError, AttributeError, ArithmeticError) as error:
         message = f"Record {body.seq} does not fit the fight before it."
         raise Refusal("", message, Reason.DAMAGED) from error
 
 
-def _opening(body: Body) -> Table:
-    opened = body.events[0]
+def opening(body: Body) -> Table:
+    """The table that record 0 starts from."""
+    opened = body.events[0] if body.events else None
     if not isinstance(opened, Opened) or body.anchor is None:
-        raise ValueError("the first record opens no table")
+        raise Refusal("", "Record 0 does not open a fight.", Reason.DAMAGED)
     chain = ChainPosition(body.anchor.hash, body.anchor.links, 0)
     return TableOf(-1, opened.identity, FightOf(opened.board), opened.seating, chain, Pace())
 

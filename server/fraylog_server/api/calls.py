@@ -1,0 +1,120 @@
+"""What both transports share: the list of calls, who may make each, and how a failure reads."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import structlog
+from google.protobuf import message_factory
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf.message import Message
+
+from fraylog.v1 import host_service_pb2, table_service_pb2
+from fraylog_eventlog import archive
+from fraylog_eventlog.store import Grant, NoSuchTable, Unavailable
+
+from ..cases import files
+from ..engine.refusal import Reason, Refusal
+from ..tables import metrics
+from ..tables.access import Door, token_hash
+from ..tables.live import ActionFailed
+from ..tables.log import no_such_table
+
+TABLE_SERVICE = table_service_pb2.DESCRIPTOR.services_by_name["TableService"]
+HOST_SERVICE = host_service_pb2.DESCRIPTOR.services_by_name["HostService"]
+
+_ENVELOPE_BYTES = 1 << 16
+MESSAGE_BYTES = files.MAX_BYTES + _ENVELOPE_BYTES
+IMPORT_BYTES = archive.MAX_BYTES + _ENVELOPE_BYTES
+
+STATUS_NAMES = {
+    Reason.ILLEGAL: "FAILED_PRECONDITION",
+    Reason.WAITING: "FAILED_PRECONDITION",
+    Reason.TOO_NEW: "FAILED_PRECONDITION",
+    Reason.INVALID: "INVALID_ARGUMENT",
+    Reason.DAMAGED: "INVALID_ARGUMENT",
+    Reason.STALE: "ABORTED",
+    Reason.NOT_YOURS: "PERMISSION_DENIED",
+    Reason.ID_REUSED: "ALREADY_EXISTS",
+    Reason.UNAUTHENTICATED: "UNAUTHENTICATED",
+    Reason.NOT_FOUND: "NOT_FOUND",
+    Reason.OVER_LIMIT: "RESOURCE_EXHAUSTED",
+    Reason.TRY_AGAIN: "UNAVAILABLE",
+    Reason.FAILED: "INTERNAL",
+}
+# A status travels in headers, which are small.
+_LONGEST_MESSAGE = 500
+
+_logger = structlog.get_logger()
+
+
+class Caller(NamedTuple):
+    """Whom a seat's token stands for."""
+
+    grant: Grant
+    token_hash: bytes
+
+
+class Call(NamedTuple):
+    """One RPC. `serve` takes the caller, which is None for the host, and the request."""
+
+    method: MethodDescriptor
+    serve: Callable[..., Any]
+
+    @property
+    def path(self) -> str:
+        return f"/{self.method.containing_service.full_name}/{self.method.name}"
+
+    @property
+    def request_type(self) -> type[Message]:
+        return message_factory.GetMessageClass(self.method.input_type)
+
+    @property
+    def response_type(self) -> type[Message]:
+        return message_factory.GetMessageClass(self.method.output_type)
+
+    @property
+    def most_bytes(self) -> int:
+        return IMPORT_BYTES if self.method.name == "ImportTable" else MESSAGE_BYTES
+
+    async def admit(self, door: Door, authorization: str) -> Caller | None:
+        """Check the key or token. This comes before the request is read."""
+        secret = bearer(authorization)
+        if self.method.containing_service is TABLE_SERVICE:
+            hashed = token_hash(secret)
+            return Caller(await door.grant(hashed), hashed)
+        if self.method.name != "ListRuleSets":
+            door.check_host(secret)
+        return None
+
+
+def bearer(authorization: str) -> str:
+    scheme, _, secret = authorization.strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else ""
+
+
+def calls_of(descriptor: ServiceDescriptor, service: object) -> Iterator[Call]:
+    for method in descriptor.methods:
+        yield Call(method, getattr(service, re.sub(r"\B(?=[A-Z])", "_", method.name).lower()))
+
+
+def as_refusal(error: Exception, request: object = None) -> Refusal:
+    """What to tell the caller about any failure. A bug is logged, and not described."""
+    facts = {
+        "table": getattr(request, "table_id", "")[:80],
+        "command_id": getattr(request, "command_id", "")[:80],
+    }
+    if isinstance(error, Refusal):
+        refusal = Refusal(error.rule, error.message[:_LONGEST_MESSAGE], error.reason)
+    elif isinstance(error, Unavailable):
+        refusal = Refusal("", "The server cannot reach its store. Try again.", Reason.TRY_AGAIN)
+    elif isinstance(error, NoSuchTable):
+        refusal = no_such_table()
+    else:
+        if not isinstance(error, ActionFailed):
+            _logger.error("a call failed", exc_info=error, **facts)
+        message = "That failed through a fault in the server. The fight is unchanged."
+        refusal = Refusal("", message, Reason.FAILED)
+    metrics.REFUSALS.labels(refusal.reason.value).inc()
+    _logger.debug("refused", reason=refusal.reason.value, rule=refusal.rule, **facts)
+    return refusal

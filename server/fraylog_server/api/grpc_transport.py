@@ -1,0 +1,142 @@
+"""The services over gRPC."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from typing import Any, TypeAlias
+
+import grpc
+from google.protobuf.message import DecodeError
+from google.rpc import status_pb2
+from grpc_status import rpc_status
+
+from fraylog.v1 import table_service_pb2 as pb
+
+from ..engine.refusal import Refusal, invalid, over_limit
+from ..tables.access import Door
+from .calls import IMPORT_BYTES, STATUS_NAMES, Call, Caller, as_refusal
+from .table_service import TableService
+from .wire import commands
+
+Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
+
+OPTIONS = (
+    # Without this, a second server would share the port in silence.
+    ("grpc.so_reuseport", 0),
+    ("grpc.max_receive_message_length", IMPORT_BYTES),
+    # Clients may ping a quiet stream, and the server finds those that have vanished.
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.keepalive_time_ms", 60_000),
+)
+
+
+class Handlers(grpc.GenericRpcHandler):
+    """Every call is served as a stream of bytes, so that a caller is admitted before its request
+    is read, and an update is serialized once however many watch."""
+
+    def __init__(self, calls: Sequence[Call], door: Door, tables: TableService) -> None:
+        self._handlers = {call.path: _Handler(call, door, tables).for_grpc() for call in calls}
+
+    def service(self, handler_call_details: grpc.HandlerCallDetails) -> Any:
+        return self._handlers.get(handler_call_details.method)
+
+
+class _Handler:
+    def __init__(self, call: Call, door: Door, tables: TableService) -> None:
+        self._call = call
+        self._door = door
+        self._tables = tables
+        self._request_type = call.request_type
+        self._most_bytes = call.most_bytes
+
+    def for_grpc(self) -> Any:
+        if self._call.method.server_streaming:
+            return grpc.stream_stream_rpc_method_handler(self._serve)
+        return grpc.stream_unary_rpc_method_handler(self._serve)
+
+    async def _serve(self, _: object, context: Context) -> Any:
+        method, request = self._call.method, None
+        try:
+            headers: dict[str, Any] = dict(context.invocation_metadata() or ())
+            caller = await self._call.admit(self._door, headers.get("authorization", ""))
+            request = await self._read(context)
+            if request is None:
+                raise invalid("", "The call has no request.")
+            if not method.server_streaming:
+                return (await self._call.serve(caller, request)).SerializeToString()
+            if method.client_streaming:
+                assert caller
+                return await self._play(caller, request, context)
+            return await _send_all(self._call.serve(caller, request), context, asyncio.Lock())
+        except _Gone:
+            return None
+        except Exception as error:
+            refusal = as_refusal(error, request)
+        return await context.abort_with_status(_status(refusal))
+
+    async def _read(self, context: Context) -> Any:
+        data = await context.read()
+        if not isinstance(data, bytes):
+            return None
+        if len(data) > self._most_bytes:
+            raise over_limit("bytes in a message", self._most_bytes)
+        try:
+            return self._request_type.FromString(data)
+        except DecodeError:
+            raise invalid("", "The request is not a valid message.") from None
+
+    async def _play(self, caller: Caller, first: pb.PlayRequest, context: Context) -> None:
+        if not first.HasField("watch"):
+            raise invalid("", "A Play stream begins with a watch.")
+        writing = asyncio.Lock()
+        async with aclosing(self._tables.watch(caller, first.watch)) as updates:
+            await _send(await anext(updates), context, writing)
+            tasks = [
+                asyncio.create_task(_send_all(updates, context, writing)),
+                asyncio.create_task(self._take_commands(caller, context, writing)),
+            ]
+            try:
+                await asyncio.gather(*tasks)
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _take_commands(self, caller: Caller, context: Context, writing: asyncio.Lock) -> None:
+        while (request := await self._read(context)) is not None:
+            submit = request.submit
+            try:
+                await self._door.grant(caller.token_hash)
+                reply = pb.PlayResponse(receipt=await self._tables.submit(caller, submit))
+            except Exception as error:
+                refusal = commands.refusal(as_refusal(error, submit))
+                refused = pb.Refused(command_id=submit.command_id, refusal=refusal)
+                reply = pb.PlayResponse(refused=refused)
+            await _send(reply.SerializeToString(), context, writing)
+
+
+class _Gone(Exception):
+    """The client left in the middle of a write."""
+
+
+async def _send_all(messages: AsyncGenerator[bytes], context: Context, lock: asyncio.Lock) -> None:
+    async with aclosing(messages):
+        async for data in messages:
+            await _send(data, context, lock)
+
+
+async def _send(data: bytes, context: Context, writing: asyncio.Lock) -> None:
+    async with writing:
+        try:
+            await context.write(data)
+        except grpc.aio.BaseError:
+            raise _Gone from None
+
+
+def _status(refusal: Refusal) -> Any:
+    code = grpc.StatusCode[STATUS_NAMES[refusal.reason]].value[0]
+    status = status_pb2.Status(code=code, message=refusal.message)
+    status.details.add().Pack(commands.refusal(refusal))
+    return rpc_status.to_status(status)

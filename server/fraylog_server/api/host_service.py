@@ -1,0 +1,78 @@
+"""HostService, apart from its transports."""
+
+import asyncio
+
+from fraylog.v1 import host_service_pb2 as pb
+from fraylog_eventlog.store import Grant
+
+from ..cases.scenario import Scenario, load_scenario, sample
+from ..engine.fight import FightOf
+from ..engine.refusal import invalid
+from ..engine.sandbox import Sandbox
+from ..engine.values import GM
+from ..tables.hall import Hall
+from ..tables.opening import import_table, open_table
+from .links import Links
+from .wire import catalog, views
+
+
+class HostService:
+    def __init__(self, hall: Hall, links: Links) -> None:
+        self._hall = hall
+        self._links = links
+
+    async def list_rule_sets(self, _: None, __: pb.ListRuleSetsRequest) -> pb.ListRuleSetsResponse:
+        return catalog.rule_sets()
+
+    async def check_scenario(
+        self, _: None, request: pb.CheckScenarioRequest
+    ) -> pb.CheckScenarioResponse:
+        scenario = await asyncio.to_thread(_scenario, request.scenario)
+        rules = scenario.rules
+        table = Sandbox(rules, FightOf(scenario.board)).table.but(seating=scenario.seating())
+        return pb.CheckScenarioResponse(
+            title=scenario.title,
+            map=views.ground(rules.draw_map(scenario.board)),
+            view=views.view(rules, table, with_decisions=False),
+        )
+
+    async def open_table(self, _: None, request: pb.OpenTableRequest) -> pb.OpenTableResponse:
+        opened = await open_table(
+            self._hall,
+            await asyncio.to_thread(_scenario, request.scenario),
+            request.seed if request.HasField("seed") else None,
+            request.bot_seats,
+            request.time_limit_seconds,
+        )
+        return pb.OpenTableResponse(opened=self._links.opened(opened))
+
+    async def import_table(self, _: None, request: pb.ImportTableRequest) -> pb.ImportTableResponse:
+        at = request.at_seq if request.HasField("at_seq") else None
+        opened = await import_table(self._hall, request.archive, at)
+        return pb.ImportTableResponse(opened=self._links.opened(opened))
+
+    async def list_tables(self, _: None, __: pb.ListTablesRequest) -> pb.ListTablesResponse:
+        stored = await self._hall.store.list_tables()
+        return pb.ListTablesResponse(
+            tables=[pb.TableSummary(records=records, **row._asdict()) for row, records in stored]
+        )
+
+    async def recover_table(
+        self, _: None, request: pb.RecoverTableRequest
+    ) -> pb.RecoverTableResponse:
+        table = (await self._hall.table(request.table_id)).head.table
+        token = await self._hall.door.invite(Grant(request.table_id, GM), replace=False)
+        return pb.RecoverTableResponse(invite=self._links.invite(table, GM, token))
+
+    async def delete_table(self, _: None, request: pb.DeleteTableRequest) -> pb.DeleteTableResponse:
+        await self._hall.delete(request.table_id)
+        return pb.DeleteTableResponse()
+
+
+def _scenario(message: pb.Scenario) -> Scenario:
+    match message.WhichOneof("source"):
+        case "sample":
+            return sample(message.sample).load()
+        case "file":
+            return load_scenario(message.file, message.file_name[-200:] or "scenario")
+    raise invalid("scenario", "name a sample, or give a file.")

@@ -1,0 +1,25 @@
+"""Invite links. The token is in the fragment, which a browser sends to nobody."""
+
+from dataclasses import dataclass
+
+from fraylog.v1 import table_service_pb2 as pb
+
+from ..engine.table import Table
+from ..tables.opening import Opened
+from .wire.views import ROLES
+
+
+@dataclass
+class Links:
+    """`web` is the page's URL, and `grpc` a port on its host or else `host:port`."""
+
+    web: str = ""
+    grpc: str = ""
+
+    def invite(self, table: Table, seat: str, token: str) -> pb.Invite:
+        link = f"{self.web}/#table={table.identity.table_id}&token={token}&grpc={self.grpc}"
+        return pb.Invite(seat=seat, role=ROLES[table.seating.seats[seat].role], link=link)
+
+    def opened(self, opened: Opened) -> pb.OpenedTable:
+        invites = [self.invite(opened.table, *each) for each in opened.tokens.items()]
+        return pb.OpenedTable(table_id=opened.table.identity.table_id, invites=invites)

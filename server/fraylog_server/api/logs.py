@@ -1,0 +1,45 @@
+"""The server's own log, on standard error."""
+
+import logging
+import sys
+
+import structlog
+
+
+def configure_logs(level: str = "info", *, json: bool = False) -> None:
+    """Tracebacks show no local variables, which could hold a token or a dice secret."""
+    renderer = (
+        structlog.processors.JSONRenderer()
+        if json
+        else structlog.processors.LogfmtRenderer(key_order=["timestamp", "level", "event"])
+    )
+    shared: list[structlog.typing.Processor] = [
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper("iso"),
+        structlog.processors.format_exc_info,
+    ]
+    structlog.configure(
+        processors=[*shared, _printable, renderer],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        cache_logger_on_first_use=True,
+    )
+    # What the libraries have to say goes the same way.
+    handler = logging.StreamHandler()
+    strip = structlog.stdlib.ProcessorFormatter.remove_processors_meta
+    handler.setFormatter(
+        structlog.stdlib.ProcessorFormatter(
+            foreign_pre_chain=shared, processors=[strip, _printable, renderer]
+        )
+    )
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+
+
+def _printable(_: object, __: str, entry: structlog.typing.EventDict) -> structlog.typing.EventDict:
+    """A command id or a seat's name is a user's text, and may hold a terminal's escapes."""
+    return {
+        key: value.encode("unicode_escape").decode()
+        if isinstance(value, str) and not value.replace("\n", "").isprintable()
+        else value
+        for key, value in entry.items()
+    }

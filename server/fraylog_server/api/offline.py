@@ -1,0 +1,52 @@
+"""An archive, answering as a live table would."""
+
+from collections.abc import AsyncIterator, Sequence
+
+from fraylog.v1 import command_pb2, record_pb2
+from fraylog.v1 import table_service_pb2 as pb
+
+from ..engine.table import SPECTATOR
+from ..tables.log import Log, MemorySource, Page, rules_of
+from ..tables.verifying import read_archive, verify_archive
+from .reader import Reader
+from .wire import disputes, records
+
+
+class OfflineFight:
+    """Each method raises a `Refusal` for a damaged archive, except `verify`, which reports it."""
+
+    def __init__(self, archive: bytes) -> None:
+        self._archive = archive
+        self._opened: tuple[Log, Page] | None = None
+
+    async def get_table(self) -> record_pb2.TableInfo:
+        log, head = await self._open()
+        return records.table_info(log.rules, head, SPECTATOR)
+
+    async def get_state(self, seq: int | None = None) -> pb.GetStateResponse:
+        return await Reader(*await self._open()).get_state(seq)
+
+    async def updates(self, from_seq: int = 0) -> AsyncIterator[record_pb2.Update]:
+        log, head = await self._open()
+        async for page in log.walk(from_seq, head.seq):
+            yield records.update(log.rules, page)
+
+    async def explain(self, seq: int) -> record_pb2.Explanation:
+        return await Reader(*await self._open()).explain(seq)
+
+    async def what_if(self, seq: int, changes: Sequence[command_pb2.Command]) -> pb.WhatIfResponse:
+        return await Reader(*await self._open()).what_if(seq, changes)
+
+    async def verify(self, head: bytes = b"") -> pb.VerifyResponse:
+        return disputes.verdict(verify_archive(self._archive, head))
+
+    async def export(self, format: pb.ExportFormat.ValueType, seq: int | None = None) -> bytes:
+        return await Reader(*await self._open()).export(format, seq)
+
+    async def _open(self) -> tuple[Log, Page]:
+        if self._opened is None:
+            stored = read_archive(self._archive)
+            rules = rules_of(stored[0])
+            log = Log(rules, MemorySource(rules, stored), "")
+            self._opened = (log, await log.head())
+        return self._opened

@@ -1,0 +1,229 @@
+"""TableService, apart from its transports."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+
+from fraylog.v1 import table_service_pb2 as pb
+from fraylog_eventlog.store import Grant
+
+from ..engine import whatif
+from ..engine.automatic import suggest
+from ..engine.decisions import find_decision
+from ..engine.names import match_name
+from ..engine.preview import preview
+from ..engine.records import Origin, Request
+from ..engine.referee import Step
+from ..engine.refusal import Reason, Refusal, invalid, over_limit
+from ..engine.table import Table
+from ..engine.values import GM
+from ..tables import disputes, limits
+from ..tables.hall import Hall
+from ..tables.live import LiveTable, now_ms
+from ..tables.log import Page, read_records
+from ..tables.opening import fork_table
+from ..tables.verifying import verify_records, write_archive
+from ..tables.watching import follow
+from .calls import Caller
+from .links import Links
+from .reader import Reader
+from .wire import commands, records
+from .wire import disputes as wire
+
+_EXPORT_PIECE_BYTES = 1 << 20
+# What each kind of call counts for against a seat's rate of reads.
+_LOOK, _SEEK, _WHAT_IF, _WHOLE_LOG = 1, 5, 100, 500
+
+
+class TableService:
+    def __init__(self, hall: Hall, links: Links) -> None:
+        self._hall = hall
+        self._links = links
+
+    async def get_table(self, caller: Caller, request: pb.GetTableRequest) -> pb.GetTableResponse:
+        live = await self._reading(caller, request.table_id, _SEEK)
+        return pb.GetTableResponse(
+            table=records.table_info(live.rules, live.head, caller.grant.seat)
+        )
+
+    async def submit(self, caller: Caller, request: pb.SubmitRequest) -> pb.SubmitResponse:
+        live = await self._writing(caller, request.table_id, request.command_id)
+        command, seat = commands.read_command(request.command), caller.grant.seat
+        origin: Origin = "bot" if request.bot else "person"
+        decision = request.command.decision_id
+        record, repeated = await live.submit(
+            Request(request.command_id, seat, command.kind, command.args, decision, origin)
+        )
+        return pb.SubmitResponse(
+            command_id=request.command_id, seq=record.seq, hash=record.hash, repeated=repeated
+        )
+
+    async def preview(self, caller: Caller, request: pb.PreviewRequest) -> pb.PreviewResponse:
+        at = request.at_seq if request.HasField("at_seq") else None
+        live = await self._reading(caller, request.table_id, _LOOK if at is None else _SEEK)
+        table = (await Reader(live.log, live.head).page(at)).table
+        if caller.grant.seat not in table.seating.seats:
+            table = table.but(seating=live.head.table.seating)
+        command, decision = commands.read_command(request.command), request.command.decision_id
+        seen = preview(live.rules, table, caller.grant.seat, decision, command)
+        return pb.PreviewResponse(
+            blank=commands.blank(seen.blank) if seen.blank else None,
+            ready=seen.ready,
+            rolls=[records.roll(live.rules, roll) for roll in seen.forecast.rolls],
+            chance=records.chance(seen.forecast),
+            cautions=commands.cautions(seen.forecast.cautions),
+        )
+
+    async def suggest(self, caller: Caller, request: pb.SuggestRequest) -> pb.SuggestResponse:
+        live = await self._reading(caller, request.table_id, _LOOK)
+        decision = find_decision(live.rules, live.head.table, request.decision_id)
+        advice = suggest(live.rules, live.head.table, decision)
+        return pb.SuggestResponse(command=commands.command(advice, decision.id))
+
+    async def watch(self, caller: Caller, request: pb.WatchRequest) -> AsyncGenerator[bytes]:
+        """Serialized WatchResponses, which are valid PlayResponses too."""
+        with self._hall.door.stream(caller.grant, caller.token_hash) as stream:
+            # The token may have been revoked between its check and the stream's opening.
+            await self._hall.door.grant(caller.token_hash)
+            live = await self._reading(caller, request.table_id, _LOOK)
+            head = live.head
+            first = request.from_seq if request.HasField("from_seq") else head.seq
+            views_from = head.seq if request.skip_old_views else 0
+            info = records.table_info(live.rules, head, caller.grant.seat)
+            with live.watched_by(stream.wake):
+                yield pb.WatchResponse(table=info).SerializeToString()
+                del head, info
+                async with aclosing(follow(live, stream, first)) as pages:
+                    async for page in pages:
+                        yield _rendered(live, page, with_view=page.seq >= views_from)
+
+    play = watch
+    """The gRPC transport joins this to `submit`."""
+
+    async def get_state(self, caller: Caller, request: pb.GetStateRequest) -> pb.GetStateResponse:
+        reader = await self._reader(caller, request.table_id, _SEEK)
+        return await reader.get_state(request.seq if request.HasField("seq") else None)
+
+    async def explain(self, caller: Caller, request: pb.ExplainRequest) -> pb.ExplainResponse:
+        reader = await self._reader(caller, request.table_id, _SEEK)
+        return pb.ExplainResponse(explanation=await reader.explain(request.seq))
+
+    async def what_if(self, caller: Caller, request: pb.WhatIfRequest) -> pb.WhatIfResponse:
+        reader = await self._reader(caller, request.table_id, _WHAT_IF)
+        return await reader.what_if(request.seq, request.changes)
+
+    async def adopt(self, caller: Caller, request: pb.AdoptRequest) -> pb.AdoptResponse:
+        _check_gm(caller, request.table_id)
+        live = await self._writing(caller, request.table_id, request.command_id)
+        if self._hall.store.shared:
+            await live.refresh()
+        changes = [commands.read_command(change) for change in request.changes]
+        action = await disputes.action_at(live.log, live.head, request.seq)
+        rewind = whatif.adoption_rewind(request.command_id, action, request.why)
+
+        async def plan(table: Table) -> Sequence[Step]:
+            return whatif.adopt(live.referee, table, rewind, action, changes, now_ms())
+
+        receipt = await live.commit(plan, rewind)
+        assert receipt
+        first = last = receipt.record.seq
+        find = self._hall.store.find_command
+        while await find(request.table_id, GM, whatif.part_id(rewind.id, last - first + 1)):
+            last += 1
+        return pb.AdoptResponse(first_seq=first, last_seq=last)
+
+    async def verify(self, caller: Caller, request: pb.VerifyRequest) -> pb.VerifyResponse:
+        live = await self._reading(caller, request.table_id, _WHOLE_LOG)
+        async with self._hall.long_jobs:
+            stored = await live.log.records(live.head.seq)
+            return wire.verdict(await asyncio.to_thread(verify_records, stored, request.head))
+
+    async def export(self, caller: Caller, request: pb.ExportRequest) -> AsyncGenerator[bytes]:
+        async with self._hall.long_jobs:
+            data = await self._exported(caller, request)
+        for start in range(0, len(data), _EXPORT_PIECE_BYTES):
+            piece = data[start : start + _EXPORT_PIECE_BYTES]
+            yield pb.ExportResponse(data=piece).SerializeToString()
+
+    async def fork(self, caller: Caller, request: pb.ForkRequest) -> pb.ForkResponse:
+        _check_gm(caller, request.table_id)
+        live = await self._reading(caller, request.table_id, _WHOLE_LOG)
+        at = request.at_seq if request.HasField("at_seq") else None
+        opened = await fork_table(self._hall, live.log, live.head, at)
+        return pb.ForkResponse(opened=self._links.opened(opened))
+
+    async def create_invite(
+        self, caller: Caller, request: pb.CreateInviteRequest
+    ) -> pb.CreateInviteResponse:
+        table, grant = await self._seat_to_manage(caller, request.table_id, request.seat)
+        token = await self._hall.door.invite(grant, replace=request.replace)
+        return pb.CreateInviteResponse(invite=self._links.invite(table, grant.seat, token))
+
+    async def revoke_invites(
+        self, caller: Caller, request: pb.RevokeInvitesRequest
+    ) -> pb.RevokeInvitesResponse:
+        _, grant = await self._seat_to_manage(caller, request.table_id, request.seat)
+        if grant.seat == GM:
+            raise Refusal("table.seat", "The GM's link can be replaced, but not just revoked.")
+        await self._hall.door.revoke(grant)
+        return pb.RevokeInvitesResponse()
+
+    async def _exported(self, caller: Caller, request: pb.ExportRequest) -> bytes:
+        try:
+            reader = await self._reader(caller, request.table_id, _WHOLE_LOG)
+        except Refusal as refusal:
+            # A log that this release cannot load can still be carried away whole.
+            unloadable = refusal.reason in (Reason.TOO_NEW, Reason.DAMAGED)
+            if not unloadable or request.format > pb.EXPORT_FORMAT_FRAY:
+                raise
+            return write_archive(await read_records(self._hall.store, request.table_id))
+        return await reader.export(request.format, request.seq if request.HasField("seq") else None)
+
+    async def _seat_to_manage(
+        self, caller: Caller, table_id: str, seat: str
+    ) -> tuple[Table, Grant]:
+        _check_gm(caller, table_id)
+        table = (await self._reading(caller, table_id, _WHAT_IF)).head.table
+        return table, Grant(table_id, match_name(seat, table.seating.seats, "seat"))
+
+    async def _reader(self, caller: Caller, table_id: str, cost: int) -> Reader:
+        live = await self._reading(caller, table_id, cost)
+        return Reader(live.log, live.head)
+
+    async def _reading(self, caller: Caller, table_id: str, cost: int) -> LiveTable:
+        _check_table(caller, table_id)
+        live = await self._hall.table(table_id)
+        self._hall.spend(live, caller.grant.seat, "reads", cost)
+        if self._hall.store.shared or live.unsure:
+            # A caller must see what it has just written through another server.
+            await live.refresh()
+        return live
+
+    async def _writing(self, caller: Caller, table_id: str, command_id: str) -> LiveTable:
+        _check_table(caller, table_id)
+        if not command_id:
+            raise invalid("command_id", "it is empty.")
+        if len(command_id) > limits.COMMAND_ID_CHARACTERS:
+            raise over_limit("characters in a command id", limits.COMMAND_ID_CHARACTERS)
+        live = await self._hall.table(table_id)
+        self._hall.spend(live, caller.grant.seat, "commands")
+        return live
+
+
+def _check_table(caller: Caller, table_id: str) -> None:
+    if table_id != caller.grant.table_id:
+        raise Refusal("table.seat", "This token is for another table.", Reason.NOT_YOURS)
+
+
+def _check_gm(caller: Caller, table_id: str) -> None:
+    _check_table(caller, table_id)
+    if caller.grant.seat != GM:
+        raise Refusal("table.seat", "Only the GM can do that.", Reason.NOT_YOURS)
+
+
+def _rendered(live: LiveTable, page: Page, *, with_view: bool) -> bytes:
+    data = page.renderings.get(with_view)
+    if data is None:
+        update = records.update(live.rules, page, with_view=with_view)
+        data = page.renderings[with_view] = pb.WatchResponse(update=update).SerializeToString()
+    return data

@@ -1,0 +1,139 @@
+"""The web port: the services over Connect, the page, health and metrics."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import aclosing
+from contextvars import ContextVar
+from typing import Any
+
+import prometheus_client
+from connectrpc.code import Code
+from connectrpc.compat import google_protobuf_codecs
+from connectrpc.errors import ConnectError
+from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
+from connectrpc.server import ConnectASGIApplication, Endpoint
+from protobuf import wkt
+
+from ..engine.refusal import Refusal
+from ..tables.access import Door
+from ..tables.hall import Hall
+from .calls import STATUS_NAMES, Call, Caller, as_refusal, bearer
+from .page import live_page
+from .wire import commands
+
+_caller: ContextVar[Caller | None] = ContextVar("caller")
+
+
+class WebApp:
+    """An ASGI application."""
+
+    def __init__(self, calls: Sequence[Call], hall: Hall) -> None:
+        self._hall = hall
+        self._calls = {
+            call.path: _ConnectCall(call, hall.door)
+            for call in calls
+            if not call.method.client_streaming
+        }
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if call := self._calls.get(scope["path"]):
+            await call(scope, receive, send)
+            return
+        status, body, headers = self._get(scope)
+        headers = {"content-type": "text/plain; charset=utf-8", **headers}
+        encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+        encoded.append((b"content-length", b"%d" % len(body)))
+        await send({"type": "http.response.start", "status": status, "headers": encoded})
+        await send({"type": "http.response.body", "body": body})
+
+    def _get(self, scope: Any) -> tuple[int, bytes, dict[str, str]]:
+        match scope["path"] if scope["method"] in ("GET", "HEAD") else None:
+            case "/":
+                return 200, *live_page()
+            case "/healthz":
+                return (200, b"ok\n", {}) if self._hall.healthy else (503, b"store down\n", {})
+            case "/metrics":
+                authorization = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")
+                try:
+                    self._hall.door.check_host(bearer(authorization))
+                except Refusal as refusal:
+                    return 401, f"{refusal}\n".encode(), {"www-authenticate": "Bearer"}
+                kind = prometheus_client.CONTENT_TYPE_LATEST
+                return 200, prometheus_client.generate_latest(), {"content-type": kind}
+        return 404, b"Not found.\n", {}
+
+
+class _Admission:
+    """An interceptor, so that a caller is admitted before its request is read."""
+
+    def __init__(self, call: Call, door: Door) -> None:
+        self._call = call
+        self._door = door
+
+    async def on_start(self, ctx: Any) -> None:
+        authorization = ctx.request_headers.get("authorization", "")
+        try:
+            _caller.set(await self._call.admit(self._door, authorization))
+        except Exception as error:
+            raise _connect_error(error) from None
+
+    async def on_end(self, token: None, ctx: Any, error: Exception | None) -> None:
+        pass
+
+
+class _ConnectCall(ConnectASGIApplication[None]):
+    """One application for each call, since each has its own limit on size."""
+
+    def __init__(self, call: Call, door: Door) -> None:
+        self._call = call
+        streams = call.method.server_streaming
+        info = MethodInfo(
+            name=call.method.name,
+            service_name=call.method.containing_service.full_name,
+            input=call.request_type,
+            output=call.response_type,
+            idempotency_level=IdempotencyLevel.UNKNOWN,
+            stream_type=StreamType.SERVER_STREAM if streams else StreamType.UNARY,
+        )
+        endpoint: Any = (
+            Endpoint.server_stream(info, self._stream)
+            if streams
+            else Endpoint.unary(info, self._one)
+        )
+        super().__init__(
+            service=None,
+            endpoints=lambda _: {call.path: endpoint},
+            interceptors=[_Admission(call, door)],
+            read_max_bytes=call.most_bytes,
+            codecs=google_protobuf_codecs(),
+        )
+
+    @property
+    def path(self) -> str:
+        return self._call.path
+
+    async def _one(self, request: Any, _: Any) -> Any:
+        try:
+            return await self._call.serve(_caller.get(), request)
+        except Exception as error:
+            raise _connect_error(error, request) from None
+
+    async def _stream(self, request: Any, ctx: Any) -> AsyncIterator[Any]:
+        # Tells a proxy such as nginx to pass each update on at once.
+        ctx.response_headers["x-accel-buffering"] = "no"
+        parse = self._call.response_type.FromString
+        try:
+            async with aclosing(self._call.serve(_caller.get(), request)) as messages:
+                async for data in messages:
+                    yield parse(data)
+        except Exception as error:
+            raise _connect_error(error, request) from None
+
+
+def _connect_error(error: Exception, request: object = None) -> ConnectError:
+    refusal = as_refusal(error, request)
+    message = commands.refusal(refusal)
+    detail = wkt.Any(
+        type_url=f"type.googleapis.com/{message.DESCRIPTOR.full_name}",
+        value=message.SerializeToString(),
+    )
+    return ConnectError(Code[STATUS_NAMES[refusal.reason]], refusal.message, [detail])

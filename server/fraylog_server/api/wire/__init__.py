@@ -1,0 +1,1 @@
+"""Between the engine's types and the API's messages."""

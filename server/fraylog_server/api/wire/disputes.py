@@ -1,0 +1,50 @@
+"""What-ifs and audits."""
+
+from collections.abc import Iterable
+
+from fraylog.v1 import table_service_pb2 as pb
+
+from ...engine.audit import Finding
+from ...engine.ruleset import AnyRules
+from ...engine.whatif import WhatIf
+from ...tables.verifying import Verdict
+from . import commands
+from .records import lines
+from .views import view
+
+
+def what_if(rules: AnyRules, outcome: WhatIf) -> pb.WhatIfResponse:
+    stopped = outcome.stopped
+    return pb.WhatIfResponse(
+        changes=lines(rules, outcome.changes),
+        steps=[
+            pb.WhatIfStep(
+                seq=step.seq,
+                was=lines(rules, step.was),
+                would=lines(rules, step.would),
+                differs=step.differs,
+            )
+            for step in outcome.steps
+        ],
+        was=view(rules, outcome.was, with_decisions=False),
+        would=view(rules, outcome.would, with_decisions=False),
+        stopped=commands.refusal(stopped[1]) if stopped else None,
+        stopped_at=stopped[0] if stopped else None,
+    )
+
+
+def verdict(plain: Verdict) -> pb.VerifyResponse:
+    report = plain.report
+    return pb.VerifyResponse(
+        ok=not report.problems,
+        records=plain.records,
+        head=plain.head,
+        state=report.state,
+        problems=_findings(report.problems),
+        differences=_findings(report.differences),
+        marks=_findings(report.marks),
+    )
+
+
+def _findings(plain: Iterable[Finding]) -> list[pb.Finding]:
+    return [pb.Finding(seq=each.seq, kind=each.kind, text=each.text) for each in plain]

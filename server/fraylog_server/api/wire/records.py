@@ -1,0 +1,136 @@
+"""Records, their lines and their rolls."""
+
+from collections.abc import Iterable, Sequence
+
+from fraylog.v1 import record_pb2 as pb
+
+from ...engine.narration import Line, modifier_text, narrate
+from ...engine.odds import Forecast
+from ...engine.preview import ruling_offers, seat_offers
+from ...engine.rolls import Roll, Rolled
+from ...engine.rulebook import TABLE_BOOK
+from ...engine.ruleset import AnyRules
+from ...engine.table_events import Noted
+from ...engine.timeline import jump_of
+from ...tables.disputes import Background
+from ...tables.log import Page
+from . import commands, views
+
+
+def update(rules: AnyRules, page: Page, *, with_view: bool = True) -> pb.Update:
+    moment, body = page.moment, page.moment.body
+    jump, first = jump_of(body), body.events[0] if body.events else None
+    return pb.Update(
+        seq=page.seq,
+        body=page.record.body,
+        previous_hash=page.previous_hash,
+        hash=page.record.hash,
+        seat=body.command.seat,
+        origin=body.command.origin,
+        kind=body.command.kind,
+        time_ms=body.time_ms,
+        lines=lines(rules, narrate(rules, moment.before, moment.after, body)),
+        view=views.view(rules, moment.after) if with_view else None,
+        rewound_to=jump[1] if jump else None,
+        pinned_to=first.on if isinstance(first, Noted) else None,
+        ruling=moment.is_ruling,
+    )
+
+
+def lines(rules: AnyRules, plain: Iterable[Line]) -> list[pb.Line]:
+    return [
+        pb.Line(
+            kind=line.kind,
+            text=line.text,
+            rule=line.rule,
+            roll=_rolled(rules, line.rolled, line.sources) if line.rolled else None,
+        )
+        for line in plain
+    ]
+
+
+def roll(rules: AnyRules, plain: Roll) -> pb.Roll:
+    return pb.Roll(
+        figure=plain.figure,
+        rule=plain.rule,
+        style=plain.style,
+        dice=plain.count,
+        sides=plain.sides,
+        base=plain.base,
+        needs=plain.needs,
+        modifiers=[
+            pb.Modifier(
+                rule=each.rule, value=each.value, text=modifier_text(rules, each), on=each.on
+            )
+            for each in plain.modifiers
+        ],
+    )
+
+
+def _rolled(rules: AnyRules, rolled: Rolled, sources: Sequence[str]) -> pb.Roll:
+    message = roll(rules, rolled.roll)
+    message.MergeFrom(
+        pb.Roll(faces=rolled.faces, sources=sources, total=rolled.total, success=rolled.success)
+    )
+    return message
+
+
+def chance(forecast: Forecast) -> pb.Chance | None:
+    odds = forecast.chance()
+    if odds is None:
+        return None
+    exact = f"{odds.numerator}/{odds.denominator}"
+    return pb.Chance(exact=exact, value=float(odds), goal=forecast.goal)
+
+
+def table_info(rules: AnyRules, head: Page, seat: str) -> pb.TableInfo:
+    table, identity = head.table, head.table.identity
+    return pb.TableInfo(
+        table_id=identity.table_id,
+        title=identity.title,
+        about=identity.about,
+        rules=identity.rules,
+        practice=identity.practice,
+        map=views.ground(rules.draw_map(table.fight.board)),
+        seat=seat,
+        role=views.ROLES[table.seating.seats[seat].role],
+        offers=commands.offers(seat_offers(table, seat)),
+        rulings=commands.offers(ruling_offers(rules)),
+        order_topics=[pb.OrderTopic(topic=k, label=v) for k, v in rules.order_topics.items()],
+        head_seq=head.seq,
+        head_hash=head.record.hash,
+    )
+
+
+def rule_book(rules: AnyRules) -> list[pb.Rule]:
+    return [
+        pb.Rule(
+            id=rule.id,
+            title=rule.title,
+            text=rule.text,
+            reading=rule.reading,
+            section=section.title,
+        )
+        for book in (rules.book, TABLE_BOOK)
+        for section in book.section
+        for rule in section.rule
+    ]
+
+
+def explanation(rules: AnyRules, page: Page, background: Background) -> pb.Explanation:
+    """Without the view before and the rules cited, which a whole replay holds only once."""
+    return pb.Explanation(
+        update=update(rules, page),
+        chance=chance(background.forecast),
+        notes=lines(rules, background.notes),
+        began_at=background.began_at,
+        abandoned=background.abandoned,
+    )
+
+
+def rules_cited(rules: AnyRules, told: Iterable[pb.Line]) -> list[pb.Rule]:
+    cited = [
+        rule for line in told for rule in (line.rule, *(each.rule for each in line.roll.modifiers))
+    ]
+    book = {rule.id: rule for rule in rule_book(rules)}
+    return [book[rule] for rule in dict.fromkeys(cited) if rule in book]

@@ -1,0 +1,103 @@
+"""Finding an action in a log, with what a dispute over it needs."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..engine.narration import Line, narrate
+from ..engine.odds import Forecast
+from ..engine.preview import preview
+from ..engine.refusal import Reason, Refusal, invalid
+from ..engine.repeat import PlayedAction, played_actions
+from ..engine.ruleset import AnyRules
+from ..engine.table_events import Noted
+from ..engine.timeline import Jump, Moment, is_on, jump_of, line_through, line_to
+from ..engine.values import GM, Command
+from ..engine.whatif import WhatIf, what_if
+from . import limits
+from .log import Log, Page
+
+
+class Background(NamedTuple):
+    """What explains a record, beyond the record itself."""
+
+    began_at: int
+    forecast: Forecast
+    notes: list[Line]
+    abandoned: bool
+
+
+def check_record(seq: int, head: Page) -> int:
+    if seq > head.seq:
+        raise invalid("", f"There is no record {seq}: the last is {head.seq}.")
+    return seq
+
+
+async def background(log: Log, head: Page, page: Page) -> Background:
+    marked = [body for body in await log.marked_after(page.seq) if body.seq <= head.seq]
+    notes = [
+        line
+        for body in marked
+        if isinstance(note := body.events[0], Noted) and note.on == page.seq
+        for line in narrate(log.rules, None, head.table, body)
+    ]
+    jumps = [jump for body in marked if (jump := jump_of(body))]
+    abandoned = not jump_of(page.moment.body) and not is_on(page.seq, line_to(head.seq, jumps))
+    first = await _beginning(log, page) if page.moment.answers_a_question else page
+    return Background(first.seq, forecast_of(log.rules, first.moment), notes, abandoned)
+
+
+def forecast_of(rules: AnyRules, moment: Moment) -> Forecast:
+    """The odds before an action, unless today's rules would not allow it."""
+    request = moment.body.command
+    with suppress(Refusal):
+        if moment.before and moment.begins_an_action:
+            return preview(rules, moment.before, GM, request.decision, request.command).forecast
+    return Forecast()
+
+
+async def action_at(log: Log, head: Page, seq: int | None) -> PlayedAction:
+    """The action that a record is part of; with no record named, the latest."""
+    seq = head.table.pace.changed if seq is None else seq
+    actions, _ = await _actions_from(log, head, seq)
+    return actions[0]
+
+
+async def compare(log: Log, head: Page, seq: int, changes: Sequence[Command]) -> WhatIf:
+    actions, cut_short = await _actions_from(log, head, seq)
+    if not cut_short or len(actions) == 1:
+        return what_if(log.rules, actions, changes)
+    outcome = what_if(log.rules, actions[:-1], changes)
+    message = f"A what-if follows at most {limits.WHAT_IF_RECORDS} records."
+    limit = (actions[-1].seq, Refusal("", message, Reason.OVER_LIMIT))
+    return outcome.but(stopped=outcome.stopped or limit)
+
+
+async def _actions_from(log: Log, head: Page, seq: int) -> tuple[list[PlayedAction], bool]:
+    """The actions on a record's line, from its own on, and whether there were too many."""
+    page = await log.page(check_record(seq, head))
+    if not (page.moment.begins_an_action or page.moment.answers_a_question):
+        raise invalid("", f"Record {seq} is not an action or a ruling.")
+    first = await _beginning(log, page)
+    moments: list[Moment] = []
+    for stretch in line_through(seq, head.seq, await _jumps_after(log, first.seq, head)):
+        async for each in log.walk(max(stretch.start, first.seq), stretch[-1]):
+            moments.append(each.moment)
+            if len(moments) > limits.WHAT_IF_RECORDS:
+                return list(played_actions(moments)), True
+    return list(played_actions(moments)), False
+
+
+async def _jumps_after(log: Log, seq: int, head: Page) -> list[Jump]:
+    bodies = await log.marked_after(seq)
+    return [jump for body in bodies if body.seq <= head.seq and (jump := jump_of(body))]
+
+
+async def _beginning(log: Log, page: Page) -> Page:
+    """The record that began the action which `page` is part of."""
+    while not page.moment.begins_an_action:
+        before, jump = page.moment.before, jump_of(page.moment.body)
+        assert before
+        # `changed` steps over notes and orders, but stops at a rewind or a fork.
+        page = await log.page(jump[1] if jump else before.pace.changed)
+    return page

@@ -1,0 +1,44 @@
+"""Limits on what one server takes on. Each is far above real use."""
+
+import time
+from dataclasses import dataclass
+
+from ..engine.refusal import Reason, Refusal
+
+COMMAND_ID_CHARACTERS = 80
+LINKS_FOR_A_SEAT = 100
+STREAMS_FOR_A_SEAT = 500
+RECORDS_TO_COPY = 200_000
+WHAT_IF_RECORDS = 200
+LONG_JOBS_AT_ONCE = 2
+_BURST_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The ones that a host can set."""
+
+    tables: int = 100_000
+    streams: int = 20_000
+    commands_per_second: int = 200
+    idle_seconds: float = 300
+
+
+class RateLimit:
+    """A token bucket that holds ten seconds' worth."""
+
+    def __init__(self, per_second: int, what: str) -> None:
+        self._per_second = per_second
+        self._what = what
+        self._tokens = float(per_second * _BURST_SECONDS)
+        self._at = time.monotonic()
+
+    def spend(self, cost: int = 1) -> None:
+        now, most = time.monotonic(), self._per_second * _BURST_SECONDS
+        self._tokens = min(most, self._tokens + (now - self._at) * self._per_second)
+        self._at = now
+        cost = min(cost, most)
+        if self._tokens < cost:
+            message = f"Too fast: a seat's limit is {self._per_second} {self._what} a second."
+            raise Refusal("", message, Reason.TRY_AGAIN)
+        self._tokens -= cost

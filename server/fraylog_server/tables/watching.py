@@ -1,0 +1,27 @@
+"""A watcher is a cursor over the log, which a commit only wakes. A slow one costs no memory."""
+
+from collections.abc import AsyncGenerator
+
+from .access import Stream
+from .live import LiveTable
+from .log import Page, no_such_table
+
+
+async def follow(live: LiveTable, stream: Stream, seq: int) -> AsyncGenerator[Page]:
+    """Each record from `seq` on, until the stream is ended with a `Refusal`."""
+    while True:
+        stream.check()
+        if seq > live.head.seq:
+            stream.wake.clear()
+            await stream.wake.wait()
+        elif page := live.recent(seq):
+            seq += 1
+            yield page
+        else:
+            wanted = seq
+            async for page in live.log.walk(seq, live.head.seq):
+                stream.check()
+                seq += 1
+                yield page
+            if seq == wanted:
+                raise no_such_table()
