@@ -3,7 +3,7 @@ import { bytesToHex, concatBytes } from "@noble/hashes/utils.js";
 import { type Body, type Die, readBody } from "./body.js";
 import { faces } from "./dice.js";
 import { CheckError, HistoryError } from "./errors.js";
-import type { Update } from "./gen/fraylog/v1/record_pb.js";
+import type { Line, Update } from "./gen/fraylog/v1/record_pb.js";
 
 /** A record's number and its hash in hex: keep one, and the log up to it cannot change unseen. */
 export interface Head {
@@ -21,8 +21,9 @@ export interface Checked extends Head {
   anchored: boolean;
 }
 
-/** The parts of an update that are checked. */
-export type RecordParts = Pick<Update, "seq" | "body" | "previousHash" | "hash">;
+/** The parts of an update that are checked. An archive's records have no lines. */
+export type RecordParts = Pick<Update, "seq" | "body" | "previousHash" | "hash"> &
+  Partial<Pick<Update, "lines">>;
 
 const BEFORE_FIRST = "00".repeat(32);
 
@@ -58,7 +59,7 @@ export class Checker {
     if (body.seq !== seq) throw new CheckError("chain", seq, `calls itself record ${body.seq}`);
     const opening = seq === 0 ? body.anchor : undefined;
     const tip = opening ? { hash: bytesToHex(opening.hash), left: opening.left } : this.#tip;
-    const problem = this.#chainProblem(body, tip) ?? this.#facesProblem(body);
+    const problem = this.#chainProblem(body, tip) ?? this.#facesProblem(body, record.lines);
     if (problem) throw new CheckError("dice", seq, problem);
 
     const next = (opening ? undefined : body.anchor) ?? body.link;
@@ -100,7 +101,7 @@ export class Checker {
     return undefined;
   }
 
-  #facesProblem({ seq, dice, link, rolled }: Body): string | undefined {
+  #facesProblem({ seq, dice, link, rolled }: Body, lines: Line[] = []): string | undefined {
     for (const { sides, face, source, of } of dice) {
       if (face < 1 || face > sides) return `shows ${face} on a die of ${sides} sides`;
       if (source === "reused") {
@@ -119,7 +120,12 @@ export class Checker {
       const sides = drawn.map((die) => die.sides);
       if (!show(drawn, faces(link.hash, sides))) return "has dice that its link does not give";
     }
-    return show(dice, rolled) ? undefined : "uses faces other than its dice";
+    if (!show(dice, rolled)) return "uses faces other than its dice";
+    const rolls = lines.flatMap((line) => line.roll ?? []);
+    const shown = rolls.flatMap((roll) => roll.faces);
+    return !rolls.length || show(dice, shown)
+      ? undefined
+      : "is shown with other faces than its dice";
   }
 }
 

@@ -1,13 +1,15 @@
 import { type Client, createClient } from "@connectrpc/connect";
-import { hexToBytes } from "@noble/hashes/utils.js";
+import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 import { newCommandId, type Plain, withArgs } from "./commands.js";
 import { Connection, type ConnectOptions, ONCE, QUICK, SLOW } from "./connection.js";
-import type { Blank, Command, Value } from "./gen/fraylog/v1/command_pb.js";
+import { RefusalError } from "./errors.js";
+import type { Blank, Command, Decision, Value } from "./gen/fraylog/v1/command_pb.js";
 import type { Explanation, TableInfo } from "./gen/fraylog/v1/record_pb.js";
 import * as api from "./gen/fraylog/v1/table_service_pb.js";
+import type { View } from "./gen/fraylog/v1/view_pb.js";
 import { parseInvite } from "./invite.js";
 import { present } from "./present.js";
-import { type CheckedUpdate, updates, type UpdatesOptions } from "./updates.js";
+import { type CheckedUpdate, Memory, updates, type UpdatesOptions } from "./updates.js";
 
 export interface JoinOptions extends ConnectOptions {
   /** The server's web address, in place of the link's. */
@@ -24,6 +26,7 @@ export function join(link: string, options: JoinOptions = {}): Table {
 export class Table {
   readonly #connection: Connection;
   readonly #client: Client<typeof api.TableService>;
+  readonly #memory = new Memory();
 
   constructor(
     readonly id: string,
@@ -40,15 +43,17 @@ export class Table {
 
   /** Each record in order, checked, with no gap or repeat however often the connection drops. */
   updates(options: UpdatesOptions = {}): AsyncGenerator<CheckedUpdate, void> {
-    return updates(this.#connection, this.#client, this.id, options);
+    return updates(this.#connection, this.#client, this.id, this.#memory, options);
   }
 
   /** Gives a command, and retries it under one id. Set `bot` when a program chose it. */
-  submit(
+  async submit(
     command: Command,
     { id = newCommandId(), bot = false }: { id?: string; bot?: boolean } = {},
   ): Promise<api.SubmitResponse> {
-    return this.#call(QUICK, this.#client.submit, { command, commandId: id, bot });
+    const receipt = await this.#call(QUICK, this.#client.submit, { command, commandId: id, bot });
+    this.#memory.saw({ seq: receipt.seq, hash: bytesToHex(receipt.hash) });
+    return receipt;
   }
 
   /** A command's next blank, warnings and odds: now, or just after record `atSeq`. */
@@ -71,6 +76,29 @@ export class Table {
   /** What the server's bot would answer to an open decision. */
   async suggest(decisionId: string): Promise<Command> {
     return present((await this.#call(QUICK, this.#client.suggest, { decisionId })).command);
+  }
+
+  /** Plays this seat to the end of the fight, and gives the last update. */
+  async runBot(
+    choose: (decision: Decision, view: View) => Command | Promise<Command>,
+  ): Promise<CheckedUpdate> {
+    const { seat } = await this.info();
+    let newest = 0;
+    for await (const update of this.updates({ skipOldViews: true })) {
+      const { seq, view, caughtUp } = update;
+      if (!view || !caughtUp || seq < newest) continue;
+      if (view.result) return update;
+      const decision = view.decisions.find((each) => each.seat === seat);
+      if (!decision) continue;
+      try {
+        newest = (await this.submit(await choose(decision, view), { bot: true })).seq;
+      } catch (error) {
+        // If someone else got in first, the choice is made again from where the fight is now.
+        if (error instanceof RefusalError) newest = (await this.info()).headSeq;
+        if (newest <= seq) throw error;
+      }
+    }
+    throw new Error("The updates ended without an error.");
   }
 
   /** Any one record, the latest by default, with the digest of the fight after it. */

@@ -32,23 +32,36 @@ export type CheckedUpdate = Update & {
 
 const KEEPALIVE_MS = 30_000;
 
+/** The newest record that a seat has heard of, by an update or a receipt. */
+export class Memory {
+  head?: Head;
+
+  saw({ seq, hash }: Head): void {
+    if (!this.head || seq > this.head.seq) this.head = { seq, hash };
+  }
+}
+
 /** A table's updates, in order and checked, across any number of connections. */
 export async function* updates(
   connection: Connection,
   client: Client<typeof TableService>,
   tableId: string,
+  memory: Memory,
   options: UpdatesOptions,
 ): AsyncGenerator<CheckedUpdate, void> {
   const { remembered, skipOldViews, signal, keepaliveMs = KEEPALIVE_MS } = options;
   const checker = new Checker();
-  if (remembered) checker.expect(remembered);
   let from = options.from ?? 0;
-  let headSeq = remembered?.seq ?? 0;
+  let headSeq = 0;
   let connected: boolean | undefined;
   let deadline = Date.now() + connection.patienceMs;
 
   for (let tries = 0; !signal?.aborted; tries++) {
-    const fromSeq = checker.head ? checker.head.seq + 1 : firstToCheck(from, remembered);
+    // Taken before the stream opens, since a later receipt may be newer than its first message.
+    const heads = [remembered, memory.head].filter((head) => head !== undefined);
+    for (const head of heads) if (head.seq >= (checker.head?.seq ?? 0)) checker.expect(head);
+    const seqs = heads.map((head) => head.seq);
+    const fromSeq = checker.head ? checker.head.seq + 1 : firstToCheck(from, seqs);
     const stream = listen(
       (signal) => client.watch({ tableId, fromSeq, skipOldViews }, { signal }),
       keepaliveMs,
@@ -58,7 +71,7 @@ export async function* updates(
     for await (const message of stream) {
       if (message.case === "table") {
         const table = message.value;
-        const seen = Math.max(headSeq, checker.head?.seq ?? 0);
+        const seen = Math.max(headSeq, ...seqs);
         if (table.headSeq < seen) throw new HistoryError(seen, "is gone");
         checker.expect({ seq: table.headSeq, hash: bytesToHex(table.headHash) });
         headSeq = table.headSeq;
@@ -72,6 +85,7 @@ export async function* updates(
           throw new CheckError("chain", update.seq, `came in place of record ${first}`);
         }
         const checked = checker.check(update);
+        memory.saw(checked);
         if (from !== "latest" && update.seq >= from) {
           yield { ...update, checked, caughtUp: update.seq >= headSeq };
         }
@@ -87,8 +101,9 @@ export async function* updates(
 }
 
 /** A remembered head is checked even when it is older than the first record wanted. */
-function firstToCheck(from: number | "latest", remembered?: Head): number | undefined {
-  return from === "latest" ? remembered?.seq : Math.min(from, remembered?.seq ?? from);
+function firstToCheck(from: number | "latest", remembered: number[]): number | undefined {
+  const seqs = from === "latest" ? remembered : [from, ...remembered];
+  return seqs.length ? Math.min(...seqs) : undefined;
 }
 
 type Heard = WatchResponse["message"] | { case: "lost"; cause: unknown; silent: boolean };

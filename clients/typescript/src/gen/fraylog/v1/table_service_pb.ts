@@ -826,7 +826,8 @@ export type Finding = Message<"fraylog.v1.Finding"> & {
 
   /**
    * For a problem: "chain", "dice", "ruling", "head" or "unreadable". For a difference: "rules".
-   * For a mark: "rewind", "take-back", "ruling", "entered", "reused", "fork" or "failed".
+   * For a mark: "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed",
+   * "practice" or "upgrade".
    *
    * @generated from field: string kind = 2;
    */

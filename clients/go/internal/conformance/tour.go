@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"slices"
+
+	"fraylog.example/fraylog"
+	pb "fraylog.example/fraylog/fraylogv1"
+)
+
+// tour calls every method of the SDK once, and reports what came back.
+func tour(table *fraylog.Table, r request) object {
+	host := must(fraylog.NewHost(r.GRPC, r.Key))
+	defer host.Close()
+	listed := func(id string) *pb.TableSummary {
+		tables := must(host.Tables(ctx))
+		if at := slices.IndexFunc(tables, func(t *pb.TableSummary) bool { return t.TableId == id }); at >= 0 {
+			return tables[at]
+		}
+		return nil
+	}
+	archive := must(table.Export(ctx, pb.ExportFormat_EXPORT_FORMAT_FRAY, nil))
+	state := must(table.State(ctx, nil))
+	imported := must(host.ImportTable(ctx, archive, &r.Seq))
+	invites := must(table.Fork(ctx, &r.Seq)).Invites
+	fork := must(fraylog.Join(invites[slices.IndexFunc(invites, func(i *pb.Invite) bool { return i.Seat == "gm" })].Link))
+	note := &pb.Command{Kind: "note", Args: fraylog.Args{"text": fraylog.Text("Look")}}
+	note = must(fork.Fill(ctx, note, func(blank *pb.Blank) *pb.Value {
+		if blank.Name == "on" {
+			return fraylog.Int(int32(r.Seq))
+		}
+		return blank.Options[0].Value
+	}))
+	must(fork.Submit(ctx, note, fraylog.Submission{}))
+	scenario := fraylog.ScenarioFile("mine.toml", []byte(r.Scenario))
+	opened := must(host.OpenTable(ctx, &pb.OpenTableRequest{Scenario: scenario, Seed: new(uint32(1))}))
+	gm := must(fraylog.Join(must(host.RecoverTable(ctx, opened.TableId)).Link))
+	guest := must(fraylog.Join(must(gm.CreateInvite(ctx, "spectator", false)).Link))
+
+	var names []string
+	for _, each := range must(host.RuleSets(ctx)) {
+		names = append(names, each.Name)
+	}
+	report := object{
+		"rule_sets":        names,
+		"title":            must(host.CheckScenario(ctx, fraylog.Sample("duel"))).Title,
+		"state":            state.State,
+		"imported_records": listed(imported.TableId).Records,
+		"notes":            len(must(fork.Explain(ctx, r.Seq)).Notes),
+		"differs":          must(table.WhatIf(ctx, r.Seq)).Steps[0].Differs,
+		"practice":         must(guest.Info(ctx)).Practice,
+	}
+	if verified := must(table.Verify(ctx, hex.EncodeToString(state.Update.Hash))); verified.Ok {
+		report["verified"] = verified.State
+	}
+	report["adopted_at"] = must(table.Adopt(ctx, r.Seq, "Once more")).FirstSeq
+	succeed(gm.RevokeInvites(ctx, "spectator"))
+	_, err := guest.Info(ctx)
+	report["revoked"], _ = errors.AsType[fraylog.Reason](err)
+	succeed(host.DeleteTable(ctx, opened.TableId))
+	report["deleted"] = listed(opened.TableId) == nil
+	return report
+}
+
+// play pins a note over the two-way stream, and reports the record that holds it.
+func play(table *fraylog.Table) uint32 {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stream := must(table.Raw.Play(ctx))
+	note := &pb.Command{Kind: "note", Args: fraylog.Args{
+		"on": fraylog.Int(0), "text": fraylog.Text("Look"), "objection": fraylog.Flag(true),
+	}}
+	succeed(stream.Send(&pb.PlayRequest{Message: &pb.PlayRequest_Watch{Watch: &pb.WatchRequest{TableId: table.ID}}}))
+	submit := &pb.SubmitRequest{TableId: table.ID, CommandId: "played", Command: note}
+	succeed(stream.Send(&pb.PlayRequest{Message: &pb.PlayRequest_Submit{Submit: submit}}))
+	for {
+		if receipt := must(stream.Recv()).GetReceipt(); receipt != nil {
+			return receipt.Seq
+		}
+	}
+}

@@ -1,0 +1,161 @@
+// Package fraylog plays, watches and checks fights on a Fraylog server.
+//
+// [Join] takes an invite link, and [NewHost] the host key. Calls retry by themselves. They fail
+// with a [*RefusalError], [ErrConnection] or their context's error.
+package fraylog
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"strings"
+	"sync/atomic"
+
+	pb "fraylog.example/fraylog/fraylogv1"
+)
+
+// Table is one seat at one table. It is safe for concurrent use.
+type Table struct {
+	ID string
+	// Raw is the generated client, with this seat's token. Use it for Play, the two-way stream:
+	// its streams neither resume nor check records.
+	Raw pb.TableServiceClient
+
+	connection *connection
+	// newest is the last record that this seat has heard of, by an update or a receipt.
+	newest atomic.Pointer[Head]
+}
+
+// Join gives the seat that an invite link leads to. Nothing is sent until the first call.
+func Join(link string, options ...Option) (*Table, error) {
+	invite, err := ParseInvite(link)
+	if err != nil {
+		return nil, err
+	}
+	c, err := connect(invite.GRPC, invite.Token, invite.TLS, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Table{ID: invite.TableID, Raw: pb.NewTableServiceClient(c.channel), connection: c}, nil
+}
+
+// Close ends the connection, and with it every call and watch.
+func (t *Table) Close() error { return t.connection.channel.Close() }
+
+// Info says what the table is, and who this seat is at it.
+func (t *Table) Info(ctx context.Context) (*pb.TableInfo, error) {
+	reply, err := t.Raw.GetTable(ctx, &pb.GetTableRequest{TableId: t.ID})
+	return reply.GetTable(), err
+}
+
+// Submission says how a command is given.
+type Submission struct {
+	// ID makes a command count once, even across a restart of this program. Empty picks one.
+	ID string
+	// Bot says that a program chose the command, not a person.
+	Bot bool
+}
+
+// Submit gives a command, and retries it under one id.
+func (t *Table) Submit(ctx context.Context, command *pb.Command, how Submission) (*pb.SubmitResponse, error) {
+	id := cmp.Or(how.ID, rand.Text())
+	receipt, err := t.Raw.Submit(ctx, &pb.SubmitRequest{TableId: t.ID, CommandId: id, Command: command, Bot: how.Bot})
+	if err == nil {
+		t.remember(Head{receipt.Seq, hex.EncodeToString(receipt.Hash)})
+	}
+	return receipt, err
+}
+
+// Preview gives a command's next blank, warnings and odds: just after record atSeq, or with nil now.
+func (t *Table) Preview(ctx context.Context, command *pb.Command, atSeq *uint32) (*pb.PreviewResponse, error) {
+	return t.Raw.Preview(ctx, &pb.PreviewRequest{TableId: t.ID, Command: command, AtSeq: atSeq})
+}
+
+// Fill completes an offer's command, asking pick for the value of each blank in turn.
+func (t *Table) Fill(ctx context.Context, command *pb.Command, pick func(*pb.Blank) *pb.Value) (*pb.Command, error) {
+	for {
+		preview, err := t.Preview(ctx, command, nil)
+		if err != nil {
+			return nil, err
+		}
+		if preview.Blank == nil {
+			return command, nil
+		}
+		command = WithArgs(command, Args{preview.Blank.Name: pick(preview.Blank)})
+	}
+}
+
+// Suggest gives what the server's bot would answer to an open decision.
+func (t *Table) Suggest(ctx context.Context, decisionID string) (*pb.Command, error) {
+	reply, err := t.Raw.Suggest(ctx, &pb.SuggestRequest{TableId: t.ID, DecisionId: decisionID})
+	return reply.GetCommand(), err
+}
+
+// State gives one record, or with nil the latest, and the digest of the fight after it.
+func (t *Table) State(ctx context.Context, seq *uint32) (*pb.GetStateResponse, error) {
+	return t.Raw.GetState(ctx, &pb.GetStateRequest{TableId: t.ID, Seq: seq})
+}
+
+// Explain says why a record came out as it did.
+func (t *Table) Explain(ctx context.Context, seq uint32) (*pb.Explanation, error) {
+	reply, err := t.Raw.Explain(ctx, &pb.ExplainRequest{TableId: t.ID, Seq: seq})
+	return reply.GetExplanation(), err
+}
+
+// WhatIf plays a record's action again on the same dice, after some rulings. It writes nothing.
+func (t *Table) WhatIf(ctx context.Context, seq uint32, changes ...*pb.Command) (*pb.WhatIfResponse, error) {
+	return t.Raw.WhatIf(ctx, &pb.WhatIfRequest{TableId: t.ID, Seq: seq, Changes: changes})
+}
+
+// Adopt makes a what-if real. It is for the GM only.
+func (t *Table) Adopt(ctx context.Context, seq uint32, why string, changes ...*pb.Command) (*pb.AdoptResponse, error) {
+	return t.Raw.Adopt(ctx, &pb.AdoptRequest{TableId: t.ID, CommandId: rand.Text(), Seq: seq, Changes: changes, Why: why})
+}
+
+// Verify gives the server's audit. Head is empty, or a hash in hex that the log must hold.
+func (t *Table) Verify(ctx context.Context, head string) (*pb.VerifyResponse, error) {
+	hash, err := hex.DecodeString(strings.TrimSpace(head))
+	if err != nil {
+		return nil, fmt.Errorf("a head is a hash in hex: %w", err)
+	}
+	return t.Raw.Verify(ctx, &pb.VerifyRequest{TableId: t.ID, Head: hash})
+}
+
+// Export gives the fight as a file. For a case, seq picks the action; nil is the latest.
+func (t *Table) Export(ctx context.Context, format pb.ExportFormat, seq *uint32) ([]byte, error) {
+	var file []byte
+	err := t.connection.retry(ctx, true, func() error {
+		stream, err := t.Raw.Export(ctx, &pb.ExportRequest{TableId: t.ID, Format: format, Seq: seq})
+		for file = nil; err == nil; {
+			var piece *pb.ExportResponse
+			if piece, err = stream.Recv(); err == io.EOF {
+				return nil
+			}
+			file = append(file, piece.GetData()...)
+		}
+		file = nil
+		return err
+	})
+	return file, err
+}
+
+// Fork copies the fight, up to a record or with nil whole, to a new table. It is for the GM only.
+func (t *Table) Fork(ctx context.Context, atSeq *uint32) (*pb.OpenedTable, error) {
+	reply, err := t.Raw.Fork(ctx, &pb.ForkRequest{TableId: t.ID, AtSeq: atSeq})
+	return reply.GetOpened(), err
+}
+
+// CreateInvite makes another link for a seat; replace revokes its others. It is for the GM only.
+func (t *Table) CreateInvite(ctx context.Context, seat string, replace bool) (*pb.Invite, error) {
+	reply, err := t.Raw.CreateInvite(ctx, &pb.CreateInviteRequest{TableId: t.ID, Seat: seat, Replace: replace})
+	return reply.GetInvite(), err
+}
+
+// RevokeInvites stops every link of a seat from working. It is for the GM only.
+func (t *Table) RevokeInvites(ctx context.Context, seat string) error {
+	_, err := t.Raw.RevokeInvites(ctx, &pb.RevokeInvitesRequest{TableId: t.ID, Seat: seat})
+	return err
+}

@@ -1,0 +1,177 @@
+package fraylog
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	pb "fraylog.example/fraylog/fraylogv1"
+)
+
+// Watch says which updates are wanted. Its zero value asks for all of them.
+type Watch struct {
+	// From is the first record wanted, unless Latest is set.
+	From   uint32
+	Latest bool
+	// Remembered is a head kept from earlier. A log that no longer holds it gives [ErrHistory].
+	Remembered *Head
+	// SkipOldViews leaves the view out of updates that are not CaughtUp, which is quicker.
+	SkipOldViews bool
+	// OnConnect is called before the first update, and whenever the connection returns.
+	OnConnect func(*pb.TableInfo)
+	// OnDisconnect is called once when the connection drops, or cannot be made.
+	OnDisconnect func(error)
+}
+
+// Update is a record whose hash and dice have passed.
+type Update struct {
+	*pb.Update
+	// CaughtUp is false while older records are being caught up with: their decisions are closed.
+	CaughtUp bool
+}
+
+// Head gives the record's number and hash, to be remembered.
+func (u Update) Head() Head { return Head{u.Seq, hex.EncodeToString(u.Hash)} }
+
+// Updates gives each record in order, checked, with no gap or repeat however often the connection
+// drops. An error is the last thing that it gives. Leaving the loop cancels the stream.
+func (t *Table) Updates(ctx context.Context, watch Watch) iter.Seq2[Update, error] {
+	return func(yield func(Update, error) bool) {
+		w := watcher{Watch: watch, table: t, yield: yield}
+		if err := w.run(ctx); err != nil {
+			yield(Update{}, err)
+		}
+	}
+}
+
+func (t *Table) remember(head Head) {
+	for {
+		old := t.newest.Load()
+		if old != nil && old.Seq >= head.Seq || t.newest.CompareAndSwap(old, &head) {
+			return
+		}
+	}
+}
+
+type watcher struct {
+	Watch
+	table   *Table
+	yield   func(Update, error) bool
+	checker Checker
+	// headSeq is the newest record that the server has owned to, and oldest the first one remembered.
+	headSeq uint32
+	oldest  *uint32
+	joined  bool
+	lost    bool
+	tries   int
+}
+
+func (w *watcher) run(ctx context.Context) error {
+	for began := time.Now(); ; w.tries++ {
+		cause := w.listen(ctx)
+		if _, failedCheck := errors.AsType[*CheckError](cause); cause == nil || failedCheck {
+			return cause
+		}
+		passing, err := w.table.connection.explain(ctx, cause)
+		if !passing || !w.joined && time.Since(began) >= w.table.connection.patience {
+			return err
+		}
+		if !w.lost && w.OnDisconnect != nil {
+			w.OnDisconnect(err)
+		}
+		w.lost = true
+		backOff(ctx, w.tries)
+	}
+}
+
+// listen follows one stream. It returns nil only when the caller has left the loop.
+func (w *watcher) listen(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if err := w.recall(); err != nil {
+		return err
+	}
+	from := w.nextToCheck()
+	request := &pb.WatchRequest{TableId: w.table.ID, FromSeq: from, SkipOldViews: w.SkipOldViews}
+	stream, err := w.table.Raw.Watch(ctx, request)
+	if err != nil {
+		return err
+	}
+	for {
+		message, err := stream.Recv()
+		if err != nil {
+			return err
+		}
+		if info := message.GetTable(); info != nil {
+			if err := w.greet(info); err != nil {
+				return err
+			}
+		} else if update := message.GetUpdate(); update != nil {
+			if due := w.nextToCheck(); due != nil && update.Seq != *due {
+				return &CheckError{ErrChain, update.Seq, fmt.Sprintf("came in place of record %d", *due)}
+			}
+			if err := w.checker.Check(update); err != nil {
+				return err
+			}
+			checked := Update{update, update.Seq >= w.headSeq}
+			w.table.remember(checked.Head())
+			if update.Seq >= w.From && !w.yield(checked, nil) {
+				return nil
+			}
+		}
+	}
+}
+
+// recall holds the log to what is remembered. It comes before a stream opens, since a later
+// receipt may be newer than the stream's first message.
+func (w *watcher) recall() error {
+	checked, _ := w.checker.Head()
+	for _, head := range []*Head{w.Remembered, w.table.newest.Load()} {
+		if head == nil || head.Seq < checked.Seq {
+			continue
+		}
+		if err := w.checker.Expect(*head); err != nil {
+			return err
+		}
+		w.headSeq = max(w.headSeq, head.Seq)
+		if w.oldest == nil || head.Seq < *w.oldest {
+			w.oldest = &head.Seq
+		}
+	}
+	return nil
+}
+
+// nextToCheck is nil for the latest record. A remembered head is checked even when it is older
+// than the first record wanted.
+func (w *watcher) nextToCheck() *uint32 {
+	if head, ok := w.checker.Head(); ok {
+		return new(head.Seq + 1)
+	}
+	if w.oldest != nil && (w.Latest || *w.oldest < w.From) {
+		return w.oldest
+	}
+	if w.Latest {
+		return nil
+	}
+	return &w.From
+}
+
+func (w *watcher) greet(info *pb.TableInfo) error {
+	if info.HeadSeq < w.headSeq {
+		return &CheckError{ErrHistory, w.headSeq, "is gone"}
+	}
+	if err := w.checker.Expect(Head{info.HeadSeq, hex.EncodeToString(info.HeadHash)}); err != nil {
+		return err
+	}
+	if w.Latest {
+		w.From, w.Latest = info.HeadSeq, false
+	}
+	w.headSeq, w.joined, w.lost, w.tries = info.HeadSeq, true, false, 0
+	if w.OnConnect != nil {
+		w.OnConnect(info)
+	}
+	return nil
+}

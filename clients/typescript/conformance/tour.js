@@ -1,0 +1,36 @@
+import { command, fromValue, Host, join } from "fraylog-client";
+
+/** Calls every method of the SDK once, and reports what came back. */
+export async function tour({ link, web, key, seq, scenario }) {
+  const host = new Host(web, key);
+  const table = join(link);
+  const archive = new Uint8Array(await (await table.export()).arrayBuffer());
+  const state = await table.state();
+  const verified = await table.verify(Buffer.from(state.update.hash).toString("hex"));
+  const imported = await host.importTable(archive, seq);
+  const fork = join((await table.fork(seq)).invites.find((each) => each.seat === "gm").link);
+  const note = await fork.fill(command("note", { text: "Look" }), (blank) =>
+    blank.name === "on" ? seq : fromValue(blank.options[0].value),
+  );
+  await fork.submit(note);
+  const opened = await host.openTable({ file: scenario, fileName: "mine.toml" }, { seed: 1 });
+  const gm = join((await host.recoverTable(opened.tableId)).link);
+  const guest = join((await gm.createInvite("spectator")).link);
+  const report = {
+    rule_sets: (await host.ruleSets()).map((each) => each.name),
+    title: (await host.checkScenario({ sample: "duel" })).title,
+    state: state.state,
+    verified: verified.ok && verified.state,
+    imported_records: (await host.tables()).find((each) => each.tableId === imported.tableId)
+      .records,
+    notes: (await fork.explain(seq)).notes.length,
+    differs: (await table.whatIf(seq, [])).steps[0].differs,
+    adopted_at: (await table.adopt(seq, [], "Once more")).firstSeq,
+    practice: (await guest.info()).practice,
+  };
+  await gm.revokeInvites("spectator");
+  report.revoked = await guest.info().catch((error) => error.reason);
+  await host.deleteTable(opened.tableId);
+  report.deleted = !(await host.tables()).some((each) => each.tableId === opened.tableId);
+  return report;
+}

@@ -1,0 +1,148 @@
+"""A server that says what it is told to, over gRPC and Connect, true or not."""
+
+import base64
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import grpc
+from google.rpc.status_pb2 import Status
+from grpc_status.rpc_status import to_status
+
+from fraylog.v1 import table_service_pb2 as api
+from fraylog.v1.record_pb2 import TableInfo, Update
+from fraylog.v1.table_service_pb2_grpc import (
+    TableServiceServicer,
+    add_TableServiceServicer_to_server,
+)
+
+
+def updates(records):
+    """Updates for the records that `logs.records` makes."""
+    hashed = ("body", "previous_hash", "hash")
+    return [
+        Update(seq=record["seq"], **{key: bytes.fromhex(record[key]) for key in hashed})
+        for record in records
+    ]
+
+
+class ScriptedServer:
+    """Each watch is served the next of `logs`, and then dropped; the last log's are kept open.
+
+    Each Submit gets the next of `refusals`, and after them a receipt. Receipts and GetState tell
+    of the log `vouches_for`, which is the first unless a test changes it.
+    """
+
+    def __init__(self, *logs, refusals=()):
+        self.logs, self._refusals = list(logs), list(refusals)
+        self.vouches_for = logs[0]
+        self.submits = []
+        self.left = threading.Event()
+        self._grpc = grpc.server(ThreadPoolExecutor(4))
+        add_TableServiceServicer_to_server(_Grpc(self), self._grpc)
+        port = self._grpc.add_insecure_port("127.0.0.1:0")
+        self._web = ThreadingHTTPServer(("127.0.0.1", 0), _Connect)
+        self._web.script = self
+        self.link = f"http://127.0.0.1:{self._web.server_port}/#table=t&token=s&grpc={port}"
+
+    def __enter__(self):
+        self._grpc.start()
+        threading.Thread(target=self._web.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self._grpc.stop(0).wait()
+        self._web.shutdown()
+        self._web.server_close()
+
+    def watch(self, request):
+        """The messages of one watch, and whether it stays open after them."""
+        stays = len(self.logs) == 1
+        log = self.logs[0] if stays else self.logs.pop(0)
+        table = _table(log)
+        first = request.from_seq if request.HasField("from_seq") else table.head_seq
+        wanted = [api.WatchResponse(update=update) for update in log if update.seq >= first]
+        return [api.WatchResponse(table=table), *wanted], stays
+
+    def submit(self, request):
+        """A refusal, or None and a receipt."""
+        self.submits.append(request)
+        last = self.vouches_for[-1]
+        receipt = api.SubmitResponse(command_id=request.command_id, seq=last.seq, hash=last.hash)
+        return self._refusals.pop(0) if self._refusals else None, receipt
+
+
+def _table(log):
+    return TableInfo(table_id="t", head_seq=log[-1].seq, head_hash=log[-1].hash)
+
+
+def _code(refusal):
+    passing = refusal.reason == "try-again"
+    return grpc.StatusCode.UNAVAILABLE if passing else grpc.StatusCode.FAILED_PRECONDITION
+
+
+class _Grpc(TableServiceServicer):
+    def __init__(self, script):
+        self._script = script
+
+    def GetTable(self, request, context):
+        return api.GetTableResponse(table=_table(self._script.logs[0]))
+
+    def GetState(self, request, context):
+        return api.GetStateResponse(update=self._script.vouches_for[request.seq])
+
+    def Watch(self, request, context):
+        messages, stays = self._script.watch(request)
+        ended = threading.Event()
+        context.add_callback(ended.set)
+        if not stays:
+            yield from messages
+            return
+        context.add_callback(self._script.left.set)
+        yield from messages
+        ended.wait()
+
+    def Submit(self, request, context):
+        refusal, receipt = self._script.submit(request)
+        if refusal:
+            status = Status(code=_code(refusal).value[0], message=refusal.message)
+            status.details.add().Pack(refusal)
+            context.abort_with_status(to_status(status))
+        return receipt
+
+
+class _Connect(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = self.rfile.read(int(self.headers["content-length"]))
+        if self.path.endswith("/Watch"):
+            self._watch(api.WatchRequest.FromString(request[5:]))
+            return
+        refusal, receipt = self.server.script.submit(api.SubmitRequest.FromString(request))
+        if not refusal:
+            self._reply(200, "application/proto", receipt.SerializeToString())
+            return
+        value = base64.b64encode(refusal.SerializeToString()).decode()
+        details = [{"type": refusal.DESCRIPTOR.full_name, "value": value}]
+        error = {"code": _code(refusal).name.lower(), "details": details}
+        self._reply(400, "application/json", json.dumps(error).encode())
+
+    def _watch(self, request):
+        messages, stays = self.server.script.watch(request)
+        encoded = [message.SerializeToString() for message in messages]
+        stream = b"".join(b"\0" + len(each).to_bytes(4) + each for each in encoded)
+        self._reply(200, "application/connect+proto", stream)
+        if stays:
+            with suppress(ConnectionError):
+                self.rfile.read()
+            self.server.script.left.set()
+
+    def _reply(self, status, content_type, body):
+        self.send_response(status)
+        self.send_header("content-type", content_type)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *message):
+        pass
