@@ -1,0 +1,166 @@
+/** The map with its figures, to be panned, zoomed, tapped, or walked with the arrow keys. */
+
+import type { Map as GroundMap, View } from "fraylog-client";
+import { LocateFixed, Maximize, Minus, Plus } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { IconButton } from "../ui/controls";
+import { classes } from "../ui/classes";
+import { Camera } from "./camera";
+import { Figures } from "./Figures";
+import { geometryOf, outline, sameCell, type Point } from "./geometry";
+import { listenForGestures, type Gestures } from "./gestures";
+import { Ground } from "./Ground";
+import { Choices, Outcome, type Marks } from "./Marks";
+import { sideLooks } from "./sides";
+
+export interface Tap {
+  cell: Point;
+  /** The very spot, in map units. */
+  point: Point;
+  figure: string | undefined;
+}
+
+interface BoardProps {
+  map: GroundMap;
+  view: View;
+  label: string;
+  marks?: Marks | undefined;
+  selected?: string | undefined;
+  /** Show the whole map instead of following the figures. */
+  whole?: boolean;
+  /** A picture only, with no controls. */
+  still?: boolean;
+  onTap?: (tap: Tap) => void;
+  /** When given, dragging paints instead of panning. */
+  onPaint?: ((tap: Tap) => void) | undefined;
+  children?: ComponentChildren;
+}
+
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+const ZOOM_STEP = 1.35;
+const ZOOM_KEYS: Record<string, number> = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
+
+export function Board(props: BoardProps) {
+  const { map, view, label, marks = {}, selected, whole, still, onTap, onPaint } = props;
+  const geometry = useMemo(() => geometryOf(map), [map.grid, map.radius, map.width, map.height]);
+  const camera = useMemo(() => new Camera(geometry.bounds), [geometry]);
+  const ground = useMemo(
+    () => <Ground geometry={geometry} terrain={map.terrain} />,
+    [geometry, map],
+  );
+  const [cursor, setCursor] = useState<Point>();
+  const frame = useRef<SVGSVGElement>(null);
+  const world = useRef<SVGGElement>(null);
+
+  const onMap = ({ x, y }: Point): Point =>
+    new DOMPoint(x, y).matrixTransform(world.current?.getScreenCTM()?.inverse());
+  const occupants = (cell: Point) =>
+    view.tokens.filter(({ cells }) => cells.some((each) => sameCell(each, cell)));
+
+  function touch(point: Point, figure: string | undefined, action = onTap) {
+    const cell = geometry.cellAt(point);
+    if (geometry.has(cell)) action?.({ cell, point, figure });
+  }
+
+  const gestures = useRef<Gestures>(null as never);
+  gestures.current = {
+    tap(at, target) {
+      setCursor(undefined);
+      touch(onMap(at), target.closest<SVGElement>("[data-figure]")?.dataset.figure);
+    },
+    drag(from, to) {
+      if (onPaint) for (const at of [from, to]) touch(onMap(at), undefined, onPaint);
+      else camera.pan({ x: to.x - from.x, y: to.y - from.y });
+    },
+    pinch(from, to, factor) {
+      camera.zoom(factor, onMap(from));
+      camera.pan({ x: to.x - from.x, y: to.y - from.y });
+    },
+  };
+
+  function onKeyDown(event: KeyboardEvent) {
+    const start = view.tokens.find(({ id }) => id === selected) ?? view.tokens[0];
+    const cell = cursor ?? start?.cells[0] ?? { x: 0, y: 0 };
+    const [arrow, zoom] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (arrow) {
+      const next = geometry.step(cell, ...arrow);
+      setCursor(geometry.has(next) ? next : cell);
+      camera.reveal(geometry.center(next));
+    } else if (zoom) camera.zoom(zoom);
+    else if (event.key === "Enter" || event.key === " ")
+      touch(geometry.center(cell), occupants(cell)[0]?.id);
+    else return;
+    event.preventDefault();
+  }
+
+  useLayoutEffect(() => {
+    const element = frame.current;
+    if (!element) return;
+    const observer = new ResizeObserver(() => {
+      camera.frame.value = { width: element.clientWidth, height: element.clientHeight };
+    });
+    observer.observe(element);
+    const stopListening = still ? undefined : listenForGestures(element, () => gestures.current);
+    return () => {
+      observer.disconnect();
+      stopListening?.();
+    };
+  }, [camera, still]);
+
+  const following = camera.following.value;
+  useLayoutEffect(() => {
+    const cells = whole ? [] : view.tokens.flatMap(({ cells }) => cells);
+    camera.follow(cells.map((cell) => geometry.center(cell)));
+  }, [camera, camera.frame.value, following, view, whole]);
+
+  const transform = camera.transform.value;
+  return (
+    <div class={classes("board", { still, following })}>
+      <svg
+        ref={frame}
+        class="map"
+        role={still ? "img" : "application"}
+        aria-label={still ? label : `${label}. Arrow keys move, Enter picks, plus and minus zoom.`}
+        {...(still ? {} : { tabindex: 0, onKeyDown })}
+      >
+        {transform && (
+          <g ref={world} class="world" style={{ transform }}>
+            {ground}
+            <Choices geometry={geometry} marks={marks} />
+            <Figures geometry={geometry} view={view} selected={selected} targets={marks.targets} />
+            <Outcome geometry={geometry} marks={marks} look={sideLooks(view)} />
+            {cursor && <path class="cursor" d={outline(geometry, cursor)} />}
+          </g>
+        )}
+      </svg>
+      {cursor && (
+        <p class="unseen" aria-live="polite">
+          {[`${cursor.x}, ${cursor.y}`, ...occupants(cursor).map(({ name }) => name)].join(": ")}
+        </p>
+      )}
+      {props.children}
+      {!still && <Zoom camera={camera} />}
+    </div>
+  );
+}
+
+function Zoom({ camera }: { camera: Camera }) {
+  return (
+    <div class="zoom">
+      <IconButton icon={Plus} label="Zoom in" onClick={() => camera.zoom(ZOOM_STEP)} />
+      <IconButton icon={Minus} label="Zoom out" onClick={() => camera.zoom(1 / ZOOM_STEP)} />
+      {camera.following.value ? (
+        <IconButton icon={Maximize} label="Show the whole map" onClick={() => camera.showAll()} />
+      ) : (
+        <IconButton icon={LocateFixed} label="Follow the fight" onClick={() => camera.resume()} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+/** What the map shows of a command in the making: where it may go, and where it is going. */
+
+import type { Token } from "fraylog-client";
+import { classes } from "../ui/classes";
+import { Figure } from "./Figures";
+import { keyOf, outline, polyline, type Geometry, type Point } from "./geometry";
+import type { SideLook } from "./sides";
+
+export interface Marks {
+  /** The cells that may be tapped. A risky one comes with a caution. */
+  choices?: { cell: Point; risky: boolean }[];
+  /** The figures that may be tapped. */
+  targets?: string[];
+  /** The cells passed through, from the start to the one picked. */
+  route?: Point[];
+  /** The steps that a caution is about. */
+  dangers?: Point[];
+  /** The mover as it would end up. */
+  ghost?: Token;
+}
+
+export function Choices({ geometry, marks }: { geometry: Geometry; marks: Marks }) {
+  const picked = marks.route?.at(-1);
+  return (
+    <g>
+      {marks.choices?.map(({ cell, risky }) => (
+        <path
+          key={keyOf(cell)}
+          class={classes("choice", { risky })}
+          data-cell={keyOf(cell)}
+          d={outline(geometry, cell, 0.88)}
+        />
+      ))}
+      {picked && <path class="picked" d={outline(geometry, picked, 0.94)} />}
+      {marks.route && (
+        <path class="route" d={polyline(marks.route.map((cell) => geometry.center(cell)))} />
+      )}
+    </g>
+  );
+}
+
+interface OutcomeProps {
+  geometry: Geometry;
+  marks: Marks;
+  look: (side: string) => SideLook;
+}
+
+export function Outcome({ geometry, marks: { ghost, dangers }, look }: OutcomeProps) {
+  const end = ghost?.cells[0];
+  return (
+    <g class="outcome">
+      {end && (
+        <Figure
+          geometry={geometry}
+          token={ghost}
+          spot={{ ...geometry.center(end), scale: 1 }}
+          look={look(ghost.side)}
+          state="ghost"
+        />
+      )}
+      {dangers?.map((cell, index) => {
+        const { x, y } = geometry.center(cell);
+        return (
+          <g key={index} class="danger" transform={`translate(${x - 28} ${y - 26})`}>
+            <path d="M0-19L20 15H-20Z" />
+            <text y="3">!</text>
+          </g>
+        );
+      })}
+    </g>
+  );
+}

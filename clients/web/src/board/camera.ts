@@ -1,0 +1,110 @@
+/** Which part of the map is in sight. It follows the fight until someone pans or zooms. */
+
+import { computed, signal } from "@preact/signals";
+import { PITCH, boxAround, type Box, type Point } from "./geometry";
+
+/** The map's point at the middle of the frame, and pixels to a map unit. */
+interface Aim extends Point {
+  scale: number;
+}
+
+const CLOSEST = 2.2;
+const CLOSEST_FOLLOWING = 0.86;
+const FOLLOW_MARGIN = 1.5 * PITCH;
+/** Zooming in by less than this is not worth moving the map under a player's finger. */
+const WORTH_ZOOMING = 1.35;
+
+const clamp = (value: number, least: number, most: number) =>
+  Math.min(most, Math.max(least, value));
+
+export class Camera {
+  readonly frame = signal({ width: 0, height: 0 });
+  readonly following = signal(true);
+  private readonly aim = signal<Aim>();
+
+  readonly transform = computed(() => {
+    const { value: aim } = this.aim;
+    if (!aim) return undefined;
+    const { width, height } = this.frame.value;
+    const [x, y] = [width / 2 - aim.x * aim.scale, height / 2 - aim.y * aim.scale];
+    return `translate(${x}px, ${y}px) scale(${aim.scale})`;
+  });
+
+  constructor(private readonly bounds: Box) {}
+
+  /** Keep these points in sight; with none, the whole map. */
+  follow(points: Point[]): void {
+    if (!this.following.peek() || !this.frame.peek().width) return;
+    const wanted = this.fitting(points.length ? boxAround(points, FOLLOW_MARGIN) : this.bounds);
+    const aim = this.aim.peek();
+    const good = aim && points.length && points.every((point) => this.sees(aim, point));
+    if (!good || wanted.scale > aim.scale * WORTH_ZOOMING) this.aim.value = this.onGround(wanted);
+  }
+
+  resume(): void {
+    this.aim.value = undefined;
+    this.following.value = true;
+  }
+
+  showAll(): void {
+    this.steer(() => this.fitting(this.bounds));
+  }
+
+  reveal(point: Point): void {
+    const aim = this.aim.peek();
+    if (aim && !this.sees(aim, point)) this.steer(() => ({ ...aim, ...point }));
+  }
+
+  pan(pixels: Point): void {
+    this.steer(({ x, y, scale }) => ({ x: x - pixels.x / scale, y: y - pixels.y / scale, scale }));
+  }
+
+  /** Zoom, keeping the map's point `fixed` where it is in the frame. */
+  zoom(factor: number, fixed?: Point): void {
+    this.steer((aim) => {
+      const scale = clamp(aim.scale * factor, this.fitting(this.bounds).scale * 0.8, CLOSEST);
+      const [{ x, y }, share] = [fixed ?? aim, aim.scale / scale];
+      return { x: x + (aim.x - x) * share, y: y + (aim.y - y) * share, scale };
+    });
+  }
+
+  private steer(change: (aim: Aim) => Aim): void {
+    const aim = this.aim.peek();
+    if (!aim) return;
+    const { x, y, scale } = change(aim);
+    const { x: left, y: top, width, height } = this.bounds;
+    this.following.value = false;
+    this.aim.value = { x: clamp(x, left, left + width), y: clamp(y, top, top + height), scale };
+  }
+
+  private fitting(box: Box): Aim {
+    const { width, height } = this.frame.peek();
+    const scale = Math.min(
+      0.96 * Math.min(width / box.width, height / box.height),
+      CLOSEST_FOLLOWING,
+    );
+    return { x: box.x + box.width / 2, y: box.y + box.height / 2, scale };
+  }
+
+  /** Slid so that the frame wastes no room beyond the map's rim. */
+  private onGround(aim: Aim): Aim {
+    const frame = this.frame.peek();
+    const scale = Math.max(aim.scale, this.fitting(this.bounds).scale);
+    const slid = (middle: number, start: number, length: number, pixels: number) => {
+      const half = Math.min(pixels / scale / 2 - PITCH / 2, length / 2);
+      return clamp(middle, start + half, start + length - half);
+    };
+    const { x, y, width, height } = this.bounds;
+    return {
+      x: slid(aim.x, x, width, frame.width),
+      y: slid(aim.y, y, height, frame.height),
+      scale,
+    };
+  }
+
+  private sees(aim: Aim, point: Point): boolean {
+    const { width, height } = this.frame.peek();
+    const room = (offset: number) => 2 * (Math.abs(offset) + 0.9 * PITCH) * aim.scale;
+    return room(point.x - aim.x) <= width && room(point.y - aim.y) <= height;
+  }
+}

@@ -1,0 +1,74 @@
+/** Why a record came out as it did: its odds, dice, modifiers and rules. */
+
+import type { Rule } from "fraylog-client";
+import { Odds, RollCard } from "../play/Rolls";
+import { nameIn } from "../table/fight";
+import type { Entry } from "../table/log";
+import type { Scene } from "../table/TableScreen";
+import { Problem } from "../ui/controls";
+import { seatTitle } from "../ui/Links";
+import { useLoad } from "../ui/useLoad";
+import { Lines } from "./Lines";
+import { MomentActions } from "./MomentActions";
+
+/** Long enough that scrubbing past a record does not ask about it. */
+const SETTLE_MS = 80;
+
+const GIVERS: Record<string, string> = {
+  bot: "the bot",
+  order: "a standing order",
+  timeout: "the time limit",
+  server: "the server",
+};
+
+export function Explained(props: Scene & { entry: Entry }) {
+  const { fight, hand, entry } = props;
+  const notes = fight.log.landmarks.filter(({ pinnedTo }) => pinnedTo === entry.seq).length;
+  const { value: explanation, error } = useLoad(
+    () => fight.past.explain(entry.seq),
+    [entry, notes],
+    SETTLE_MS,
+  );
+  if (!explanation)
+    return error ? <Problem error={error} /> : <p class="explained faint">Looking it up…</p>;
+  const view = explanation.update?.view ?? props.view;
+  return (
+    <div class="explained stack" role="region" aria-label="Explanation">
+      {hand && <MomentActions {...props} hand={hand} explanation={explanation} />}
+      {explanation.chance && <Odds chance={explanation.chance} when=", beforehand" />}
+      {entry.lines.map(
+        ({ roll }, index) =>
+          roll && <RollCard key={index} roll={roll} who={nameIn(view, roll.figure)} />,
+      )}
+      {explanation.notes.length > 0 && (
+        <div class="notes">
+          <Lines lines={explanation.notes} />
+        </div>
+      )}
+      {explanation.rules.map((rule) => (
+        <RuleText key={rule.id} rule={rule} />
+      ))}
+      <p class="faint small">
+        Given by {GIVERS[entry.origin] ?? seatTitle(entry.seat)},{" "}
+        {new Date(entry.timeMs).toLocaleString()}. Hash{" "}
+        <code title={entry.hash}>{entry.hash.slice(0, 12)}</code>, checked.
+      </p>
+    </div>
+  );
+}
+
+function RuleText({ rule: { id, title, text, reading } }: { rule: Rule }) {
+  return (
+    <div class="rule">
+      <h4>
+        {title} <code>{id}</code>
+      </h4>
+      {text && <p>{text}</p>}
+      {reading && (
+        <p>
+          <span class="badge">Fraylog's reading</span> {reading}
+        </p>
+      )}
+    </div>
+  );
+}

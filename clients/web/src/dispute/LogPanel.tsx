@@ -1,0 +1,119 @@
+/** The story so far, a window of it at a time. A line opens into its explanation. */
+
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Entry } from "../table/log";
+import type { Scene } from "../table/TableScreen";
+import { classes } from "../ui/classes";
+import { Button } from "../ui/controls";
+import { Explained } from "./Explained";
+import { Lines } from "./Lines";
+
+const WINDOW = 80;
+const HALF = WINDOW / 2;
+const AT_THE_END_PIXELS = 60;
+
+export function LogPanel(props: Scene & { onOpen: () => void }) {
+  const { fight, onOpen } = props;
+  const { log } = fight;
+  const [moment, size] = [fight.moment.value, log.shown.value + 1];
+  const panel = useRef<HTMLElement>(null);
+  const atTheEnd = useRef(true);
+  /** The record that the reader has paged to, while looking at `from`. */
+  const [paged, setPaged] = useState<{ to: number; from?: number }>();
+  const middle = paged && paged.from === moment ? paged.to : (moment ?? size);
+  const first = Math.max(0, Math.min(middle - HALF, size - WINDOW));
+  const end = Math.min(size, first + WINDOW);
+
+  useLayoutEffect(() => {
+    const list = panel.current;
+    if (!list) return;
+    const row = middle < size && list.querySelector<HTMLElement>(`[data-seq="${middle}"]`);
+    atTheEnd.current = !row;
+    list.scrollTop = row ? row.offsetTop : list.scrollHeight;
+  }, [moment, paged]);
+
+  // The panel shrinks as the actions above it grow, and on a phone it starts out hidden.
+  useLayoutEffect(() => {
+    const list = panel.current;
+    if (!list) return;
+    const observer = new ResizeObserver(() => {
+      if (atTheEnd.current) list.scrollTop = list.scrollHeight;
+    });
+    for (const element of [list, ...list.children]) observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+
+  function onScroll() {
+    const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = panel.current ?? {};
+    atTheEnd.current =
+      middle >= size && scrollHeight - scrollTop - clientHeight < AT_THE_END_PIXELS;
+  }
+
+  function toggle(seq: number) {
+    fight.lookAt(seq === moment ? undefined : seq);
+    onOpen();
+  }
+
+  const noted = new Set(log.landmarks.map(({ pinnedTo }) => pinnedTo));
+  return (
+    <section ref={panel} class="panel log" aria-label="Log" onScroll={onScroll}>
+      <div>
+        {first > 0 && (
+          <Button kind="quiet" onClick={() => setPaged({ to: first, from: moment })}>
+            Earlier
+          </Button>
+        )}
+        <ol>
+          {log.entries.slice(first, end).map((entry) => {
+            const { seq, lines, ruling, rewoundTo, pinnedTo } = entry;
+            const [open, abandoned] = [seq === moment, log.isAbandoned(seq)];
+            const kind = {
+              open,
+              abandoned,
+              ruling,
+              rewind: rewoundTo !== undefined,
+              note: pinnedTo !== undefined,
+            };
+            return (
+              <li key={seq} data-seq={seq} class={classes("entry", kind)}>
+                {(lines.length > 0 || open) && (
+                  <button aria-expanded={open} onClick={() => toggle(seq)}>
+                    <span class="seq">{seq}</span>
+                    {lines.length ? (
+                      <Lines lines={lines} />
+                    ) : (
+                      <span class="faint">Nothing to tell.</span>
+                    )}
+                    <Flags entry={entry} abandoned={abandoned} noted={noted.has(seq)} />
+                  </button>
+                )}
+                {open && <Explained {...props} entry={entry} />}
+              </li>
+            );
+          })}
+        </ol>
+        {end < size && (
+          <Button kind="quiet" onClick={() => setPaged({ to: end, from: moment })}>
+            Later
+          </Button>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Flags({ entry, abandoned, noted }: { entry: Entry; abandoned: boolean; noted: boolean }) {
+  const flags = [abandoned && "abandoned", noted && "has notes", entry.ruling && "ruling"].filter(
+    Boolean,
+  );
+  if (!flags.length) return null;
+  return (
+    <span class="flags">
+      {flags.map((flag) => (
+        <span key={flag} class="badge">
+          {flag}
+        </span>
+      ))}
+    </span>
+  );
+}

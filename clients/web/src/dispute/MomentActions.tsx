@@ -1,0 +1,117 @@
+/** What can be done about one record. */
+
+import { command, ExportFormat, type Explanation, type Invite, type Plain } from "fraylog-client";
+import { Download, Flag, GitCompareArrows, GitFork, Link, Pin, Rewind, Undo2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { momentLink } from "../address";
+import type { Hand } from "../play/hand";
+import type { Entry } from "../table/log";
+import type { Scene } from "../table/TableScreen";
+import { Button, Dialog, Field } from "../ui/controls";
+import { download } from "../ui/files";
+import { Invites, LinkBox, LocalWarning } from "../ui/Links";
+import { WhatIf } from "./WhatIf";
+
+export function MomentActions(
+  props: Scene & { hand: Hand; entry: Entry; explanation: Explanation },
+) {
+  const { fight, hand, info, entry, explanation } = props;
+  const { seq } = entry;
+  const { table } = hand.live;
+  const [dialog, setDialog] = useState<"what-if" | "link">();
+  const [forked, setForked] = useState<Invite[]>();
+  const close = () => setDialog(undefined);
+  const open = (label: string, kind: string, args: Record<string, Plain>) =>
+    hand.open({ label, command: command(kind, args) });
+
+  const kind = explanation.update?.kind;
+  const aside =
+    entry.rewoundTo !== undefined || info.offers.some((offer) => offer.command?.kind === kind);
+  const isAction = seq > 0 && !aside && entry.origin !== "server";
+  const before = explanation.beganAt - 1;
+  const buttons = [
+    isAction && { icon: GitCompareArrows, text: "What if…", onClick: () => setDialog("what-if") },
+    {
+      icon: Flag,
+      text: "Object",
+      onClick: () => open(`Object to record ${seq}`, "note", { on: seq, objection: true }),
+    },
+    {
+      icon: Pin,
+      text: "Note",
+      onClick: () => open(`Pin a note to record ${seq}`, "note", { on: seq, objection: false }),
+    },
+    { icon: Link, text: "Link", onClick: () => setDialog("link") },
+    isAction && {
+      icon: Download,
+      text: "Case file",
+      onClick: async () =>
+        download(await table.export(ExportFormat.CASE, seq), `${info.title} ${seq}`, "toml"),
+    },
+    ...(hand.isGm.value
+      ? [
+          isAction && {
+            icon: Undo2,
+            text: "Rewind to before",
+            onClick: () =>
+              open(`Rewind to just before record ${before + 1}`, "rewind", { to: before }),
+          },
+          seq < fight.log.shown.value && {
+            icon: Rewind,
+            text: "Rewind to here",
+            onClick: () => open(`Rewind to just after record ${seq}`, "rewind", { to: seq }),
+          },
+          {
+            icon: GitFork,
+            text: "Fork",
+            onClick: async () => setForked((await table.fork(seq)).invites),
+          },
+        ]
+      : []),
+  ].filter((button) => button !== false);
+
+  return (
+    <div class="row">
+      {buttons.map(({ icon, text, onClick }) => (
+        <Button key={text} kind="chip" icon={icon} onClick={onClick}>
+          {text}
+        </Button>
+      ))}
+      {dialog === "what-if" && (
+        <WhatIf {...props} seq={seq} beganAt={explanation.beganAt} onClose={close} />
+      )}
+      {dialog === "link" && <ShareMoment hand={hand} seq={seq} onClose={close} />}
+      {forked && (
+        <Dialog title={`A new table, from record ${seq}`} onClose={() => setForked(undefined)}>
+          <p>It has its own dice and its own links. This table goes on as it was.</p>
+          <Invites invites={forked} />
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+function ShareMoment({ hand, seq, onClose }: { hand: Hand; seq: number; onClose: () => void }) {
+  const { table } = hand.live;
+  const [watching, setWatching] = useState<Invite>();
+  const link = momentLink(table.id, seq);
+  return (
+    <Dialog title={`A link to record ${seq}`} onClose={onClose}>
+      <Field label="For people at this table. It opens from their own seats, and gives away nobody's.">
+        <LinkBox link={link} label="Link to this moment" />
+      </Field>
+      {watching ? (
+        <Field label="For anyone else. It lets them watch the whole fight.">
+          <LinkBox link={`${watching.link}&at=${seq}`} label="Spectator's link to this moment" />
+        </Field>
+      ) : (
+        hand.isGm.value && (
+          <Button onClick={async () => setWatching(await table.createInvite("spectator"))}>
+            Make one for someone with no seat
+          </Button>
+        )
+      )}
+      <LocalWarning link={link} />
+    </Dialog>
+  );
+}

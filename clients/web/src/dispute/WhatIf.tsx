@@ -1,0 +1,199 @@
+/** One action again on the same dice, with some changes, beside what happened. */
+
+import {
+  command,
+  newCommandId,
+  type Command,
+  type Line,
+  type Offer,
+  type View,
+  type WhatIfResponse,
+} from "fraylog-client";
+import { Gavel, X } from "lucide-preact";
+import { useMemo, useState } from "preact/hooks";
+import { Board } from "../board/Board";
+import { Draft, remembering, type DraftState } from "../play/draft";
+import { DraftForm } from "../play/DraftForm";
+import type { Hand } from "../play/hand";
+import { OfferButtons } from "../play/Offers";
+import { marksOf, pickOnMap } from "../play/onMap";
+import { commandKey, optionFor, valueKey } from "../play/values";
+import type { Scene } from "../table/TableScreen";
+import { classes } from "../ui/classes";
+import { Button, Dialog, Field, Notice, Problem, TextInput } from "../ui/controls";
+import { useLoad } from "../ui/useLoad";
+import { Lines } from "./Lines";
+
+interface Change {
+  label: string;
+  command: Command;
+}
+
+type Props = Scene & { hand: Hand; seq: number; beganAt: number; onClose: () => void };
+
+/** Rulings that would leave no action to compare. */
+const NO_CHANGE = ["cancel", "end"];
+const MOST_LATER_STEPS = 20;
+
+export function WhatIf(props: Props) {
+  const { fight, hand, info, map, seq, beganAt, onClose } = props;
+  const { table } = hand.live;
+  const [changes, setChanges] = useState<Change[]>([]);
+  const [draft, setDraft] = useState<Draft>();
+  const preview = useMemo(() => remembering((each) => table.preview(each, beganAt - 1)), [beganAt]);
+  const before = useLoad(() => fight.past.view(beganAt - 1), [beganAt]).value;
+  const commands = useMemo(() => changes.map((change) => change.command), [changes]);
+  const compared = useLoad(() => table.whatIf(seq, commands), [seq, commands]);
+
+  function add(change: Change) {
+    setChanges([...changes, change]);
+    setDraft(undefined);
+  }
+
+  function start({ label, command: base }: Offer) {
+    if (base) setDraft(new Draft(label, base, preview, { skip: "why" }));
+  }
+
+  if (draft && before) {
+    return (
+      <Dialog title="What if…" kind="wide" onClose={onClose}>
+        <div class="composing">
+          <Board
+            map={map}
+            view={before}
+            label="The map before the action"
+            marks={marksOf(draft, before)}
+            onTap={(tap) => pickOnMap(draft, tap)}
+          />
+          <DraftForm
+            draft={draft}
+            view={before}
+            onCommit={(state) => add({ label: described(draft, state), command: state.command })}
+            onCancel={() => setDraft(undefined)}
+          />
+        </div>
+      </Dialog>
+    );
+  }
+
+  const made = commands.map(commandKey);
+  const strikes = strikesIn(compared.value?.steps[0]?.was ?? []).filter(
+    (each) => !made.includes(commandKey(each.command)),
+  );
+  const rulings = info.rulings.filter((offer) => !NO_CHANGE.includes(offer.command?.kind ?? ""));
+  return (
+    <Dialog title="What if…" kind="wide" onClose={onClose}>
+      <div class="row" role="group" aria-label="Changes">
+        {!changes.length && (
+          <p class="faint">
+            Change something, and see the same dice play out. Nothing is recorded.
+          </p>
+        )}
+        {changes.map((change, index) => (
+          <Button
+            key={index}
+            kind="chip"
+            pressed
+            label={`Remove: ${change.label}`}
+            onClick={() => setChanges(changes.toSpliced(index, 1))}
+          >
+            {change.label} <X aria-hidden="true" />
+          </Button>
+        ))}
+      </div>
+      <details class="changer" open={!changes.length} key={changes.length}>
+        <summary>{changes.length ? "Change something more" : "What should be different?"}</summary>
+        <div class="stack">
+          <OfferButtons
+            offers={[...strikes, ...rulings]}
+            onPick={(offer) => ("blanks" in offer ? start(offer) : add(offer))}
+          />
+        </div>
+      </details>
+      <Problem error={compared.error} />
+      {compared.value && changes.length > 0 && <Comparison {...props} compared={compared.value} />}
+      {hand.isGm.value && changes.length > 0 && (
+        <Adopt {...props} commands={commands} ready={compared.current && !compared.error} />
+      )}
+    </Dialog>
+  );
+}
+
+/** A ready-made change for each modifier of the action: leaving it out. */
+function strikesIn(lines: Line[]): Change[] {
+  const changes = lines.flatMap(
+    ({ roll }) =>
+      roll?.modifiers.map(({ rule, text }) => ({
+        label: `Without “${text}”`,
+        command: command("drop-modifier", { figure: roll.figure, rule, roll: roll.rule }),
+      })) ?? [],
+  );
+  return [...new Map(changes.map((change) => [commandKey(change.command), change])).values()];
+}
+
+function described({ label }: Draft, { steps }: DraftState): string {
+  const values = steps.map(
+    ({ blank, value }) =>
+      optionFor(blank.options, value)?.label ?? valueKey(value).replace(/[{}"]|"[xy]":/g, ""),
+  );
+  return `${label}: ${values.join(", ")}`;
+}
+
+function Comparison({ map, compared }: Props & { compared: WhatIfResponse }) {
+  const [disputed, ...later] = compared.steps;
+  const differing = later.filter(({ differs }) => differs);
+  const side = (title: string, view: View | undefined, lines: Line[] = []) => (
+    <section class="stack" aria-label={title}>
+      <h3>{title}</h3>
+      {view && <Board map={map} view={view} label={title} still />}
+      <Lines lines={lines} />
+    </section>
+  );
+  return (
+    <>
+      <div class={classes("compared", { differs: disputed?.differs })}>
+        {side("As it was", compared.was, disputed?.was)}
+        {side("As it would be", compared.would, disputed?.would)}
+      </div>
+      {disputed && !disputed.differs && <p class="hint">The action comes out the same.</p>}
+      {differing.slice(0, MOST_LATER_STEPS).map(({ seq, was, would }) => (
+        <div key={seq} class="compared later">
+          <h4>Later, from record {seq}</h4>
+          <Lines lines={was} />
+          <Lines lines={would} />
+        </div>
+      ))}
+      {compared.stopped && (
+        <Notice>
+          Record {compared.stoppedAt} could not have happened, so the comparison stops there.{" "}
+          {compared.stopped.message}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function Adopt({
+  fight,
+  hand,
+  seq,
+  commands,
+  ready,
+}: Props & { commands: Command[]; ready: boolean }) {
+  const [why, setWhy] = useState("GM's call");
+  const id = useMemo(newCommandId, [commands, why]);
+  async function adopt() {
+    await hand.live.table.adopt(seq, commands, why, { id });
+    fight.lookAt(undefined);
+  }
+  return (
+    <footer class="adopt">
+      <Field label="Reason, for the record. Adopting rewinds to this action.">
+        <TextInput label="Reason, for the record" value={why} onInput={setWhy} />
+      </Field>
+      <Button kind="primary" icon={Gavel} disabled={!ready || !why.trim()} onClick={adopt}>
+        Adopt
+      </Button>
+    </footer>
+  );
+}

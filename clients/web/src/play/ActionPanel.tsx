@@ -1,0 +1,202 @@
+/** What this seat can do now. */
+
+import { command, type Decision, type Token, type View } from "fraylog-client";
+import { FastForward, Lightbulb, Trophy, Undo2, X } from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Emblem, sideLooks } from "../board/sides";
+import { Lines } from "../dispute/Lines";
+import { verdict } from "../table/Banner";
+import { nameIn, type Fight } from "../table/fight";
+import { Nameplate, Sheet } from "../table/Sheets";
+import type { Scene } from "../table/TableScreen";
+import { classes } from "../ui/classes";
+import { Button, IconButton, Switch } from "../ui/controls";
+import { DraftForm } from "./DraftForm";
+import type { Hand } from "./hand";
+import { Answers } from "./Offers";
+import { mentions } from "./values";
+
+const RECENT_RECORDS = 12;
+const RECENT_LINES = 5;
+
+export function ActionPanel({
+  fight,
+  hand,
+  info,
+  view,
+  onLog,
+}: Scene & { hand: Hand; onLog: () => void }) {
+  const [draft, decision, busy] = [hand.draft.value, hand.decision.value, hand.busy.value];
+  const inspected = view.tokens.find(({ id }) => id === hand.inspected.value);
+  const panel = useRef<HTMLElement>(null);
+
+  // The control that had the keyboard goes with its decision, so the panel takes over from it.
+  useEffect(() => {
+    if (document.activeElement === document.body) panel.current?.focus({ preventScroll: true });
+  }, [draft, decision?.id, busy]);
+
+  if (!draft && fight.moment.value !== undefined) return null;
+  const asked = decision?.interrupts && (!draft || draft.base.decisionId === decision.id);
+  return (
+    <section
+      ref={panel}
+      class={classes("actions", { asked })}
+      aria-label="Actions"
+      aria-busy={busy}
+      tabindex={-1}
+    >
+      {draft ? (
+        <DraftForm
+          draft={draft}
+          view={view}
+          question={asked ? decision.question : undefined}
+          busy={busy}
+          onCommit={(state) => hand.submit(state.command)}
+          onCancel={() => hand.close()}
+        />
+      ) : inspected ? (
+        <Inspected hand={hand} view={view} token={inspected} />
+      ) : (
+        <div key={decision?.id} class="stack">
+          {view.result && (
+            <h2 class="verdict">
+              <Trophy aria-hidden="true" /> {verdict(view)}
+            </h2>
+          )}
+          {decision ? (
+            <Deciding hand={hand} view={view} decision={decision} />
+          ) : (
+            <Idle hand={hand} view={view} />
+          )}
+          {view.takeBackSeat === info.seat && (
+            <Button
+              kind="quiet"
+              icon={Undo2}
+              disabled={busy}
+              onClick={() => hand.submit(command("take-back"))}
+            >
+              Take back my last command
+            </Button>
+          )}
+          {hand.isGm.value && !view.result && (
+            <Switch on={hand.forEveryone.value} onChange={(on) => (hand.forEveryone.value = on)}>
+              Decide for everyone
+            </Switch>
+          )}
+          <Recent fight={fight} onLog={onLog} />
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Idle({ hand, view }: { hand: Hand; view: View }) {
+  if (view.result)
+    return (
+      <p class="faint">Open any line of the log to see why, or save the replay under Table.</p>
+    );
+  const open = hand.answerable.value;
+  return (
+    <>
+      <p class="faint">
+        {view.decisions[0]?.interrupts
+          ? view.decisions[0].question
+          : "Tap a figure to see its sheet."}
+      </p>
+      {open.length > 0 && <Deciders hand={hand} view={view} decisions={open} lead="Decide for " />}
+    </>
+  );
+}
+
+function Deciding({ hand, view, decision }: { hand: Hand; view: View; decision: Decision }) {
+  const fellows = hand.answerable.value.filter(({ seat }) => seat === decision.seat);
+  const busy = hand.busy.value;
+  const defaults = fellows.flatMap(({ defaultCommand }) => defaultCommand ?? []);
+  return (
+    <>
+      {fellows.length > 1 && <Deciders hand={hand} view={view} decisions={fellows} />}
+      <header>
+        <div>
+          <h2 class="question">{decision.question}</h2>
+          {hand.reach.value && <p class="faint">Tap a marked space to go there.</p>}
+        </div>
+        <Button kind="chip" icon={Lightbulb} disabled={busy} onClick={() => hand.suggest(decision)}>
+          Hint
+        </Button>
+      </header>
+      <Answers hand={hand} offers={decision.offers} />
+      {fellows.length > 1 && (
+        <Button
+          kind="quiet"
+          icon={FastForward}
+          disabled={busy}
+          onClick={() => hand.submit(...defaults)}
+        >
+          Do nothing with these {fellows.length}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function Deciders({
+  hand,
+  view,
+  decisions,
+  lead,
+}: {
+  hand: Hand;
+  view: View;
+  decisions: Decision[];
+  lead?: string;
+}) {
+  const look = sideLooks(view);
+  return (
+    <div class="deciders" role="group" aria-label="Who decides">
+      {decisions.map((decision) => {
+        const token = view.tokens.find(({ id }) => id === decision.owner);
+        return (
+          <Button
+            key={decision.id}
+            kind="chip"
+            pressed={decision === hand.decision.value}
+            onClick={() => hand.choose(decision)}
+          >
+            {token && <Emblem look={look(token.side)} />}
+            {lead}
+            {nameIn(view, decision.owner)}
+          </Button>
+        );
+      })}
+    </div>
+  );
+}
+
+/** A tapped figure's sheet, under whatever the deciding figure can do to it. */
+function Inspected({ hand, view, token }: { hand: Hand; view: View; token: Token }) {
+  const offers =
+    hand.decision.value?.offers.filter((offer) => mentions(offer.command, token.id)) ?? [];
+  return (
+    <div class="stack">
+      <header>
+        <Nameplate view={view} token={token} />
+        <IconButton icon={X} label="Close the sheet" onClick={() => hand.close()} />
+      </header>
+      {offers.length > 0 && <Answers hand={hand} offers={offers} />}
+      <Sheet view={view} token={token} />
+    </div>
+  );
+}
+
+/** The end of the story, for screens with no room for the log beside the actions. */
+function Recent({ fight: { log }, onLog }: { fight: Fight; onLog: () => void }) {
+  const end = log.shown.value + 1;
+  const lines = log.entries
+    .slice(Math.max(0, end - RECENT_RECORDS), end)
+    .flatMap((entry) => entry.lines);
+  return (
+    <button class="recent" aria-label="Open the log" onClick={onLog}>
+      <Lines lines={lines.slice(-RECENT_LINES)} />
+    </button>
+  );
+}

@@ -1,0 +1,123 @@
+/** The figures' sheets, with standing orders for those that this seat decides for. */
+
+import { command, type Token, type View } from "fraylog-client";
+import { useEffect, useRef } from "preact/hooks";
+import { sameCell } from "../board/geometry";
+import { Emblem, sideLooks } from "../board/sides";
+import type { Hand } from "../play/hand";
+import { Field, Picker } from "../ui/controls";
+import { holdsIn } from "./overlays";
+import type { Scene } from "./TableScreen";
+
+const ORDERS = ["ask", "always", "never"];
+
+export function Sheets({
+  hand,
+  info,
+  view,
+  shown,
+  opened,
+}: Scene & { shown: View; opened?: string }) {
+  const panel = useRef<HTMLElement>(null);
+  useEffect(
+    () => panel.current?.querySelector("[open]")?.scrollIntoView({ block: "nearest" }),
+    [opened],
+  );
+  const own = view.seats.find(({ name }) => name === info.seat)?.figures ?? [];
+  const tokens = shown.tokens.toSorted(
+    (a, b) => Number(own.includes(b.id)) - Number(own.includes(a.id)),
+  );
+  return (
+    <section ref={panel} class="panel sheets" aria-label="Figures">
+      {tokens.map((token) => (
+        <details key={token.id} open={token.id === opened}>
+          <summary>
+            <Nameplate view={shown} token={token} />
+          </summary>
+          <div class="stack">
+            <Sheet view={shown} token={token} />
+            {hand && shown === view && (hand.isGm.value || own.includes(token.id)) && (
+              <Orders hand={hand} view={view} figure={token.id} />
+            )}
+          </div>
+        </details>
+      ))}
+      {shown.items.length > 0 && (
+        <p class="faint">On the ground: {shown.items.map(({ item }) => item).join(", ")}.</p>
+      )}
+    </section>
+  );
+}
+
+export function Nameplate({ view, token }: { view: View; token: Token }) {
+  const posture = token.posture === "standing" ? [] : [token.posture];
+  const conditions = new Set(
+    token.out && !token.tags.length ? ["out"] : [...posture, ...token.tags],
+  );
+  return (
+    <span class="nameplate">
+      <Emblem look={sideLooks(view)(token.side)} token={token} />
+      <span class="who">
+        <strong>{token.name}</strong>
+        <span class="faint">{[token.side, ...conditions].join(" · ")}</span>
+      </span>
+      {token.fullHealth > 0 && (
+        <span class="vigor">
+          {token.health}/{token.fullHealth}
+          <meter
+            max={token.fullHealth}
+            low={token.fullHealth / 3}
+            optimum={token.fullHealth}
+            value={token.health}
+            aria-label="Health"
+          />
+        </span>
+      )}
+    </span>
+  );
+}
+
+export function Sheet({ view, token }: { view: View; token: Token }) {
+  const links = view.links.filter(({ by, on }) => by === token.id || on === token.id);
+  const underfoot = view.items.filter(({ at }) => token.cells.some((cell) => sameCell(cell, at)));
+  const stats = [
+    ...token.stats,
+    ...holdsIn(view, links).map((value) => ({ label: "Hold", value })),
+    ...underfoot.map(({ item }) => ({ label: "Underfoot", value: item })),
+  ];
+  return (
+    <dl class="stats">
+      {stats.map(({ label, value }, index) => (
+        <div key={index}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Orders({ hand, view, figure }: { hand: Hand; view: View; figure: string }) {
+  return (
+    <div class="orders stack">
+      <h3>Standing orders</h3>
+      {hand.live.fight.info.value?.orderTopics.map(({ topic, label }) => {
+        const given = view.orders.find((order) => order.figure === figure && order.topic === topic);
+        return (
+          <Field key={topic} label={label}>
+            <Picker
+              label={label}
+              choices={["Ask", "Always", "Never"]}
+              picked={ORDERS.indexOf(given?.order ?? "ask")}
+              onPick={(index) =>
+                hand.live.table.submit(
+                  command("order", { figure, topic, order: ORDERS[index] ?? "ask" }),
+                )
+              }
+            />
+          </Field>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,143 @@
+/** The table's layout: the board with its banner and timeline, and the panels beside or below it. */
+
+import { Role, type Map as GroundMap, type TableInfo, type View } from "fraylog-client";
+import { Armchair, Gavel, ScrollText, Swords, Users, type LucideIcon } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import { Board, type Tap } from "../board/Board";
+import { LogPanel } from "../dispute/LogPanel";
+import { Timeline } from "../dispute/Timeline";
+import { ActionPanel } from "../play/ActionPanel";
+import type { Hand } from "../play/hand";
+import { marksOf } from "../play/onMap";
+import { OfferButtons } from "../play/Offers";
+import { Crest } from "../ui/Brand";
+import { classes } from "../ui/classes";
+import { seatTitle } from "../ui/Links";
+import { useLoad } from "../ui/useLoad";
+import { Banner } from "./Banner";
+import type { Fight } from "./fight";
+import { DiceTray, Holds } from "./overlays";
+import { Sheets } from "./Sheets";
+import { TablePanel } from "./TablePanel";
+import { TrustBadge } from "./Trust";
+
+/** What every part of the table is given. There is no `hand` in an exported replay. */
+export interface Scene {
+  fight: Fight;
+  hand?: Hand;
+  info: TableInfo;
+  map: GroundMap;
+  /** The present board. */
+  view: View;
+}
+
+const TABS = { Play: Swords, Log: ScrollText, Figures: Users, Rulings: Gavel, Table: Armchair };
+type Tab = keyof typeof TABS;
+const SCRUB_SETTLE_MS = 30;
+
+export function TableScreen(scene: Scene) {
+  const { fight, hand, info, map, view } = scene;
+  const moment = fight.moment.value;
+  const [tab, setTab] = useState<Tab>(hand && moment === undefined ? "Play" : "Log");
+  const [sheet, setSheet] = useState<string>();
+  const old = useLoad(
+    () => (moment === undefined ? undefined : fight.past.view(moment)),
+    [moment],
+    SCRUB_SETTLE_MS,
+  );
+  const shown = (moment !== undefined && old.value) || view;
+  const playing = moment === undefined ? hand : undefined;
+  const draft = playing?.draft.value ?? playing?.reach.value;
+  const myTurn = Boolean(hand?.mine.value.length);
+
+  useEffect(() => {
+    document.title = `${myTurn ? "● Your turn · " : ""}${info.title} · Fraylog`;
+  }, [myTurn, info]);
+
+  function onTap(tap: Tap) {
+    if (playing?.tap(tap)) setTab((open) => (innerWidth < 860 ? "Play" : open));
+    else if (tap.figure) {
+      setSheet(tap.figure);
+      setTab("Figures");
+    }
+  }
+
+  function open(next: Tab) {
+    if (next === "Play" || next === "Rulings") fight.lookAt(undefined);
+    setTab(next);
+  }
+
+  const hidden = [!hand && "Play", (!hand || info.role !== Role.GM) && "Rulings"];
+  const tabs = (Object.entries(TABS) as [Tab, LucideIcon][]).filter(
+    ([name]) => !hidden.includes(name),
+  );
+  return (
+    <div class={classes("table", `on-${tab.toLowerCase()}`, { drafting: hand?.draft.value })}>
+      <header class="top">
+        {hand ? (
+          <a href="#" aria-label="Your tables">
+            <Crest />
+          </a>
+        ) : (
+          <Crest />
+        )}
+        <div class="titles">
+          <h1>{info.title}</h1>
+          <p class="caption">{shown.caption}</p>
+        </div>
+        <span class="badge seat">{hand ? seatTitle(info.seat) : "Replay"}</span>
+        <TrustBadge {...scene} />
+      </header>
+      <main class={classes("stage", { past: hand && moment !== undefined })}>
+        <Banner {...scene} shown={shown} onNow={() => open(tab === "Log" ? "Play" : tab)} />
+        <Board
+          map={map}
+          view={shown}
+          label="The map"
+          marks={draft && marksOf(draft, view)}
+          selected={playing?.selected.value}
+          onTap={onTap}
+        >
+          <DiceTray fight={fight} view={shown} />
+          <Holds view={shown} />
+        </Board>
+        <Timeline
+          fight={fight}
+          live={Boolean(hand)}
+          onScrub={() => setTab((open) => (open === "Figures" ? open : "Log"))}
+        />
+      </main>
+      <aside class="side">
+        {hand && <ActionPanel {...scene} hand={hand} onLog={() => setTab("Log")} />}
+        <nav class="tabs" aria-label="Panels">
+          {tabs.map(([name, Icon]) => (
+            <button
+              key={name}
+              class={classes(`tab-${name.toLowerCase()}`, { calling: name === "Play" && myTurn })}
+              aria-current={tab === name}
+              onClick={() => open(name)}
+            >
+              <Icon aria-hidden="true" />
+              {name}
+            </button>
+          ))}
+        </nav>
+        {(tab === "Log" || tab === "Play") && <LogPanel {...scene} onOpen={() => setTab("Log")} />}
+        {tab === "Figures" && <Sheets {...scene} shown={shown} opened={sheet} />}
+        {tab === "Rulings" && hand && (
+          <section class="panel stack" aria-label="Rulings">
+            <p class="faint">
+              {view.result
+                ? "The fight is over. To rule on it, open a line of the log and rewind."
+                : "A ruling goes on the record with your reason. To rewind, open a line of the log."}
+            </p>
+            {!view.result && (
+              <OfferButtons offers={info.rulings} onPick={(offer) => hand.open(offer)} />
+            )}
+          </section>
+        )}
+        {tab === "Table" && <TablePanel {...scene} />}
+      </aside>
+    </div>
+  );
+}

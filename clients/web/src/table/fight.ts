@@ -1,0 +1,43 @@
+/** A fight as the page knows it, whether it comes from a server or from inside the file. */
+
+import { batch, signal } from "@preact/signals";
+import type { Explanation, Head, TableInfo, View } from "fraylog-client";
+import { Log, type Entry } from "./log";
+
+/** Where older boards and explanations come from. */
+export interface Past {
+  view(seq: number): Promise<View | undefined> | View | undefined;
+  explain(seq: number): Promise<Explanation> | Explanation | undefined;
+}
+
+export class Fight {
+  readonly log = new Log();
+  readonly info = signal<TableInfo>();
+  /** The board after the last record shown. */
+  readonly view = signal<View>();
+  /** The record being looked at, when that is not simply the present. */
+  readonly moment = signal<number>();
+  /** What stopped the page from following the fight. */
+  readonly failure = signal<unknown>();
+  readonly connected = signal(true);
+  /** The head that this browser kept from an earlier visit. */
+  remembered?: Head;
+
+  constructor(readonly past: Past) {}
+
+  show(seq: number, view: View): void {
+    batch(() => {
+      this.log.shown.value = seq;
+      this.view.value = view;
+    });
+  }
+
+  lookAt(seq: number | undefined): void {
+    this.moment.value = seq === undefined ? seq : Math.max(0, Math.min(seq, this.log.shown.peek()));
+  }
+}
+
+export const hasDice = ({ lines }: Entry): boolean => lines.some(({ roll }) => roll?.faces.length);
+
+export const nameIn = (view: View, id: string): string =>
+  view.tokens.find((token) => token.id === id)?.name ?? (id === "gm" ? "the GM" : id);

@@ -1,0 +1,51 @@
+/** What floats over the board: the dice just thrown, and who holds whom. */
+
+import type { View } from "fraylog-client";
+import { Grab } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import { RollResult } from "../play/Rolls";
+import { hasDice, nameIn, type Fight } from "./fight";
+import type { Entry } from "./log";
+
+const MOST_ROLLS = 4;
+const MOST_HOLDS = 4;
+
+export function DiceTray({ fight, view }: { fight: Fight; view: View }) {
+  const moment = fight.moment.value;
+  const entry = fight.log.entries[moment ?? fight.log.shown.value];
+  // A throw stays to fade by itself when a record without dice follows it.
+  const thrown = useRef<Entry>(undefined);
+  if (entry && hasDice(entry)) thrown.current = entry;
+  else if (moment !== undefined || entry?.rewoundTo !== undefined) thrown.current = undefined;
+  const rolls = thrown.current?.lines.flatMap(({ roll }) => (roll?.faces.length ? [roll] : []));
+  return (
+    <div key={thrown.current?.seq} class="tray" aria-hidden="true">
+      {rolls?.slice(0, MOST_ROLLS).map((roll, index) => (
+        <div key={index} class="throw" style={{ "--throw": index }}>
+          <span class="who">{nameIn(view, roll.figure)}</span>
+          <RollResult roll={roll} />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+export const holdsIn = (view: View, links = view.links): string[] =>
+  links.map(({ by, on, label }) => `${nameIn(view, by)} ${label} ${nameIn(view, on)}`);
+
+export function Holds({ view }: { view: View }) {
+  const holds = holdsIn(view);
+  const told =
+    holds.length > MOST_HOLDS
+      ? [...holds.slice(0, MOST_HOLDS - 1), "More holds are under Figures"]
+      : holds;
+  return (
+    <ul class="holds" aria-label="Holds">
+      {told.map((text, index) => (
+        <li key={index}>
+          <Grab aria-hidden="true" /> {text}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,230 @@
+/** The small controls that every screen uses. */
+
+import { Minus, Plus, TriangleAlert, X, type LucideIcon } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { classes } from "./classes";
+import { messageOf, toast } from "./toasts";
+
+interface ButtonProps {
+  /** While a promise that it returns is open the button is off, and a failure is shown. */
+  onClick: () => unknown;
+  icon?: LucideIcon;
+  kind?: string;
+  label?: string;
+  disabled?: boolean;
+  pressed?: boolean;
+  children?: ComponentChildren;
+}
+
+export function Button({
+  onClick,
+  icon: Icon,
+  kind = "",
+  label,
+  disabled,
+  pressed,
+  children,
+}: ButtonProps) {
+  const [working, setWorking] = useState(false);
+  function click() {
+    const work = onClick();
+    if (!(work instanceof Promise)) return;
+    setWorking(true);
+    work.catch((error: unknown) => toast(messageOf(error))).finally(() => setWorking(false));
+  }
+  return (
+    <button
+      type="button"
+      class={classes("button", kind)}
+      aria-label={label}
+      title={label}
+      aria-pressed={pressed}
+      disabled={disabled || working}
+      onClick={click}
+    >
+      {Icon && <Icon aria-hidden="true" />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton(props: ButtonProps & { icon: LucideIcon; label: string }) {
+  return <Button kind="icon" {...props} />;
+}
+
+export function Field({ label, children }: { label: string; children: ComponentChildren }) {
+  return (
+    <div class="field" role="group" aria-label={label}>
+      <span class="label">{label}</span>
+      {children}
+    </div>
+  );
+}
+
+interface PickerProps {
+  label: string;
+  choices: string[];
+  /** The index of the one picked, or -1. */
+  picked: number;
+  onPick: (index: number) => unknown;
+}
+
+const MOST_CHIPS = 10;
+
+/** One of several: a row of chips, or a menu when there are many. */
+export function Picker(props: PickerProps) {
+  const { choices, picked, onPick } = props;
+  if (choices.length > MOST_CHIPS) return <Menu {...props} />;
+  return (
+    <div class="row">
+      {choices.map((choice, index) => (
+        <Button key={index} kind="chip" pressed={index === picked} onClick={() => onPick(index)}>
+          {choice}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+export function Menu({
+  label,
+  choices,
+  picked,
+  onPick,
+  hint = "Choose…",
+}: PickerProps & { hint?: string }) {
+  return (
+    <select
+      aria-label={label}
+      value={picked}
+      onChange={(event) => void onPick(Number(event.currentTarget.value))}
+    >
+      <option value={-1} disabled hidden>
+        {hint}
+      </option>
+      {choices.map((choice, index) => (
+        <option key={index} value={index}>
+          {choice}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+interface StepperProps {
+  label: string;
+  value: number | undefined;
+  least?: number;
+  most?: number;
+  onChange: (value: number) => void;
+}
+
+const LARGEST_INTEGER = 2 ** 31 - 1;
+
+export function Stepper({
+  label,
+  value,
+  least = -LARGEST_INTEGER,
+  most = LARGEST_INTEGER,
+  onChange,
+}: StepperProps) {
+  const set = (wanted: number) =>
+    onChange(Math.max(least, Math.min(most, Math.round(wanted) || 0)));
+  return (
+    <div class="stepper">
+      <IconButton icon={Minus} label="Less" onClick={() => set((value ?? 0) - 1)} />
+      <input
+        type="number"
+        aria-label={label}
+        min={least}
+        max={most}
+        value={value ?? ""}
+        onInput={({ currentTarget: input }) => {
+          if (input.value && input.validity.valid) set(input.valueAsNumber);
+        }}
+        onChange={(event) => set(event.currentTarget.valueAsNumber)}
+      />
+      <IconButton icon={Plus} label="More" onClick={() => set((value ?? 0) + 1)} />
+    </div>
+  );
+}
+
+interface TextProps {
+  label: string;
+  value: string;
+  hint?: string;
+  onInput: (text: string) => void;
+}
+
+export function TextInput({ label, value, hint, onInput }: TextProps) {
+  return (
+    <input
+      type="text"
+      aria-label={label}
+      placeholder={hint}
+      value={value}
+      onFocus={(event) => event.currentTarget.select()}
+      onInput={(event) => onInput(event.currentTarget.value)}
+    />
+  );
+}
+
+interface SwitchProps {
+  on: boolean;
+  onChange: (on: boolean) => unknown;
+  children: ComponentChildren;
+}
+
+export function Switch({ on, onChange, children }: SwitchProps) {
+  return (
+    <label class="switch">
+      <input
+        type="checkbox"
+        checked={on}
+        onChange={(event) => void onChange(event.currentTarget.checked)}
+      />
+      <span>{children}</span>
+    </label>
+  );
+}
+
+export function Notice({
+  kind = "warning",
+  children,
+}: {
+  kind?: "warning" | "error";
+  children: ComponentChildren;
+}) {
+  return (
+    <div class={`notice ${kind}`} role={kind === "error" ? "alert" : "note"}>
+      <TriangleAlert aria-hidden="true" />
+      <div>{children}</div>
+    </div>
+  );
+}
+
+export function Problem({ error }: { error: unknown }) {
+  return error === undefined ? null : <Notice kind="error">{messageOf(error)}</Notice>;
+}
+
+interface DialogProps {
+  title: string;
+  kind?: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, kind, onClose, children }: DialogProps) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} class={kind} aria-label={title} onClose={onClose}>
+      <header>
+        <h2>{title}</h2>
+        <IconButton icon={X} label="Close" onClick={() => dialog.current?.close()} />
+      </header>
+      <div class="stack">{children}</div>
+    </dialog>
+  );
+}

@@ -1,0 +1,50 @@
+"""The browser table: one self-contained file, served live or with a whole fight inside it."""
+
+import base64
+import hashlib
+import re
+from functools import cache
+from importlib.resources import files
+
+_CHARSET = b'<meta charset="utf-8" />'
+_END = b"</body>"
+
+
+def live_page() -> tuple[bytes, dict[str, str]]:
+    """The page and its response headers. It may talk only to the server that sent it."""
+    return _page(), {
+        "content-type": "text/html; charset=utf-8",
+        "content-security-policy": f"{_policy()}; connect-src 'self'; frame-ancestors 'none'",
+        "referrer-policy": "no-referrer",
+        "x-content-type-options": "nosniff",
+        "cache-control": "no-cache",
+    }
+
+
+def replay_page(replay: bytes) -> bytes:
+    """The page with a serialized `fraylog.v1.Replay` inside it. It may talk to nobody."""
+    policy = f'<meta http-equiv="Content-Security-Policy" content="{_policy()}" />'.encode()
+    data = b'<script id="replay" type="text/plain">%b</script>' % base64.b64encode(replay)
+    start, end, rest = _page().replace(_CHARSET, _CHARSET + policy, 1).rpartition(_END)
+    return start + data + end + rest
+
+
+@cache
+def _page() -> bytes:
+    # Browsers hash a script with its line ends normalized, whatever a checkout did to the file.
+    return (files(__package__) / "static" / "index.html").read_text("utf-8").encode()
+
+
+@cache
+def _policy() -> str:
+    return (
+        f"default-src 'none'; script-src {_hash_of(b'script')}; style-src {_hash_of(b'style')}; "
+        "img-src data:; font-src data:; base-uri 'none'; form-action 'none'; "
+        "require-trusted-types-for 'script'"
+    )
+
+
+def _hash_of(tag: bytes) -> str:
+    """The policy's name for the page's one inline element of this kind."""
+    (source,) = re.findall(rb"^\s*<%b\b[^>]*>(.*?)</%b>" % (tag, tag), _page(), re.M | re.S)
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source).digest()).decode()}'"
