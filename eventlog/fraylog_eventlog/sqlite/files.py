@@ -114,7 +114,8 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"
     ).fetchone()
-    if owner != _APPLICATION_ID and (owner or version or objects):
+    # SQLite takes a file of one byte for an empty one.
+    if owner != _APPLICATION_ID and (owner or version or objects or path.stat().st_size == 1):
         raise StoreError(f"{path} is not a Fraylog database")
     schema.refuse_newer(version, str(path))
     return int(version)

@@ -1,0 +1,176 @@
+"""Backing up, restoring, and moving tables from one store to another."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from .opening import frozen_view, open_store
+from .records import GENESIS, Record, chain_hash
+from .sql import PAGE_ROWS, Query, table_row, text
+from .sqlite import files
+from .store import Conflict, Entry, NoSuchTable, Store, StoreError, TableRow
+
+__all__ = ["Copied", "backup", "copy_tables"]
+
+
+class Copied(NamedTuple):
+    tables: int
+    records: int
+    skipped: int
+    """Tables that the target already had, record for record."""
+    problems: list[str]
+    """One line for each table that is damaged, or that the target holds in another form."""
+
+
+class _Table(NamedTuple):
+    row: TableRow
+    secret: bytes
+    entries: list[Entry]
+    seats_by_token_hash: dict[bytes, str]
+    due_ms: int | None
+    first_bad_seq: int | None
+
+
+async def backup(location: str, out_path: str | Path) -> Copied:
+    """Write the store, as it stands at one moment, to a new SQLite file. Servers may play on.
+
+    The file appears whole or not at all. A damaged table is reported, and kept as it is.
+    """
+    out = files.locate(str(out_path))
+    with files.translating(out):
+        _refuse_existing(out)
+        async with frozen_view(location) as source:
+            with TemporaryDirectory(prefix=".fraylog-backup-", dir=out.parent) as folder:
+                draft = Path(folder, "backup.db")
+                copied = await _copy_to(source, str(draft), keep_damaged=True)
+                await _seal(draft, source)
+                _publish(draft, out)
+    return copied
+
+
+async def copy_tables(source_location: str, target_location: str) -> Copied:
+    """Copy each sound table that the target lacks, whole. Running it again is safe.
+
+    The source is only read. A SQLite target must have no server running on it.
+    """
+    async with frozen_view(source_location) as source:
+        return await _copy_to(source, target_location, keep_damaged=False)
+
+
+async def _copy_to(source: Query, location: str, *, keep_damaged: bool) -> Copied:
+    target = await open_store(location)
+    try:
+        return await _copy(source, target, keep_damaged=keep_damaged)
+    finally:
+        await target.close()
+
+
+async def _copy(source: Query, target: Store, *, keep_damaged: bool) -> Copied:
+    tables = records = skipped = 0
+    problems = []
+    async for table in _tables(source):
+        name = f"table {table.row.table_id}"
+        if table.first_bad_seq is not None:
+            fate = "was copied as it is" if keep_damaged else "was not copied"
+            problems.append(f"{name} is damaged at record {table.first_bad_seq}, and {fate}")
+            if not keep_damaged:
+                continue
+        try:
+            await target.create_table(
+                table.row, table.secret, table.entries, table.seats_by_token_hash, table.due_ms
+            )
+        except Conflict:
+            if await _holds(target, table):
+                skipped += 1
+            else:
+                problems.append(f"{name} differs in the target, which was left as it is")
+        else:
+            tables += 1
+            records += len(table.entries)
+    return Copied(tables, records, skipped, problems)
+
+
+async def _holds(target: Store, table: _Table) -> bool:
+    """Tokens are not compared: one that was revoked in the target must stay revoked."""
+    records = [entry.record for entry in table.entries]
+    try:
+        secret = await target.secret(table.row.table_id)
+    except NoSuchTable:
+        return False
+    stored = await target.read(table.row.table_id, 0, len(records) + 1)
+    return secret == table.secret and stored == records
+
+
+async def _tables(source: Query) -> AsyncIterator[_Table]:
+    for secret, due_ms, next_seq, *fields in await source(
+        "SELECT secret, due_ms, next_seq, table_id, title, rules, opened_ms FROM fraylog_tables"
+        " ORDER BY opened_ms, table_id",
+        (),
+    ):
+        row = table_row(*fields)
+        tokens = await source(
+            "SELECT token_hash, seat FROM fraylog_tokens WHERE table_id = ?", [row.table_id]
+        )
+        seats = {token_hash: text(seat) for token_hash, seat in tokens}
+        entries = await _entries(source, row.table_id)
+        yield _Table(row, secret, entries, seats, due_ms, _first_bad_seq(entries, next_seq))
+
+
+async def _entries(source: Query, table_id: str) -> list[Entry]:
+    entries: list[Entry] = []
+    while page := await source(
+        "SELECT seat, command_id, marked, seq, body, hash FROM fraylog_records"
+        " WHERE table_id = ? AND seq > ? ORDER BY seq LIMIT ?",
+        (table_id, entries[-1].record.seq if entries else -1, PAGE_ROWS),
+    ):
+        entries += [
+            Entry(Record(*record), text(seat), text(command_id), bool(marked))
+            for seat, command_id, marked, *record in page
+        ]
+    return entries
+
+
+def _first_bad_seq(entries: list[Entry], next_seq: int) -> int | None:
+    previous = GENESIS
+    for seq, (record, *_) in enumerate(entries):
+        sound = isinstance(record.body, bytes) and record.hash == chain_hash(previous, record.body)
+        if record.seq != seq or not sound:
+            return seq
+        previous = record.hash
+    return None if len(entries) == next_seq else len(entries)
+
+
+async def _seal(draft: Path, source: Query) -> None:
+    lengths = await source("SELECT next_seq, table_id FROM fraylog_tables", ())
+    with closing(files.connect(draft)) as db:
+        # Out of WAL mode, the file is complete by itself and reads from read-only media.
+        db.execute("PRAGMA journal_mode = DELETE")
+        # A log that has lost its last records must not look sound in the backup.
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            db.executemany(
+                "UPDATE fraylog_tables SET next_seq = ? WHERE table_id = ?",
+                [(next_seq, text(table_id)) for next_seq, table_id in lengths],
+            )
+
+
+def _refuse_existing(out: Path) -> None:
+    # SQLite would apply a log that a lost database left behind to the new file of that name.
+    for path in (out, out.with_name(f"{out.name}-wal")):
+        if path.exists():
+            raise StoreError(f"{path} already exists: back up to a new name")
+
+
+def _publish(draft: Path, out: Path) -> None:
+    # Claim the name first, because a rename would replace a file that has appeared meanwhile.
+    out.touch(exist_ok=False)
+    draft.replace(out)
+    if os.name == "posix":
+        folder = os.open(out.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
