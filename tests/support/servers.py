@@ -6,8 +6,10 @@ import secrets
 import subprocess
 import sys
 from pathlib import Path
+from urllib.request import Request, urlopen
 
 import grpc
+from prometheus_client.parser import text_string_to_metric_families
 
 from fraylog.v1 import host_service_pb2, host_service_pb2_grpc
 
@@ -16,6 +18,8 @@ FRAYLOG = str(Path(sys.executable).with_name("fraylog"))
 
 class Server:
     """Its data folder and its log, `log_file`, are in `folder`. `flags` go to `fraylog serve`."""
+
+    program = (FRAYLOG,)
 
     def __init__(self, folder, db=None, *flags):
         self.folder = Path(folder)
@@ -36,7 +40,7 @@ class Server:
         addresses = ["--listen", self.grpc, "--web", self.web.partition("://")[2]]
         with self.log_file.open("ab") as log:
             self.process = subprocess.Popen(
-                [FRAYLOG, "serve", "--json", "--db", self.db, *addresses, *self.flags],
+                [*self.program, "serve", "--json", "--db", self.db, *addresses, *self.flags],
                 stdout=subprocess.PIPE,
                 stderr=log,
                 env=self.env,
@@ -76,6 +80,23 @@ class Server:
                 request, metadata=[("authorization", f"Bearer {self.host_key}")], timeout=60
             )
         return {invite.seat: invite.link for invite in opened.opened.invites}
+
+    def run(self, *arguments):
+        """Run `fraylog` as this server's host would."""
+        command = [FRAYLOG, *map(str, arguments)]
+        return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=120)
+
+    def metric(self, name, **labels):
+        request = Request(f"{self.web}/metrics", None, {"authorization": f"Bearer {self.host_key}"})
+        with urlopen(request, timeout=60) as reply:
+            families = text_string_to_metric_families(reply.read().decode())
+        samples = [sample for family in families for sample in family.samples]
+        return sum(each.value for each in samples if (each.name, each.labels) == (name, labels))
+
+    def logged(self, *levels):
+        """The entries of its log, or those of some levels."""
+        entries = map(json.loads, self.log_file.read_text().splitlines())
+        return [entry for entry in entries if not levels or entry["level"] in levels]
 
     def __enter__(self):
         return self.start()

@@ -15,7 +15,7 @@ from fraylog_eventlog.store import Grant, NoSuchTable, Unavailable
 
 from ..cases import files
 from ..engine.refusal import Reason, Refusal
-from ..tables import metrics
+from ..tables import limits, metrics
 from ..tables.access import Door, token_hash
 from ..tables.live import ActionFailed
 from ..tables.log import no_such_table
@@ -43,7 +43,8 @@ STATUS_NAMES = {
     Reason.FAILED: "INTERNAL",
 }
 # A status travels in headers, which are small.
-_LONGEST_MESSAGE = 500
+_LONGEST_MESSAGE_BYTES = 1_000
+_TABLE_ID = re.compile("[0-9a-f]{16}")
 
 _logger = structlog.get_logger()
 
@@ -100,18 +101,22 @@ def calls_of(descriptor: ServiceDescriptor, service: object) -> Iterator[Call]:
 
 def as_refusal(error: Exception, request: object = None) -> Refusal:
     """What to tell the caller about any failure. A bug is logged, and not described."""
+    table_id = getattr(request, "table_id", "")
     facts = {
-        "table": getattr(request, "table_id", "")[:80],
-        "command_id": getattr(request, "command_id", "")[:80],
+        # What is given in place of a table's id may well be a whole link, token and all.
+        "table": table_id if _TABLE_ID.fullmatch(table_id) else "",
+        "command_id": getattr(request, "command_id", "")[: limits.COMMAND_ID_CHARACTERS],
     }
     if isinstance(error, Refusal):
-        refusal = Refusal(error.rule, error.message[:_LONGEST_MESSAGE], error.reason)
+        short = error.message.encode()[:_LONGEST_MESSAGE_BYTES].decode(errors="ignore")
+        refusal = Refusal(error.rule, short, error.reason)
     elif isinstance(error, Unavailable):
         refusal = Refusal("", "The server cannot reach its store. Try again.", Reason.TRY_AGAIN)
     elif isinstance(error, NoSuchTable):
         refusal = no_such_table()
     else:
         if not isinstance(error, ActionFailed):
+            metrics.FAULTS.inc()
             _logger.error("a call failed", exc_info=error, **facts)
         message = "That failed through a fault in the server. The fight is unchanged."
         refusal = Refusal("", message, Reason.FAILED)

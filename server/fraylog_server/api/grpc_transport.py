@@ -50,6 +50,8 @@ class _Handler:
         self._tables = tables
         self._request_type = call.request_type
         self._most_bytes = call.most_bytes
+        # gRPC holds a whole message before its size can be checked, and such a call takes no key.
+        self._has_fields = bool(call.method.input_type.fields)
 
     def for_grpc(self) -> Any:
         if self._call.method.server_streaming:
@@ -61,7 +63,7 @@ class _Handler:
         try:
             headers: dict[str, Any] = dict(context.invocation_metadata() or ())
             caller = await self._call.admit(self._door, headers.get("authorization", ""))
-            request = await self._read(context)
+            request = await self._read(context) if self._has_fields else self._request_type()
             if request is None:
                 raise invalid("", "The call has no request.")
             if not method.server_streaming:
@@ -108,6 +110,8 @@ class _Handler:
         while (request := await self._read(context)) is not None:
             submit = request.submit
             try:
+                if not request.HasField("submit"):
+                    raise invalid("", "After its watch, a Play stream takes only commands.")
                 await self._door.grant(caller.token_hash)
                 reply = pb.PlayResponse(receipt=await self._tables.submit(caller, submit))
             except Exception as error:

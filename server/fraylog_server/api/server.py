@@ -99,6 +99,8 @@ def _bind(address: Address, flag: str) -> socket.socket:
         raise invalid("", f"Cannot listen on {address}: {cause}. Choose with {flag}.") from None
     # Accepted sockets inherit this. Without it each call waits on a delayed acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # And this, which finds a watcher that has vanished from a quiet table.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     return listener
 
 
@@ -157,7 +159,7 @@ async def _serving_web(
         log_config=None,
         access_log=False,
         server_header=False,
-        timeout_graceful_shutdown=_GRACE_SECONDS,
+        timeout_graceful_shutdown=2 * _GRACE_SECONDS,
         ssl_certfile=settings.tls_cert,
         ssl_keyfile=settings.tls_key,
     )
@@ -167,4 +169,8 @@ async def _serving_web(
         yield
     finally:
         server.should_exit = True
+        await asyncio.wait([serving], timeout=_GRACE_SECONDS)
+        # What is left has stopped reading. Cancelling it, as uvicorn would, logs a traceback.
+        for connection in list(server.server_state.connections):
+            connection.transport.abort()
         await serving

@@ -65,6 +65,8 @@ class Settings:
             raise invalid("", "--tls-cert and --tls-key go together.")
         if not self.host_key.strip():
             raise invalid("FRAYLOG_HOST_KEY", "it is empty.")
+        if not (self.host_key.isascii() and self.host_key.isprintable()):
+            raise invalid("FRAYLOG_HOST_KEY", "use only ASCII letters, digits and punctuation.")
         if self.public_url and not self.public_url.startswith(("http://", "https://")):
             raise invalid("--public-url", "it must begin with https:// or http://.")
         if self.public_grpc:

@@ -134,16 +134,20 @@ class TableService:
 
     async def verify(self, caller: Caller, request: pb.VerifyRequest) -> pb.VerifyResponse:
         live = await self._reading(caller, request.table_id, _WHOLE_LOG)
-        async with self._hall.long_jobs:
+
+        async def verify() -> pb.VerifyResponse:
             stored = await live.log.records(live.head.seq)
             return wire.verdict(await asyncio.to_thread(verify_records, stored, request.head))
 
+        return await self._hall.long_job(verify)
+
     async def export(self, caller: Caller, request: pb.ExportRequest) -> AsyncGenerator[bytes]:
-        async with self._hall.long_jobs:
+        with self._hall.door.stream(caller.grant, caller.token_hash, "exports") as stream:
             data = await self._exported(caller, request)
-        for start in range(0, len(data), _EXPORT_PIECE_BYTES):
-            piece = data[start : start + _EXPORT_PIECE_BYTES]
-            yield pb.ExportResponse(data=piece).SerializeToString()
+            for start in range(0, len(data), _EXPORT_PIECE_BYTES):
+                stream.check()
+                piece = data[start : start + _EXPORT_PIECE_BYTES]
+                yield pb.ExportResponse(data=piece).SerializeToString()
 
     async def fork(self, caller: Caller, request: pb.ForkRequest) -> pb.ForkResponse:
         _check_gm(caller, request.table_id)
@@ -156,6 +160,8 @@ class TableService:
         self, caller: Caller, request: pb.CreateInviteRequest
     ) -> pb.CreateInviteResponse:
         table, grant = await self._seat_to_manage(caller, request.table_id, request.seat)
+        if not request.replace:
+            await self._hall.door.check_room_for_a_link(grant)
         token = await self._hall.door.invite(grant, replace=request.replace)
         return pb.CreateInviteResponse(invite=self._links.invite(table, grant.seat, token))
 
@@ -176,8 +182,12 @@ class TableService:
             unloadable = refusal.reason in (Reason.TOO_NEW, Reason.DAMAGED)
             if not unloadable or request.format > pb.EXPORT_FORMAT_FRAY:
                 raise
-            return write_archive(await read_records(self._hall.store, request.table_id))
-        return await reader.export(request.format, request.seq if request.HasField("seq") else None)
+            return await self._hall.long_job(lambda: self._stored_archive(request.table_id))
+        seq = request.seq if request.HasField("seq") else None
+        return await self._hall.long_job(lambda: reader.export(request.format, seq))
+
+    async def _stored_archive(self, table_id: str) -> bytes:
+        return write_archive(await read_records(self._hall.store, table_id))
 
     async def _seat_to_manage(
         self, caller: Caller, table_id: str, seat: str

@@ -1,5 +1,6 @@
 """The web port: the services over Connect, the page, health and metrics."""
 
+import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 from contextvars import ContextVar
@@ -20,6 +21,8 @@ from .calls import STATUS_NAMES, Call, Caller, as_refusal, bearer
 from .page import live_page
 from .wire import commands
 
+_GRPC = re.compile(r"application/grpc(?!-web)")
+
 _caller: ContextVar[Caller | None] = ContextVar("caller")
 
 
@@ -35,10 +38,11 @@ class WebApp:
         }
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if call := self._calls.get(scope["path"]):
+        call = self._calls.get(scope["path"])
+        if call and not _GRPC.match(_header(scope, b"content-type")):
             await call(scope, receive, send)
             return
-        status, body, headers = self._get(scope)
+        status, body, headers = (415, b"gRPC has its own port.\n", {}) if call else self._get(scope)
         headers = {"content-type": "text/plain; charset=utf-8", **headers}
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
         encoded.append((b"content-length", b"%d" % len(body)))
@@ -50,16 +54,20 @@ class WebApp:
             case "/":
                 return 200, *live_page()
             case "/healthz":
-                return (200, b"ok\n", {}) if self._hall.healthy else (503, b"store down\n", {})
+                return (200, b"ok\n", {}) if self._hall.healthy else (503, b"unavailable\n", {})
             case "/metrics":
-                authorization = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")
                 try:
-                    self._hall.door.check_host(bearer(authorization))
+                    self._hall.door.check_host(bearer(_header(scope, b"authorization")))
                 except Refusal as refusal:
                     return 401, f"{refusal}\n".encode(), {"www-authenticate": "Bearer"}
                 kind = prometheus_client.CONTENT_TYPE_LATEST
                 return 200, prometheus_client.generate_latest(), {"content-type": kind}
         return 404, b"Not found.\n", {}
+
+
+def _header(scope: Any, name: bytes) -> str:
+    value: bytes = dict(scope["headers"]).get(name, b"")
+    return value.decode("latin-1")
 
 
 class _Admission:

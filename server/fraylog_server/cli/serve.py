@@ -5,6 +5,7 @@ import os
 import secrets
 import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 from urllib.parse import quote
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from ..api.settings import Settings
 
 _SAMPLE, _SAMPLE_PLAYER, _SAMPLE_BOTS = "duel", "red", ("blue", "gm")
+_OPEN_FILES = 65_536
 _NETWORK, _LIMITS = "Reaching it from elsewhere", "Limits"
 
 
@@ -117,7 +119,19 @@ def serve(
         public_grpc,
         Limits(max_tables, max_streams, commands_per_second, idle_seconds),
     )
+    _allow_many_connections()
     asyncio.run(_serve(settings, sample=sample, open_browser=open_browser, as_json=as_json))
+
+
+def _allow_many_connections() -> None:
+    """Each takes a file, and the usual allowance is 1,024 or less."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else hard
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 async def _serve(settings: "Settings", *, sample: bool, open_browser: bool, as_json: bool) -> None:

@@ -4,14 +4,23 @@ import asyncio
 import hmac
 import secrets
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Coroutine, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
+from typing import Any, Literal
 
-from fraylog_eventlog.store import Grant, Store
+import structlog
+
+from fraylog_eventlog.store import Grant, Store, Unavailable
 
 from ..engine.refusal import Reason, Refusal, over_limit
 from . import limits, metrics
+from .tasks import Tasks
+
+# An export is held in memory until it has been read.
+_FOR_A_SEAT = {"streams": limits.STREAMS_FOR_A_SEAT, "exports": limits.EXPORTS_FOR_A_SEAT}
+
+_logger = structlog.get_logger()
 
 
 def new_token() -> str:
@@ -29,7 +38,7 @@ def _unknown_token() -> Refusal:
 
 
 class Stream:
-    """An open watch. `wake` is set by each commit, and when `ended` is."""
+    """An open watch or export. `wake` is set by each commit, and when `ended` is."""
 
     def __init__(self, token_hash: bytes) -> None:
         self.token_hash = token_hash
@@ -46,13 +55,17 @@ class Stream:
 
 
 class Door:
+    """`in_doubt` is set when the store could not say which tokens are still good."""
+
     def __init__(self, store: Store, host_key: str, most_streams: int) -> None:
+        self.in_doubt = False
+        self.tasks = Tasks()
         self._store = store
         self._host_key_hash = token_hash(host_key)
         self._most_streams = most_streams
         self._known: dict[bytes, Grant] = {}
         self._changes = 0
-        self._streams: dict[Grant, set[Stream]] = defaultdict(set)
+        self._streams: dict[tuple[Grant, str], set[Stream]] = {}
         self._open = 0
 
     def check_host(self, key: str) -> None:
@@ -72,61 +85,80 @@ class Door:
             self._known[hashed] = grant
         return grant
 
-    async def invite(self, grant: Grant, *, replace: bool) -> str:
-        if not replace and await self._store.count_tokens(grant) >= limits.LINKS_FOR_A_SEAT:
+    async def check_room_for_a_link(self, grant: Grant) -> None:
+        if await self._store.count_tokens(grant) >= limits.LINKS_FOR_A_SEAT:
             raise over_limit("links for one seat (replace them)", limits.LINKS_FOR_A_SEAT)
+
+    async def invite(self, grant: Grant, *, replace: bool) -> str:
         token = new_token()
-        try:
-            await self._store.add_token(grant, token_hash(token), replace=replace)
-        finally:
-            if replace:
-                await self.recheck(grant.table_id)
+        adding = self._store.add_token(grant, token_hash(token), replace=replace)
+        await (self.shut_out(grant.table_id, adding) if replace else adding)
+        _logger.info("link made", table=grant.table_id, seat=grant.seat, replace=replace)
         return token
 
     async def revoke(self, grant: Grant) -> None:
-        try:
-            await self._store.revoke_tokens(grant)
-        finally:
-            await self.recheck(grant.table_id)
+        await self.shut_out(grant.table_id, self._store.revoke_tokens(grant))
+        _logger.info("links revoked", table=grant.table_id, seat=grant.seat)
+
+    async def shut_out(self, table_id: str, write: Coroutine[Any, Any, None]) -> None:
+        """Make a write that removes tokens, and end their streams, even if the caller leaves."""
+
+        async def write_and_recheck() -> None:
+            try:
+                await write
+            except Unavailable:
+                self.in_doubt = True
+                raise
+            await self.recheck(table_id)
+
+        await self.tasks.see_through(write_and_recheck())
 
     async def recheck(self, table_id: str | None) -> None:
         """End the streams, at one table or at all, whose tokens are no longer good."""
-        self.forget(table_id)
+        self.forget(None if table_id is None else [table_id])
         by_token = defaultdict(list)
         for stream in self._streams_at(table_id):
             by_token[stream.token_hash].append(stream)
-        for hashed, held in by_token.items():
-            for stream in () if await self._store.find_token(hashed) else held:
-                stream.end(_unknown_token())
+        try:
+            for hashed, held in by_token.items():
+                for stream in () if await self._store.find_token(hashed) else held:
+                    stream.end(_unknown_token())
+        except Unavailable:
+            self.in_doubt = True
 
-    def forget(self, table_id: str | None) -> None:
+    def forget(self, table_ids: Collection[str] | None) -> None:
+        """Drop the copies of these tables' tokens, or of all."""
         self._changes += 1
-        known = self._known.items()
-        self._known = {h: grant for h, grant in known if table_id not in (None, grant.table_id)}
+        known = () if table_ids is None else self._known.items()
+        self._known = {h: grant for h, grant in known if grant.table_id not in (table_ids or ())}
 
     @contextmanager
-    def stream(self, grant: Grant, hashed: bytes) -> Iterator[Stream]:
+    def stream(
+        self, grant: Grant, hashed: bytes, kind: Literal["streams", "exports"] = "streams"
+    ) -> Iterator[Stream]:
         if self._open >= self._most_streams:
             raise over_limit("open streams on this server", self._most_streams)
-        if len(self._streams.get(grant, ())) >= limits.STREAMS_FOR_A_SEAT:
-            raise over_limit("open streams for one seat", limits.STREAMS_FOR_A_SEAT)
+        held, most = self._streams.setdefault((grant, kind), set()), _FOR_A_SEAT[kind]
+        # An ended stream lingers for as long as its reader stalls, and must not keep a seat full.
+        if len(held) >= most and sum(not each.ended for each in held) >= most:
+            raise over_limit(f"open {kind} for one seat", most)
         stream = Stream(hashed)
-        self._streams[grant].add(stream)
+        held.add(stream)
         self._open += 1
         try:
             with metrics.STREAMS_OPEN.track_inprogress():
                 yield stream
         finally:
             self._open -= 1
-            self._streams[grant].remove(stream)
-            if not self._streams[grant]:
-                del self._streams[grant]
+            held.remove(stream)
+            if not held:
+                del self._streams[grant, kind]
 
     def end_streams(self, why: Refusal, table_id: str | None = None) -> None:
         for stream in self._streams_at(table_id):
             stream.end(why)
 
     def _streams_at(self, table_id: str | None) -> Iterator[Stream]:
-        for grant, streams in self._streams.items():
+        for (grant, _), streams in self._streams.items():
             if table_id in (None, grant.table_id):
                 yield from streams

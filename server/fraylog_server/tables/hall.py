@@ -2,13 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import Coroutine
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
 
 import structlog
 
-from fraylog_eventlog.store import Change, NoSuchTable, Store, Unavailable
+from fraylog_eventlog.store import Change, NoSuchTable, Store, StoreError, Unavailable
 
 from ..engine.dice import Secret
 from ..engine.referee import Referee
@@ -16,42 +15,46 @@ from ..engine.refusal import Reason, Refusal
 from . import limits, metrics
 from .access import Door
 from .autopilot import Autopilot
+from .health import Health
 from .limits import Limits, RateLimit
 from .live import LiveTable, now_ms
 from .log import Log, no_such_table, rules_of
+from .tasks import Tasks
+
+T = TypeVar("T")
 
 _SWEEP_SECONDS = 0.25
-# A seat looks at many previews for each command.
-_READS_FOR_A_COMMAND = 10
 
 _logger = structlog.get_logger()
 
 
 class _Room:
-    def __init__(self, live: LiveTable) -> None:
+    def __init__(self, live: LiveTable, health: Health) -> None:
         self.live = live
-        self.autopilot = Autopilot(live)
+        self.autopilot = Autopilot(live, health.serving_since_ms)
         self.rates: dict[tuple[str, str], RateLimit] = {}
 
 
 class Hall:
-    """`healthy` says whether the store answered the last sweep."""
-
     def __init__(self, store: Store, host_key: str, set_limits: Limits) -> None:
         self.store = store
         self.limits = set_limits
         self.door = Door(store, host_key, set_limits.streams)
-        self.long_jobs = asyncio.Semaphore(limits.LONG_JOBS_AT_ONCE)
-        self.healthy = True
+        self._health = Health(store)
+        self._long_jobs = asyncio.Semaphore(limits.LONG_JOBS_AT_ONCE)
         self._rooms: dict[str, _Room] = {}
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
         self._unloadable: set[str] = set()
-        self._chores: set[asyncio.Task[Any]] = set()
+        self._tasks = Tasks()
         self._missed_changes = False
-        self._serving_since_ms = now_ms()
         self._closing = False
         store.listen(self._hear)
+        self._chore(self._health.check_forever())
         self._chore(self._sweep_forever())
+
+    @property
+    def healthy(self) -> bool:
+        return self._health.store_up and not self._closing
 
     async def table(self, table_id: str) -> LiveTable:
         if self._closing:
@@ -60,7 +63,7 @@ class Hall:
             room.live.used_at = time.monotonic()
             return room.live
         if table_id not in self._loading:
-            self._loading[table_id] = self._chore(self._load(table_id))
+            self._loading[table_id] = self._tasks.spawn(self._load(table_id))
         return await asyncio.shield(self._loading[table_id])
 
     def spend(self, live: LiveTable, seat: str, what: str, cost: int = 1) -> None:
@@ -69,22 +72,36 @@ class Hall:
         if room is None:
             return
         if (seat, what) not in room.rates:
-            scale = 1 if what == "commands" else _READS_FOR_A_COMMAND
+            scale = 1 if what == "commands" else limits.READS_FOR_A_COMMAND
             room.rates[seat, what] = RateLimit(self.limits.commands_per_second * scale, what)
         room.rates[seat, what].spend(cost)
 
-    def wake(self, live: LiveTable) -> None:
-        if room := self._rooms.get(live.log.table_id):
-            room.autopilot.wake()
+    async def long_job(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """Take a turn at work on a whole log. A thread cannot be cancelled, so nor can a turn."""
+        await self._long_jobs.acquire()
+        task = self._tasks.spawn(work())
+        task.add_done_callback(lambda _: self._long_jobs.release())
+        return await asyncio.shield(task)
+
+    async def attend(self, table_id: str) -> None:
+        """Give the automatic commands that are due. If that cannot be done now, a sweep will."""
+        try:
+            self._wake(await self.table(table_id))
+        except Unavailable:
+            pass
+        except Exception as error:
+            if isinstance(error, Refusal) and error.reason in (Reason.TRY_AGAIN, Reason.NOT_FOUND):
+                return
+            self._unloadable.add(table_id)
+            _logger.error("a table cannot be loaded", table=table_id, cause=str(error))
 
     async def delete(self, table_id: str) -> None:
-        try:
+        async def delete() -> None:
             await self.store.delete_table(table_id)
-        except NoSuchTable:
-            raise no_such_table() from None
-        self._unload(table_id)
-        await self.door.recheck(table_id)
-        _logger.info("table deleted", table=table_id)
+            self._unload(table_id)
+            _logger.info("table deleted", table=table_id)
+
+        await self.door.shut_out(table_id, delete())
 
     def stop_taking_calls(self) -> None:
         self._closing = True
@@ -95,26 +112,29 @@ class Hall:
     async def close(self) -> None:
         """Finish the commits under way."""
         self.stop_taking_calls()
-        for chore in self._chores:
-            chore.cancel()
-        await asyncio.gather(*self._chores, return_exceptions=True)
+        await self._tasks.cancel()
+        await self.door.tasks.finish()
         for table_id, room in list(self._rooms.items()):
-            await room.live.finish()
+            await room.live.tasks.finish()
             self._unload(table_id)
 
     async def _load(self, table_id: str) -> LiveTable:
         try:
             secret = Secret(await self.store.secret(table_id))
-            (first,) = await self.store.read(table_id, 0, 1)
-            log = Log(rules_of(first), self.store, table_id)
+            if not (first := await self.store.read(table_id, 0, 1)):
+                raise no_such_table()
+            log = Log(rules_of(first[0]), self.store, table_id)
             live = LiveTable(
-                self.store, log, Referee(log.rules, secret), await log.head(), self.wake
+                self.store, log, Referee(log.rules, secret), await log.head(), self._wake
             )
         except NoSuchTable:
             raise no_such_table() from None
         finally:
             del self._loading[table_id]
-        self._rooms[table_id] = _Room(live)
+        if self._closing:
+            raise _stopping()
+        self._rooms[table_id] = _Room(live, self._health)
+        self._unloadable.discard(table_id)
         metrics.TABLES_LOADED.inc()
         if self.store.shared:
             # A notice that came during the load found no table to wake.
@@ -126,21 +146,16 @@ class Hall:
             room.autopilot.stopped = True
             metrics.TABLES_LOADED.dec()
 
-    def _chore(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
-        task = asyncio.create_task(work)
-        self._chores.add(task)
-        task.add_done_callback(self._chore_done)
-        return task
+    def _wake(self, live: LiveTable) -> None:
+        if room := self._rooms.get(live.log.table_id):
+            room.autopilot.wake()
 
-    def _chore_done(self, task: asyncio.Task[Any]) -> None:
-        self._chores.discard(task)
-        error = None if task.cancelled() else task.exception()
-        if isinstance(error, Unavailable):
-            self._missed_changes = True
-        elif error and not isinstance(error, Refusal):
-            _logger.error("a background task failed", exc_info=error)
+    def _chore(self, work: Coroutine[Any, Any, None]) -> None:
+        self._tasks.spawn(work).add_done_callback(_log_fault)
 
     def _hear(self, change: Change | None) -> None:
+        if self._closing:
+            return
         if change is None:
             self._missed_changes = True
         elif change.kind == "access":
@@ -151,6 +166,8 @@ class Hall:
     async def _refresh(self, live: LiveTable) -> None:
         try:
             await live.refresh()
+        except Unavailable:
+            self._missed_changes = True
         except Refusal as refusal:
             # A newer server has written what this one cannot read: each call must now say so.
             self._unload(live.log.table_id)
@@ -162,50 +179,42 @@ class Hall:
             self._let_idle_tables_go()
             try:
                 await self._sweep()
-                await self.store.ping()
-            except Unavailable as error:
-                if self.healthy:
-                    _logger.error("the store is unavailable", cause=str(error))
-                self.healthy = False
-                self._serving_since_ms = now_ms()
+            except StoreError:
+                continue  # The health check reports it.
             except Exception:
+                metrics.FAULTS.inc()
                 _logger.exception("a sweep failed")
-            else:
-                if not self.healthy:
-                    _logger.info("the store is back")
-                self.healthy = True
 
     async def _sweep(self) -> None:
         due = await self.store.due_tables(now_ms())
         missed, self._missed_changes = self._missed_changes, False
-        if missed:
+        if missed or self.door.in_doubt:
+            self.door.in_doubt = False
             self._chore(self.door.recheck(None))
-        for room in self._rooms.values():
-            if missed or room.live.unsure:
-                self._chore(self._refresh(room.live))
+        # One at a time, so that many tables do not take every connection to the store.
+        for live in [room.live for room in self._rooms.values() if missed or room.live.unsure]:
+            await self._refresh(live)
         for table_id in due:
             if table_id not in self._unloadable:
-                await self._attend(table_id)
-
-    async def _attend(self, table_id: str) -> None:
-        try:
-            live = await self.table(table_id)
-            if self.store.shared:
-                await live.refresh()
-        except Refusal as refusal:
-            if refusal.reason in (Reason.TOO_NEW, Reason.DAMAGED):
-                self._unloadable.add(table_id)
-                _logger.error("a table cannot be loaded", table=table_id, cause=refusal.message)
-            return
-        with suppress(KeyError):
-            self._rooms[table_id].autopilot.wake(self._serving_since_ms)
+                await self.attend(table_id)
 
     def _let_idle_tables_go(self) -> None:
         cutoff = time.monotonic() - self.limits.idle_seconds
-        for table_id, room in list(self._rooms.items()):
-            if room.live.used_at < cutoff and not room.live.busy:
-                self._unload(table_id)
-                self.door.forget(table_id)
+        idle = {
+            table_id
+            for table_id, room in self._rooms.items()
+            if room.live.used_at < cutoff and not room.live.busy
+        }
+        for table_id in idle:
+            self._unload(table_id)
+        if idle:
+            self.door.forget(idle)
+
+
+def _log_fault(task: "asyncio.Task[None]") -> None:
+    if not task.cancelled() and (error := task.exception()):
+        metrics.FAULTS.inc()
+        _logger.error("a background task failed", exc_info=error)
 
 
 def _stopping() -> Refusal:

@@ -8,10 +8,13 @@ from ..engine.refusal import Reason, Refusal
 COMMAND_ID_CHARACTERS = 80
 LINKS_FOR_A_SEAT = 100
 STREAMS_FOR_A_SEAT = 500
+EXPORTS_FOR_A_SEAT = 8
 RECORDS_TO_COPY = 200_000
 WHAT_IF_RECORDS = 200
 LONG_JOBS_AT_ONCE = 2
-_BURST_SECONDS = 10
+# A seat looks at many previews for each command.
+READS_FOR_A_COMMAND = 10
+BURST_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -30,15 +33,15 @@ class RateLimit:
     def __init__(self, per_second: int, what: str) -> None:
         self._per_second = per_second
         self._what = what
-        self._tokens = float(per_second * _BURST_SECONDS)
+        self._tokens = float(per_second * BURST_SECONDS)
         self._at = time.monotonic()
 
     def spend(self, cost: int = 1) -> None:
-        now, most = time.monotonic(), self._per_second * _BURST_SECONDS
+        now, most = time.monotonic(), self._per_second * BURST_SECONDS
         self._tokens = min(most, self._tokens + (now - self._at) * self._per_second)
         self._at = now
         cost = min(cost, most)
         if self._tokens < cost:
-            message = f"Too fast: a seat's limit is {self._per_second} {self._what} a second."
+            message = f"Too fast: a seat's limit on {self._what} a second is {self._per_second:,}."
             raise Refusal("", message, Reason.TRY_AGAIN)
         self._tokens -= cost

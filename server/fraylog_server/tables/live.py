@@ -3,9 +3,9 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias
 
 import structlog
 
@@ -17,17 +17,16 @@ from ..engine.decide import goes_back_to
 from ..engine.records import Body, Request, codec
 from ..engine.referee import Referee, Step
 from ..engine.refusal import Reason, Refusal
-from ..engine.ruleset import AnyRules
 from ..engine.table import Table
 from ..engine.table_events import Failed
 from . import metrics
 from .log import Log, Page, entry_for, no_such_table, page_after, wants_snapshot
+from .tasks import Tasks
 
-T = TypeVar("T")
 Plan: TypeAlias = Callable[[Table], Awaitable[Sequence[Step]]]
 """Works out the records to append to a table. It runs again if another process gets in first."""
 
-_RECENT_PAGES = 4
+_RECENT_PAGES = 16
 _ATTEMPTS = 20
 # Another process takes over a bot's turn only after this long, as when its server has died.
 _TAKEOVER_MS = 1_000
@@ -46,9 +45,9 @@ def now_ms() -> int:
     return time.time_ns() // 1_000_000
 
 
-def due_ms(rules: AnyRules, table: Table) -> int | None:
+def due_ms(table: Table, *, automatic: bool) -> int | None:
     """When a table will next need attention that no command prompts."""
-    return now_ms() + _TAKEOVER_MS if has_automatic_request(rules, table) else deadline_ms(table)
+    return now_ms() + _TAKEOVER_MS if automatic else deadline_ms(table)
 
 
 class LiveTable:
@@ -67,18 +66,18 @@ class LiveTable:
         self.referee = referee
         self.head = head
         self.used_at = time.monotonic()
-        self._watchers: set[asyncio.Event] = set()
+        self.tasks = Tasks()
         self.unsure = False
         """Whether the store may hold a record of ours that we never heard back about."""
         self._store = store
         self._on_automatic = on_automatic
         self._recent = deque([head], _RECENT_PAGES)
         self._lock = asyncio.Lock()
-        self._tasks: set[asyncio.Task[Any]] = set()
+        self._watchers: set[asyncio.Event] = set()
 
     @property
     def busy(self) -> bool:
-        return bool(self._watchers or self._tasks)
+        return bool(self._watchers or self.tasks or self._lock.locked())
 
     @contextmanager
     def watched_by(self, wake: asyncio.Event) -> Iterator[None]:
@@ -109,27 +108,12 @@ class LiveTable:
 
         It goes on even if the caller is cancelled, so what is stored is always announced.
         """
-        return await asyncio.shield(self.spawn(self._commit(plan, request)))
+        return await self.tasks.see_through(self._commit(plan, request))
 
     async def refresh(self) -> None:
         """Take in what other processes have stored."""
         async with self._lock:
             await self._catch_up()
-
-    def spawn(self, work: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._forget)
-        return task
-
-    async def finish(self) -> None:
-        while self._tasks:
-            await asyncio.wait(self._tasks)
-
-    def _forget(self, task: "asyncio.Task[Any]") -> None:
-        self._tasks.discard(task)
-        if not task.cancelled():
-            task.exception()  # A caller who has left will never ask for it.
 
     async def _commit(self, plan: Plan, request: Request | None) -> Receipt | None:
         # A repeated command is either refused, since its decision is closed, or runs into the
@@ -159,22 +143,21 @@ class LiveTable:
         del pages[0]
         table, started = pages[-1].table, time.perf_counter()
         entries = [entry_for(page.record, page.moment.body) for page in pages]
-        due = due_ms(self.rules, table)
+        automatic = has_automatic_request(self.rules, table)
         try:
-            await self._store.append(self.log.table_id, entries, due)
+            await self._store.append(self.log.table_id, entries, due_ms(table, automatic=automatic))
         except Unavailable:
             self.unsure = True
             raise
         except NoSuchTable:
             raise no_such_table() from None
-        self.unsure = False
         metrics.COMMIT_SECONDS.observe(time.perf_counter() - started)
         metrics.RECORDS.inc(len(pages))
         for page in pages:
             self._publish(page)
             if wants_snapshot(page):
-                self.spawn(self.log.save_snapshot(page))
-        if due != deadline_ms(table):
+                self.tasks.spawn(self.log.save_snapshot(page))
+        if automatic:
             self._on_automatic(self)
         self._report(steps)
         return pages[0].record
@@ -185,12 +168,13 @@ class LiveTable:
             facts = {"table": self.log.table_id, "seq": step.body.seq, "command_id": command.id}
             _logger.debug("committed", seat=command.seat, kind=command.kind, **facts)
             if step.fault:
-                metrics.RULE_FAULTS.inc()
+                metrics.FAULTS.inc()
                 _logger.error("a rule failed after drawing dice", exc_info=step.fault, **facts)
                 raise ActionFailed
 
     def _publish(self, page: Page) -> None:
-        self.head = page
+        # Whatever was in doubt wanted this record's number.
+        self.head, self.unsure = page, False
         self._recent.append(page)
         for watcher in self._watchers:
             watcher.set()

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Any, Protocol
 
 from fraylog_eventlog.records import GENESIS, Record, chain_hash
@@ -19,6 +20,7 @@ from ..engine.timeline import Moment
 from ..rules import RULE_SETS, rule_set
 
 SNAPSHOT_EVERY = 100
+_HASH_BYTES = 32
 _PAGE = 128
 _COPYING_PAGE = 5_000
 
@@ -90,8 +92,6 @@ class Log:
         self.table_id = table_id
         self._source = source
         self._codec = codec(rules)
-        # A snapshot is trusted only by the very code that wrote it.
-        self._stamp = rules.version.encode()
 
     async def head(self) -> Page:
         return await self._last_of(await self._start_before(None), None)
@@ -117,15 +117,19 @@ class Log:
     async def save_snapshot(self, page: Page) -> None:
         """Keep the state before `page`, so that the page itself can be made from it."""
         with suppress(Unavailable):
-            data = self._stamp + page.previous_hash + encode(page.moment.before)
-            await self._source.save_snapshot(self.table_id, page.seq, data)
+            data = page.previous_hash + encode(page.moment.before)
+            await self._source.save_snapshot(self.table_id, page.seq, self._seal(data) + data)
+
+    def _seal(self, data: bytes) -> bytes:
+        """A snapshot is trusted only undamaged, and by the very code that wrote it."""
+        return sha256(self.rules.version.encode() + data).digest()
 
     async def _start_before(self, seq: int | None) -> tuple[Table | None, bytes]:
         found = await self._source.load_snapshot(self.table_id, seq)
-        if found and found[1].startswith(self._stamp):
-            data = found[1].removeprefix(self._stamp)
-            if table := self._codec.snapshot(data[len(GENESIS) :]):
-                return table, data[: len(GENESIS)]
+        if found:
+            seal, data = found[1][:_HASH_BYTES], found[1][_HASH_BYTES:]
+            if seal == self._seal(data) and (table := self._codec.snapshot(data[_HASH_BYTES:])):
+                return table, data[:_HASH_BYTES]
         return None, GENESIS
 
     async def _last_of(self, start: tuple[Table | None, bytes], last: int | None) -> Page:

@@ -11,6 +11,7 @@ from fraylog_eventlog.records import Record
 from fraylog_eventlog.store import Entry, TableRow
 
 from ..cases.scenario import Scenario
+from ..engine.automatic import has_automatic_request
 from ..engine.dice import Secret, practice_key
 from ..engine.records import codec
 from ..engine.referee import Referee
@@ -37,6 +38,7 @@ class Opened(NamedTuple):
 async def open_table(
     hall: Hall, scenario: Scenario, seed: int | None, bots: Collection[str], time_limit_seconds: int
 ) -> Opened:
+    await _check_room(hall)
     key = secrets.token_bytes(32) if seed is None else practice_key(seed)
     step = Referee(scenario.rules, Secret(key)).open(
         scenario.identity(_new_table_id(), practice=seed is not None),
@@ -51,11 +53,15 @@ async def fork_table(hall: Hall, log: Log, head: Page, at: int | None) -> Opened
     """A table whose log is a copy up to record `at`, and then a record with a new dice anchor."""
     at = head.seq if at is None else check_record(at, head)
     _check_size(at + 1)
-    async with hall.long_jobs:
+    await _check_room(hall)
+
+    async def copy() -> list[Entry]:
         records, decoder = await log.records(at), codec(log.rules)
-        entries = await asyncio.to_thread(
+        return await asyncio.to_thread(
             lambda: [entry_for(each, decoder.body(each.seq, each.body)) for each in records]
         )
+
+    entries = await hall.long_job(copy)
     last, key = await log.page(at), secrets.token_bytes(32)
     forked = Forked(_new_table_id(), head.table.identity.table_id, head.record.hash)
     step = Referee(log.rules, Secret(key)).fork(last.table, forked, now_ms())
@@ -63,8 +69,8 @@ async def fork_table(hall: Hall, log: Log, head: Page, at: int | None) -> Opened
 
 
 async def import_table(hall: Hall, archive: bytes, at: int | None) -> Opened:
-    async with hall.long_jobs:
-        records = await asyncio.to_thread(_verified, archive)
+    await _check_room(hall)
+    records = await hall.long_job(lambda: asyncio.to_thread(_verified, archive))
     rules = rules_of(records[0])
     log = Log(rules, MemorySource(rules, records), "")
     return await fork_table(hall, log, await log.head(), at)
@@ -88,21 +94,24 @@ def _new_table_id() -> str:
     return secrets.token_hex(8)
 
 
-async def _store(hall: Hall, key: bytes, earlier: list[Entry], last: Page) -> Opened:
+async def _check_room(hall: Hall) -> None:
     if await hall.store.count_tables() >= hall.limits.tables:
         raise over_limit("tables on this server (delete some)", hall.limits.tables)
+
+
+async def _store(hall: Hall, key: bytes, earlier: list[Entry], last: Page) -> Opened:
     table, identity = last.table, last.table.identity
     entries = [*earlier, entry_for(last.record, last.moment.body)]
     tokens = {seat: new_token() for seat in table.seating.seats}
-    due = due_ms(rules_of(entries[0].record), table)
+    automatic = has_automatic_request(rules_of(entries[0].record), table)
     await hall.store.create_table(
         TableRow(identity.table_id, identity.title, identity.rules, now_ms()),
         key,
         entries,
         {token_hash(token): seat for seat, token in tokens.items()},
-        due,
+        due_ms(table, automatic=automatic),
     )
     _logger.info("table opened", table=identity.table_id, rules=identity.rules)
-    if due is not None:
-        hall.wake(await hall.table(identity.table_id))
+    if automatic:
+        await hall.attend(identity.table_id)
     return Opened(table, tokens)

@@ -1,5 +1,6 @@
 """A watcher is a cursor over the log, which a commit only wakes. A slow one costs no memory."""
 
+import asyncio
 from collections.abc import AsyncGenerator
 
 from .access import Stream
@@ -23,5 +24,7 @@ async def follow(live: LiveTable, stream: Stream, seq: int) -> AsyncGenerator[Pa
                 stream.check()
                 seq += 1
                 yield page
+                # A send need not wait, and one watcher's catching up must not hold up play.
+                await asyncio.sleep(0)
             if seq == wanted:
                 raise no_such_table()
