@@ -39,7 +39,7 @@ def read_body(data: bytes) -> Body:
     ]
     link = anchor = None
     if "link" in body:
-        link = Position(_field(body, "link", bytes), _field(body, "links_left", int, -1))
+        link = Position(_field(body, "link", bytes), _field(body, "links_left", int))
     if "anchor" in body:
         if _field(body["anchor"], "algorithm", str) != _ALGORITHM:
             raise ValueError("its dice use an algorithm that this client does not know")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import partial
-from pathlib import Path
 from typing import Self, TypeAlias
 
 from fraylog.v1 import host_service_pb2 as api
@@ -11,8 +10,8 @@ from fraylog.v1.table_service_pb2 import Invite, OpenedTable
 
 from .connection import Connection, FilePath
 
-ScenarioSource: TypeAlias = str | bytes | Path
-"""A sample's name, a TOML file's bytes, or the path of one."""
+ScenarioSource: TypeAlias = str | bytes
+"""A sample's name, or a TOML file's bytes. A `file_name` names the file in any refusal."""
 
 
 class AsyncHost:
@@ -40,22 +39,25 @@ class AsyncHost:
         reply = await self._connection.call(self._stub.ListRuleSets, api.ListRuleSetsRequest())
         return list(reply.rule_sets)
 
-    async def check_scenario(self, scenario: ScenarioSource) -> api.CheckScenarioResponse:
+    async def check_scenario(
+        self, scenario: ScenarioSource, *, file_name: str = ""
+    ) -> api.CheckScenarioResponse:
         """Read a scenario and draw it, without opening a table."""
-        request = api.CheckScenarioRequest(scenario=_scenario(scenario))
+        request = api.CheckScenarioRequest(scenario=_scenario(scenario, file_name))
         return await self._connection.call(self._stub.CheckScenario, request)
 
     async def open_table(
         self,
         scenario: ScenarioSource,
         *,
+        file_name: str = "",
         seed: int | None = None,
         bot_seats: Iterable[str] = (),
         time_limit_seconds: int = 0,
     ) -> OpenedTable:
         """Open a table. A `seed` makes it a practice table, whose dice can be foreseen."""
         request = api.OpenTableRequest(
-            scenario=_scenario(scenario),
+            scenario=_scenario(scenario, file_name),
             seed=seed,
             bot_seats=bot_seats,
             time_limit_seconds=time_limit_seconds,
@@ -91,7 +93,7 @@ def seat_links(opened: OpenedTable) -> dict[str, str]:
     return {invite.seat: invite.link for invite in opened.invites}
 
 
-def _scenario(source: ScenarioSource) -> api.Scenario:
-    if isinstance(source, Path):
-        return api.Scenario(file=source.read_bytes(), file_name=source.name)
-    return api.Scenario(sample=source) if isinstance(source, str) else api.Scenario(file=source)
+def _scenario(source: ScenarioSource, file_name: str) -> api.Scenario:
+    if isinstance(source, str):
+        return api.Scenario(sample=source)
+    return api.Scenario(file=source, file_name=file_name)

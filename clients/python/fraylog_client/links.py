@@ -24,7 +24,7 @@ class Link:
     @classmethod
     def parse(cls, link: str) -> Self:
         try:
-            url = urlsplit(link.strip())
+            url = urlsplit(link.removeprefix("\ufeff").strip())
             fields = dict(parse_qsl(url.fragment))
             table_id, token = fields["table"], fields["token"]
         except (ValueError, KeyError):
@@ -34,7 +34,7 @@ class Link:
             raise BadLink(_NOT_A_LINK)
         grpc = fields.get("grpc", str(GRPC_PORT))
         host = f"[{url.hostname}]" if ":" in url.hostname else url.hostname
-        address = host_and_port(f"{host}:{grpc}" if grpc.isdigit() else grpc)
+        address = host_and_port(grpc if ":" in grpc else f"{host}:{grpc}")
         return cls(address, table_id, token, url.scheme == "https")
 
 

@@ -2,8 +2,8 @@
 
 import math
 import secrets
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
-from contextlib import aclosing, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from typing import Self, TypeVar
 
@@ -25,6 +25,7 @@ from .connection import (
     FilePath,
     retry,
 )
+from .errors import Illegal, Invalid, Stale, Waiting
 from .links import Link
 from .streams import Stream
 
@@ -60,13 +61,18 @@ class AsyncTable:
         self._history = History()
         if seen:
             self._history.saw(*seen)
+        self._seen = seen
         self._playing: Stream | None = None
+        self._offered: tuple[str | None, int] = (None, 0)
 
     async def __aenter__(self) -> Self:
         self._connection = self._connect()
         self._stub = TableServiceStub(self._connection.channel)
         try:
             await self.get_table()
+            self._chained_to = (self._seen or self.head).seq
+            if self._chained_to < self.head.seq:
+                await self.get_state(self._chained_to)
         except BaseException:
             await self._connection.channel.close()
             raise
@@ -85,7 +91,7 @@ class AsyncTable:
         """Fetch `info` afresh."""
         before = self._history.head
         reply = await self._call(self._stub.GetTable, api.GetTableRequest(table_id=self._id))
-        await self._meet(reply.table, before)
+        self._meet(reply.table, before)
         return self.info
 
     async def submit(
@@ -99,23 +105,25 @@ class AsyncTable:
             table_id=self._id, command_id=command_id or _new_id(), command=command, bot=bot
         )
         receipt: api.SubmitResponse | None = None
-        if self._playing:
-            with suppress(*TRANSIENT):
-                receipt = await self._playing.submit(request)
-        receipt = receipt or await self._call(self._stub.Submit, request)
+        async with self._answering(command.decision_id):
+            if self._playing:
+                with suppress(*TRANSIENT):
+                    receipt = await self._playing.submit(request)
+            receipt = receipt or await self._call(self._stub.Submit, request)
         self._history.saw(receipt.seq, receipt.hash)
         return receipt
 
     async def preview(self, command: Command, at_seq: int | None = None) -> api.PreviewResponse:
         """A command's next blank, warnings, modifiers and chance. It never rolls."""
         request = api.PreviewRequest(table_id=self._id, command=command, at_seq=at_seq)
-        return await self._call(self._stub.Preview, request)
+        async with self._answering(command.decision_id):
+            return await self._call(self._stub.Preview, request)
 
     async def suggest(self, decision_id: str) -> Command:
         """What the server's bot would answer."""
         request = api.SuggestRequest(table_id=self._id, decision_id=decision_id)
-        reply = await self._call(self._stub.Suggest, request)
-        return reply.command
+        async with self._answering(decision_id):
+            return (await self._call(self._stub.Suggest, request)).command
 
     def updates(
         self, from_seq: int | None = None, *, skip_old_views: bool = False, play: bool = False
@@ -125,14 +133,15 @@ class AsyncTable:
         It never ends by itself, since a finished fight can be rewound. With `play`, `submit` uses
         the same stream for as long as it is open, which is faster.
         """
-        return self._follow(Checker(self._history, from_seq), skip_old_views, play)
+        return self._follow(from_seq, skip_old_views, play)
 
     async def decisions(
         self, on_update: Callable[[Update], object] | None = None
     ) -> AsyncGenerator[Decision, None]:
         """This seat's next decision, each time that it has one, until the fight is over.
 
-        Answer one before asking for the next. `on_update` is shown every record on the way.
+        Answer one before asking for the next. If the fight moves on meanwhile and spoils the
+        answer, that raises `Stale`: go on to the next. `on_update` is shown each record on the way.
         """
         async with aclosing(self.updates(play=True)) as updates:
             async for update in updates:
@@ -143,6 +152,7 @@ class AsyncTable:
                 if update.view.HasField("result"):
                     return
                 if own := own_decisions(self.info, update.view):
+                    self._offered = (own[0].id, update.seq)
                     yield own[0]
 
     async def get_state(self, seq: int | None = None) -> api.GetStateResponse:
@@ -215,35 +225,43 @@ class AsyncTable:
     async def _call(self, method: Callable[..., Awaitable[T]], request: object) -> T:
         return await self._connection.call(method, request, self.retry_seconds)
 
-    async def _meet(self, table: TableInfo, before: Head | None, resuming: bool = False) -> None:
-        """Check that the log still holds what was seen; a resumed stream shows that by itself."""
-        self._history.saw_table(table, before)
-        self.info = table
-        if before and before.seq < table.head_seq and not resuming:
-            await self.get_state(before.seq)
+    @asynccontextmanager
+    async def _answering(self, decision_id: str) -> AsyncIterator[None]:
+        """Another seat's move can spoil an answer to a decision that `decisions` has just given."""
+        offered_id, offered_at = self._offered
+        try:
+            yield
+        except (Illegal, Invalid, Waiting) as error:
+            if decision_id == offered_id and (await self.get_table()).head_seq > offered_at:
+                raise Stale("stale", error.rule, f"The fight has moved on. {error}") from error
+            raise
 
     async def _follow(
-        self, checker: Checker, skip_old_views: bool, play: bool
+        self, from_seq: int | None, skip_old_views: bool, play: bool
     ) -> AsyncGenerator[Update, None]:
-        backoff = Backoff(self.retry_seconds)
+        # Only the records between can tie new ones to a head that was seen earlier.
+        start = self._chained_to if from_seq is None else min(from_seq, self._chained_to)
+        checker, backoff = Checker(self._history, start), Backoff(self.retry_seconds)
         while True:
-            before, start = self.head, checker.next_seq
+            before = self.head
             watch = api.WatchRequest(
-                table_id=self._id, from_seq=start, skip_old_views=skip_old_views
+                table_id=self._id,
+                from_seq=checker.next_seq,
+                skip_old_views=skip_old_views or from_seq is None,
             )
             stream = Stream(self._connection, watch, play)
             try:
-                table = await stream.open()
-                if start is None:
-                    checker.next_seq = table.head_seq
-                await self._meet(table, before, start is not None and start <= before.seq + 1)
+                self._meet(await stream.open(), before)
+                from_seq = self.info.head_seq if from_seq is None else from_seq
                 backoff = Backoff(math.inf)
                 if play:
                     self._playing = stream
                 while True:
                     update = await stream.next_update()
                     checker.check(update)
-                    yield update
+                    self._chained_to = max(self._chained_to, update.seq)
+                    if update.seq >= from_seq:
+                        yield update
             except TRANSIENT as error:
                 failure = error
             finally:
@@ -251,6 +269,10 @@ class AsyncTable:
                 if self._playing is stream:
                     self._playing = None
             await backoff.pause(failure)
+
+    def _meet(self, table: TableInfo, before: Head | None) -> None:
+        self._history.saw_table(table, before)
+        self.info = table
 
 
 def _new_id() -> str:

@@ -57,6 +57,8 @@ def check(request):
 
 def watch(request):
     table = join(request)
+    if "command" in request:
+        table.submit(ParseDict(request["command"], Command()))
     for update in table.updates(None if request["from"] == "latest" else request["from"]):
         caught_up = update.seq >= table.info.head_seq
         lines = [line.text for line in update.lines]
@@ -77,7 +79,7 @@ def bot(request):
     for decision in table.decisions():
         try:
             table.submit(table.suggest(decision.id), bot=True)
-        except (sdk.Stale, sdk.Waiting):
+        except sdk.Stale:
             continue
     return head_of(table.head)
 

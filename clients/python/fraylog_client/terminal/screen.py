@@ -52,6 +52,10 @@ class Screen:
             label = text(" " * label.cell_len)
         return None
 
+    def heading(self, title: str) -> None:
+        self.say()
+        self.say((title, "bold underline"))
+
     def columns(self, rows: list[list[Text]], headings: tuple[str, ...] = ()) -> None:
         table = Table(box=None, pad_edge=False, show_header=bool(headings))
         for heading in headings or [""] * max(map(len, rows), default=0):

@@ -1,0 +1,83 @@
+"""Asking a person something while the fight goes on."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import aclosing
+from typing import Any
+
+from fraylog.v1.view_pb2 import View
+
+from ..table import AsyncTable
+from .keyboard import Keyboard
+from .screen import Screen
+from .story import show_record
+
+_RECENT_RECORDS = 10
+
+
+class MovedOn(Exception):
+    """The fight changed, and what was being asked no longer applies."""
+
+
+class Dialog:
+    """Prints each record as it comes, even in the middle of a question."""
+
+    def __init__(self, table: AsyncTable, screen: Screen, keyboard: Keyboard) -> None:
+        self.table = table
+        self.screen = screen
+        self.view = View()
+        self.still_applies: Callable[[], bool] = lambda: True
+        self._keyboard = keyboard
+        self._seq = -1
+        self._prompting = False
+        self._changed: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+
+    async def follow(self) -> None:
+        start = max(self.table.head.seq - _RECENT_RECORDS, 0)
+        async with aclosing(self.table.updates(start, play=True)) as updates:
+            async for update in updates:
+                if update.lines:
+                    self.end_prompt()
+                show_record(self.screen, update)
+                self.view, self._seq = update.view, update.seq
+                self._changed.set_result(None)
+                self._changed = asyncio.get_running_loop().create_future()
+
+    async def catch_up(self) -> None:
+        """Wait until every record that is known of has been shown."""
+        while self._seq < self.table.head.seq:
+            await self.next_record()
+
+    async def next_record(self, timeout_seconds: float | None = None) -> bool:
+        done, _ = await asyncio.wait([self._changed], timeout=timeout_seconds)
+        return bool(done)
+
+    async def ask(self, prompt: str, is_early: Callable[[str], bool] = lambda line: False) -> str:
+        """The next line. Raises `MovedOn`, or `EOFError` when the input ends.
+
+        A piped line that `is_early` is left for a later question.
+        """
+        piped, line = not self._keyboard.is_terminal, self._keyboard.peek()
+        while self.still_applies():
+            if not self._prompting:
+                self.screen.say((f"{prompt}> ", "bold green"), end="")
+                self._prompting = True
+            if not line.done():
+                await asyncio.wait([line, self._changed], return_when=asyncio.FIRST_COMPLETED)
+            elif (typed := line.result()) is None:
+                raise EOFError
+            elif piped and is_early(typed):
+                await self.next_record()
+            else:
+                self._keyboard.advance()
+                self._prompting = False
+                if piped:
+                    self.screen.say(typed)
+                return typed
+        self.end_prompt()
+        raise MovedOn
+
+    def end_prompt(self) -> None:
+        if self._prompting:
+            self._prompting = False
+            self.screen.say()

@@ -1,0 +1,187 @@
+"""Filling in an offer's blanks through Preview."""
+
+import re
+from collections.abc import Sequence
+
+from fraylog.v1 import command_pb2 as api
+from fraylog.v1.command_pb2 import Blank, Cell, Command, Offer, Option, Value
+from fraylog.v1.view_pb2 import View
+
+from ..commands import Argument, with_args
+from .board import canvas_for, show_map
+from .dialog import Dialog
+from .figures import arrow, coordinates, name_of
+from .grids import Place, place
+from .screen import Screen
+from .story import show_forecast
+
+BACK = "b"
+_LISTED_CELLS = 12
+_LARGEST_LABEL = 999
+_NUMBER = re.compile(r"[+-]?\d{1,9}")
+_CELL = re.compile(r"[(\[]?\s*(-?\d{1,6})[\s,]+(-?\d{1,6})\s*[)\]]?")
+
+
+class GoBack(Exception):
+    """The person thought better of it."""
+
+
+def picked(typed: str, count: int) -> int | None:
+    """The index that a typed number picks from a menu of `count`."""
+    return int(typed) - 1 if _NUMBER.fullmatch(typed) and 1 <= int(typed) <= count else None
+
+
+def show_choice(screen: Screen, number: int, label: str, remark: str = "") -> None:
+    screen.hang(f"{number:>4}. ", label, (remark and f"  {remark}", "dim"))
+
+
+async def choose(dialog: Dialog, labels: Sequence[str], default: int | None = None) -> int:
+    for index, label in enumerate(labels):
+        show_choice(dialog.screen, index + 1, label, "(Enter)" if index == default else "")
+    while True:
+        typed = await _ask(dialog, "Number")
+        if (chosen := picked(typed, len(labels)) if typed else default) is not None:
+            return chosen
+        dialog.screen.say(f"Type a number from 1 to {len(labels)}.")
+
+
+async def complete(dialog: Dialog, offer: Offer, owner: str | None = None) -> Command:
+    """The offer's whole command, once the person has seen its odds and warnings."""
+    command = offer.command
+    while (seen := await dialog.table.preview(command)).HasField("blank"):
+        value = await _fill(dialog, seen.blank, owner)
+        command = with_args(command, **{seen.blank.name: value})
+    if seen.rolls or seen.cautions:
+        dialog.screen.say((describe(dialog.view, [offer], command), "bold"))
+        show_forecast(dialog.screen, dialog.view, seen, "  ")
+        if await choose(dialog, ["Do it", "Go back"], default=0):
+            raise GoBack
+    return command
+
+
+def describe(view: View, offers: Sequence[Offer], command: Command) -> str:
+    """A command in the words of the offer that it completes."""
+    fitting = [
+        offer
+        for offer in offers
+        if offer.command.kind == command.kind
+        and all(command.args.get(name) == value for name, value in offer.command.args.items())
+    ]
+    offer = max(fitting, key=lambda offer: len(offer.command.args), default=Offer())
+    rest = [
+        _argument_words(view, name, value)
+        for name, value in sorted(command.args.items(), key=lambda pair: not pair[1].list.values)
+        if name not in offer.command.args
+    ]
+    words = ", ".join(filter(None, rest))
+    return (offer.label or command.kind.capitalize()) + (words and f": {words}")
+
+
+def _argument_words(view: View, name: str, value: Value) -> str:
+    match value.WhichOneof("kind"):
+        case "list" if value.list.values and value.list.values[-1].HasField("cell"):
+            return f"to {coordinates(value.list.values[-1].cell)}"
+        case "cell":
+            return f"{name} {coordinates(value.cell)}"
+        case "flag":
+            return name if value.flag else ""
+        case "integer":
+            return f"{name} {value.integer}"
+        case "text" | "figure":
+            return f"{name} {name_of(view, value.text or value.figure)}"
+    return ""
+
+
+async def _ask(dialog: Dialog, prompt: str) -> str:
+    typed = await dialog.ask(f"{prompt} ({BACK} goes back)")
+    if typed.lower() == BACK:
+        raise GoBack
+    return typed
+
+
+async def _fill(dialog: Dialog, blank: Blank, owner: str | None) -> Argument:
+    if len(blank.options) == 1 and blank.type != api.BLANK_TYPE_TEXT:
+        return blank.options[0].value
+    dialog.screen.say((blank.label, "bold"))
+    if blank.type in (api.BLANK_TYPE_CELL, api.BLANK_TYPE_PATH):
+        return await _fill_on_the_map(dialog, blank, owner)
+    if blank.type in (api.BLANK_TYPE_NUMBER, api.BLANK_TYPE_FACES):
+        return await _fill_numbers(dialog, blank)
+    if blank.type == api.BLANK_TYPE_TEXT or not blank.options:
+        return await _fill_text(dialog, blank)
+    labels = [_option_words(option) for option in blank.options]
+    return blank.options[await choose(dialog, labels, _default(blank))].value
+
+
+def _default(blank: Blank) -> int:
+    values = [option.value for option in blank.options]
+    return values.index(blank.suggested) if blank.suggested in values else 0
+
+
+def _option_words(option: Option) -> str:
+    heading = f"{arrow(option.heading)} " if option.HasField("heading") else ""
+    return heading + option.label + "".join(f"  ! {each.text}" for each in option.cautions)
+
+
+async def _fill_text(dialog: Dialog, blank: Blank) -> Argument:
+    for number, option in enumerate(blank.options, 1):
+        show_choice(dialog.screen, number, option.label)
+    prompt = "A number, or your own words" if blank.options else "Your words"
+    typed = await _ask(dialog, prompt + (blank.suggested.text and f" [{blank.suggested.text}]"))
+    if typed and (index := picked(typed, len(blank.options))) is not None:
+        return blank.options[index].value
+    return typed or blank.suggested.text or (blank.options[0].value if blank.options else "")
+
+
+async def _fill_numbers(dialog: Dialog, blank: Blank) -> Argument:
+    faces = blank.type == api.BLANK_TYPE_FACES
+    lowest = blank.minimum if blank.HasField("minimum") else -(10**9)
+    highest = blank.maximum if blank.HasField("maximum") else 10**9
+    wanted = f"{blank.count} faces, each" if faces else "A number"
+    wanted += f" from {lowest}" if blank.HasField("minimum") else ""
+    wanted += f" up to {highest}" if blank.HasField("maximum") else ""
+    usual = str(blank.suggested.integer) if blank.suggested.HasField("integer") else ""
+    while True:
+        typed = await _ask(dialog, wanted + (usual and f" [{usual}]"))
+        words = (typed or usual).replace(",", " ").split()
+        if len(words) == (blank.count if faces else 1) and all(
+            _NUMBER.fullmatch(word) and lowest <= int(word) <= highest for word in words
+        ):
+            return [int(word) for word in words] if faces else int(words[0])
+
+
+async def _fill_on_the_map(dialog: Dialog, blank: Blank, owner: str | None) -> Argument:
+    screen, ground, view = dialog.screen, dialog.table.info.map, dialog.view
+    options = list(blank.options) or [
+        _anywhere(at) for at in canvas_for(screen, ground, view, owner, []).cells
+    ]
+    numbers: dict[Place, int] = {}
+    for number, option in enumerate(options, 1):
+        if option.HasField("cell"):
+            numbers.setdefault(place(option.cell), number)
+    labels = {
+        at: (f"{number}!"[:3], "yellow") if options[number - 1].cautions else (f"{number}", "cyan")
+        for at, number in numbers.items()
+        if number <= _LARGEST_LABEL
+    }
+    show_map(screen, ground, view, owner, labels)
+    drawn = set(numbers.values()) if len(options) > _LISTED_CELLS else set()
+    for number, option in enumerate(options, 1):
+        if number not in drawn:
+            show_choice(screen, number, _option_words(option))
+    if drawn and any(option.cautions for option in options):
+        screen.say(("A yellow number, or one with a !, comes with a warning.", "yellow"))
+    while True:
+        typed = await _ask(dialog, "A number on the map, or x,y")
+        if (index := picked(typed, len(options)) if typed else _default(blank)) is not None:
+            return options[index].value
+        if cell := _CELL.fullmatch(typed):
+            at = (int(cell[1]), int(cell[2]))
+            if at in numbers or not blank.options:
+                return options[numbers[at] - 1].value if at in numbers else at
+        screen.say("That is not one of the places on offer.")
+
+
+def _anywhere(at: Place) -> Option:
+    cell = Cell(x=at[0], y=at[1])
+    return Option(label=coordinates(cell), value=Value(cell=cell), cell=cell)

@@ -1,0 +1,83 @@
+"""Records, rolls and odds in plain words."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+
+from fraylog.v1.command_pb2 import Decision
+from fraylog.v1.record_pb2 import Chance, Line, Modifier, Roll, Update
+from fraylog.v1.table_service_pb2 import PreviewResponse
+from fraylog.v1.view_pb2 import View
+
+from .figures import name_of
+from .screen import Screen, text
+
+_EXACT_CHARACTERS = 15
+_STYLES = {"ended": "bold", "noted": "cyan", "ruled": "magenta", "rewound": "magenta"}
+
+
+def show_record(screen: Screen, update: Update, remark: str = "") -> None:
+    """What happened, beside the record's number. A record with no story prints nothing."""
+    show_lines(screen, f"{f'[{update.seq}]':>6} ", update.lines, remark)
+
+
+def show_lines(screen: Screen, label: str, lines: Iterable[Line], remark: str = "") -> None:
+    for line in lines:
+        screen.hang(text((label, "dim")), (line.text, _STYLES.get(line.kind, "")), (remark, "dim"))
+        label, remark = " " * len(label), ""
+
+
+def show_forecast(screen: Screen, view: View, seen: PreviewResponse, indent: str) -> None:
+    """The rolls that a command would make, its chance, and its warnings."""
+    for roll in seen.rolls:
+        terms = ", ".join(map(modifier_words, roll.modifiers))
+        base = f"{roll.base}, " if roll.HasField("base") and roll.base != roll.needs else ""
+        screen.hang(indent, roll_words(view, roll), f": {base}{terms}." if terms else ".")
+    if seen.HasField("chance"):
+        screen.hang(indent, (f"{chance_words(seen.chance)}.", "bold"))
+    for caution in seen.cautions:
+        screen.hang(indent, (f"Warning: {caution.text}", "yellow"))
+
+
+def roll_words(view: View, roll: Roll) -> str:
+    words = f"{name_of(view, roll.figure)} rolls {roll.dice}d{roll.sides}"
+    if roll.HasField("needs"):
+        words += f" and needs {roll.needs} or {'less' if roll.style == 'under' else 'more'}"
+    return words
+
+
+def modifier_words(modifier: Modifier) -> str:
+    if modifier.on == "dice":
+        return f"{'advantage' if modifier.value > 0 else 'disadvantage'}: {modifier.text}"
+    return f"{modifier.value:+} {modifier.text}"
+
+
+def percentage(chance: Chance) -> str:
+    """Only a certainty is 0% or 100%."""
+    if 0 < chance.value < 0.01:
+        return "under 1%"
+    return "over 99%" if 0.99 < chance.value < 1 else f"{chance.value:.0%}"
+
+
+def chance_words(chance: Chance) -> str:
+    exact = f" ({chance.exact})" if len(chance.exact) <= _EXACT_CHARACTERS else ""
+    return f"Chance {chance.goal}: {percentage(chance)}{exact}"
+
+
+def decider(view: View, decision: Decision) -> str:
+    """Who must answer: "Ada (red)"."""
+    name = name_of(view, decision.owner)
+    return name if decision.owner == "gm" else f"{name} ({decision.seat})"
+
+
+def awaits_a_person(view: View, decision: Decision) -> bool:
+    return any(seat.name == decision.seat and not seat.bot for seat in view.seats)
+
+
+def standing(view: View) -> Text:
+    """Who is waited for, or how the fight ended."""
+    if view.HasField("result"):
+        won = view.result.HasField("winner")
+        return text((f"Result: {view.result.winner} wins." if won else "Result: a draw.", "bold"))
+    waited_for = ", ".join(decider(view, decision) for decision in view.decisions)
+    return text((f"Waiting for {waited_for}.", "italic"))

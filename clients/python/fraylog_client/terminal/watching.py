@@ -1,0 +1,59 @@
+"""Following a fight without taking part."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from fraylog.v1.record_pb2 import TableInfo, Update
+
+from ..table import AsyncTable
+from .board import show_board
+from .screen import Screen
+from .story import awaits_a_person, show_record, standing
+
+
+def show_title(screen: Screen, table: TableInfo) -> None:
+    screen.say((table.title, "bold"), f" ({table.rules}). Your seat: {table.seat}.")
+    if table.about:
+        screen.hang("", (table.about, "italic"))
+
+
+async def to_the_end(table: AsyncTable, from_seq: int) -> AsyncGenerator[Update, None]:
+    """Each record until the fight is over, passing any ending that has been rewound."""
+    async with aclosing(table.updates(min(from_seq, table.head.seq))) as updates:
+        async for update in updates:
+            if update.seq >= from_seq:
+                yield update
+            if update.seq >= table.head.seq and update.view.HasField("result"):
+                return
+
+
+async def narrate(table: AsyncTable, screen: Screen) -> None:
+    """Tell the whole story, between the board at its start and the board at its end."""
+    screen.say((table.info.title, "bold"), f" ({table.info.rules})")
+    async for update in to_the_end(table, 0):
+        show_record(screen, update)
+        if update.seq == 0 or update.view.HasField("result"):
+            screen.say()
+            show_board(screen, table.info.map, update.view)
+            screen.say()
+
+
+async def watch(table: AsyncTable, screen: Screen, from_seq: int) -> None:
+    """Tell the story, and draw the board at each new turn and at the end."""
+    show_title(screen, table.info)
+    turn, last_status = None, None
+    async for update in to_the_end(table, from_seq):
+        show_record(screen, update)
+        view, over = update.view, update.view.HasField("result")
+        if update.seq < table.head.seq:
+            continue
+        if view.turn != turn or over:
+            turn = view.turn
+            screen.say()
+            show_board(screen, table.info.map, view, "")
+        status = standing(view)
+        if status != last_status and (
+            over or any(awaits_a_person(view, d) for d in view.decisions)
+        ):
+            screen.say(status)
+        last_status = status

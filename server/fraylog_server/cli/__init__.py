@@ -1,0 +1,32 @@
+"""The `fraylog` command. To start quickly, each command imports its heavy parts itself."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from .output import UNUSABLE, complain, known_fault
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and give its exit status."""
+    from .app import app
+
+    # gRPC's core would print its own account of a fault beside ours.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        return app(arguments or ["--help"], prog_name="fraylog", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        complain(error.format_message())
+        return UNUSABLE
+    except Exception as error:
+        if (fault := known_fault(error)) is None:
+            raise
+        message, status = fault
+        complain(message)
+        return status

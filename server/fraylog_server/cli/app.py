@@ -1,0 +1,57 @@
+"""The list of commands."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import typer
+
+from . import books, commanding, opening, playing, reviewing, upkeep
+from .demo import demo
+from .serve import serve
+from .simulate import simulate
+
+_COMMANDS: dict[str, tuple[Callable[..., Any], ...]] = {
+    "Playing": (demo, serve, opening.new, playing.play, playing.watch, playing.bot, commanding.do),
+    "Settling a dispute": (
+        reviewing.replay,
+        reviewing.explain,
+        commanding.note,
+        commanding.rewind,
+        reviewing.verify,
+        reviewing.export,
+        opening.import_,
+        opening.fork,
+    ),
+    "The rules": (books.rules, books.rule, books.samples, simulate),
+    "Hosting": (
+        commanding.invite,
+        upkeep.tables,
+        upkeep.recover,
+        upkeep.delete,
+        upkeep.backup,
+        upkeep.restore,
+    ),
+}
+
+
+def _blocking(command: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        import asyncio
+
+        asyncio.run(command(**arguments))
+
+    return run if inspect.iscoroutinefunction(command) else command
+
+
+app = typer.Typer(
+    help="Referee tabletop fights, record them, and settle any dispute about them.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _panel, _commands in _COMMANDS.items():
+    for _command in _commands:
+        app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(_blocking(_command))

@@ -1,0 +1,90 @@
+"""A rule book for the terminal, for the docs, and as JSON."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from fraylog.v1 import record_pb2
+from fraylog_client.terminal.disputes import show_rule
+from fraylog_client.terminal.screen import Screen
+
+from ..engine.rulebook import TABLE_BOOK, Section, TableOption
+from ..engine.ruleset import AnyRules
+
+_READINGS = '"Our reading" marks what Fraylog chose where the source is silent or unclear.'
+_OPTIONS = "A scenario sets these in its `options`. The first value is the default."
+
+
+def entries(rules: AnyRules) -> list[dict[str, object]]:
+    return [
+        {
+            "id": rule.id,
+            "rules": rules.name,
+            "title": rule.title,
+            "text": rule.full_text,
+            "ours": rule.ours,
+        }
+        for rule in rules.rule_index.values()
+    ]
+
+
+def show(screen: Screen, rules: AnyRules) -> None:
+    book = rules.book
+    screen.say((f"{book.title} ({rules.name})", "bold"))
+    screen.hang("", f"{book.credit} {_READINGS}")
+    for section in _sections(rules):
+        screen.heading(section.title)
+        for each in section.rule:
+            rule = record_pb2.Rule(
+                id=each.id, title=each.title, text=each.text, reading=each.reading
+            )
+            show_rule(screen, rule)
+    screen.heading("Table options")
+    screen.hang("", _OPTIONS)
+    for option in book.option:
+        screen.hang("  ", (option.name, "bold"), " = ", " | ".join(_values(option)))
+        screen.hang("    ", option.text, (f" ({option.rule})", "dim"))
+    for note in book.notes:
+        screen.say()
+        screen.hang("", note)
+    screen.say()
+
+
+def markdown(rules: AnyRules) -> str:
+    return "\n\n".join(_paragraphs(rules)) + "\n"
+
+
+def _paragraphs(rules: AnyRules) -> Iterator[str]:
+    book = rules.book
+    yield f"# {book.title} (`{rules.name}`)"
+    yield f"<!-- Made by `fraylog rules {rules.name} --markdown`. Edit rulebook.toml instead. -->"
+    yield f"{_escaped(book.credit)} {_READINGS}"
+    for section in _sections(rules):
+        yield f"## {section.title}"
+        for rule in section.rule:
+            reading = rule.reading and f"*Our reading:* {_escaped(rule.reading)}"
+            parts = (f"**{rule.title}** (`{rule.id}`).", _escaped(rule.text), reading)
+            yield " ".join(filter(None, parts))
+    yield "## Table options"
+    yield _OPTIONS
+    rows = [
+        f"| `{each.name}` | `{'`, `'.join(_values(each))}` | {_escaped(each.text)} | `{each.rule}` |"
+        for each in book.option
+    ]
+    yield "\n".join(["| option | values | what it does | rule |", "|---|---|---|---|", *rows])
+    if book.notes:
+        yield "## Notes"
+        yield from map(_escaped, book.notes)
+
+
+def _sections(rules: AnyRules) -> list[Section]:
+    own = [each.but(title=f"At any table: {each.title}") for each in TABLE_BOOK.section]
+    return [*rules.book.section, *own]
+
+
+def _values(option: TableOption) -> list[str]:
+    return [json.dumps(choice) for choice in option.choices]
+
+
+def _escaped(words: str) -> str:
+    return re.sub(r"([*|<])", r"\\\1", " ".join(words.split()))

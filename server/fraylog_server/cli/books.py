@@ -1,0 +1,102 @@
+"""Commands that need no server and no fight: rule, rules and samples."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from .options import Json
+from .output import UNUSABLE, WRONG, complain, print_json, screen
+
+if TYPE_CHECKING:
+    from ..cases.results import CaseResult
+
+
+def rule(
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Case files.")],
+    as_json: Json = False,
+) -> None:
+    """Play case files through the rules, and print each ruling."""
+    from ..cases.runner import run_file
+    from ..engine.refusal import Refusal
+
+    status = 0
+    for file in files:
+        try:
+            result = run_file(file)
+        except Refusal as refusal:
+            complain(refusal.message)
+            status = UNUSABLE
+            continue
+        if as_json:
+            print_json(result.as_json())
+            for failure in result.failures:
+                complain(f"{file}: {failure}")
+        else:
+            _show_case(result)
+        status = max(status, WRONG if result.failures else 0)
+    raise Exit(status)
+
+
+def _show_case(result: "CaseResult") -> None:
+    out = screen()
+    out.say((result.title, "bold"), (f" ({result.file})", "dim"))
+    for number, step in enumerate(result.steps, 1):
+        out.hang(f"{number:>3}. ", (step.label, "bold"))
+        for line in step.lines:
+            modifiers = line.rolled.roll.modifiers if line.rolled else ()
+            cited = dict.fromkeys(filter(None, [line.rule, *(each.rule for each in modifiers)]))
+            out.hang("     ", line.text, (f" ({', '.join(cited)})" if cited else "", "dim"))
+        if step.refused:
+            out.hang("     ", (f"Refused: {step.refused}", "yellow"), f" ({step.refused.rule})")
+        for failure in step.failures:
+            out.hang("     ", (f"NOT AS EXPECTED: {failure}", "bold red"))
+    failed = len(result.failures)
+    out.say(f"Expectations that fail: {failed}." if failed else "Every expectation holds.")
+
+
+def rules(
+    name: Annotated[
+        str | None, Argument(metavar="[RULES]", help="A rule set. By default, all of them.")
+    ] = None,
+    markdown: Annotated[bool, Option("--markdown", help="Print it as Markdown.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Print a rule book, with our readings marked, and its table options."""
+    from ..rules import RULE_SETS, rule_set
+    from . import book_text
+
+    chosen = [rule_set(each) for each in ([name] if name else RULE_SETS)]
+    if as_json:
+        print_json([entry for each in chosen for entry in book_text.entries(each)])
+    elif markdown:
+        print("\n".join(map(book_text.markdown, chosen)), end="")
+    else:
+        for each in chosen:
+            book_text.show(screen(), each)
+
+
+def samples(
+    name: Annotated[
+        str | None, Argument(metavar="[NAME]", help="Print this sample's file, to start from.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List the ready-made scenarios."""
+    from fraylog_client.terminal.screen import text
+
+    from ..cases import scenario
+
+    chosen = [scenario.sample(name)] if name else list(scenario.samples().values())
+    listed = [
+        {"name": each.name, "rules": each.rules, "title": loaded.title, "about": loaded.about}
+        for each in chosen
+        for loaded in [each.load()]
+    ]
+    if as_json:
+        print_json(listed[0] | {"text": chosen[0].data.decode()} if name else listed)
+    elif name:
+        print(chosen[0].data.decode(), end="")
+    else:
+        rows = [[text(value) for value in each.values()] for each in listed]
+        screen().columns(rows, ("Name", "Rules", "Title", "About"))

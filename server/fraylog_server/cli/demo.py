@@ -1,0 +1,56 @@
+"""A whole fight on a server of its own."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from .options import Json, Seed
+from .output import screen
+from .playing import play_as_advised, show_outcome
+
+_SAMPLES = {"tft": "duel", "llcf": "ambush"}
+_ANY_PORT = "127.0.0.1:0"
+
+
+async def demo(
+    rules: Annotated[str, Option(metavar="tft|llcf", help="The rule set.")] = "tft",
+    seed: Seed = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE.fray", dir_okay=False, help="Save the fight.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Start a server for a moment, and have two clients fight on it over gRPC."""
+    import asyncio
+    import secrets
+    from contextlib import AsyncExitStack
+    from tempfile import TemporaryDirectory
+
+    from fraylog_client import AsyncHost, AsyncTable, seat_links
+    from fraylog_client.terminal.watching import narrate
+
+    from ..api.logs import configure_logs
+    from ..api.server import running
+    from ..api.settings import Settings
+    from ..engine.names import match_name
+
+    sample = _SAMPLES[match_name(rules, _SAMPLES, "rule set")]
+    key = secrets.token_urlsafe()
+    configure_logs("warning")
+    async with AsyncExitStack() as stack:
+        folder = stack.enter_context(TemporaryDirectory(prefix="fraylog-demo-"))
+        settings = Settings(str(Path(folder, "demo.db")), key, _ANY_PORT, _ANY_PORT)
+        server = await stack.enter_async_context(running(settings))
+        host = await stack.enter_async_context(AsyncHost(server.grpc, key))
+        links = seat_links(await host.open_table(sample, seed=seed, bot_seats=["gm"]))
+        del links["gm"]
+        tables = {
+            seat: await stack.enter_async_context(AsyncTable(link)) for seat, link in links.items()
+        }
+        spectator = tables.pop("spectator")
+        story = [] if as_json else [narrate(spectator, screen())]
+        await asyncio.gather(*story, *map(play_as_advised, tables.values()))
+        if out:
+            out.write_bytes(await spectator.export())
+        await show_outcome(spectator, as_json, **({"file": str(out)} if out else {}))

@@ -1,0 +1,34 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+LARGEST = 2**31 - 1
+LOCAL_SERVER = "127.0.0.1:8470"
+
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Link = Annotated[str, Argument(metavar="LINK", help="An invite link, in quotes.")]
+Fight = Annotated[str, Argument(metavar="FIGHT", help="A .fray file, or an invite link in quotes.")]
+Seq = Annotated[int, Argument(metavar="SEQ", min=0, max=LARGEST, help="A record's number.")]
+At = Annotated[
+    int | None,
+    Option(metavar="SEQ", min=0, max=LARGEST, help="A record's number. By default, the last."),
+]
+Seed = Annotated[
+    int | None,
+    Option(metavar="N", min=0, max=2**32 - 1, help="The same seed gives the same dice."),
+]
+Server = Annotated[
+    str | None,
+    Option(
+        metavar="HOST:PORT",
+        help=f"The server's gRPC address. By default the link's, or else {LOCAL_SERVER}.",
+    ),
+]
+Tls = Annotated[bool, Option("--tls", help="Use TLS, where no link says so.")]
+CaFile = Annotated[
+    Path | None,
+    Option(metavar="FILE", envvar="FRAYLOG_CA_FILE", help="Use TLS, and trust these certificates."),
+]

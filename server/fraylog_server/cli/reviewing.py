@@ -1,0 +1,130 @@
+"""Commands that read a fight, live or from an archive: replay, explain, verify and export."""
+
+import re
+from contextlib import aclosing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Exit, Option
+
+from .options import At, CaFile, Fight, Json, Seq, Server
+from .output import WRONG, Unusable, plain, print_json, record_json, screen
+from .reaching import is_link, read_archive, reading, seated
+
+if TYPE_CHECKING:
+    from fraylog.v1.record_pb2 import Update
+
+_FORMATS = {".fray": "FRAY", ".html": "HTML", ".md": "MARKDOWN", ".jsonl": "JSONL", ".toml": "CASE"}
+
+
+async def replay(
+    fight: Fight,
+    at: At = None,
+    server: Server = None,
+    ca_file: CaFile = None,
+    as_json: Json = False,
+) -> None:
+    """Tell a fight's story up to a record, and draw the board as it stood then."""
+    from fraylog_client.terminal.board import show_board
+    from fraylog_client.terminal.story import show_record, standing
+
+    records: list[Update] = []
+    async with reading(fight, server, ca_file) as source:
+        table, last = await source.get_table(), await source.get_state(at)
+        updates: Any = source.updates(0)
+        async with aclosing(updates):
+            while len(records) <= last.update.seq:
+                records.append(await anext(updates))
+                records[-1].ClearField("view")
+    abandoned, view = _abandoned(records), last.update.view
+    if as_json:
+        story = [record_json(each) | {"abandoned": each.seq in abandoned} for each in records]
+        head = {"seq": last.update.seq, "head": last.update.hash.hex(), "state": last.state}
+        return print_json({**head, "view": plain(view), "records": story})
+    out = screen()
+    out.say((table.title, "bold"), f" ({table.rules})")
+    for record in records:
+        show_record(out, record, " (since rewound)" if record.seq in abandoned else "")
+    out.say()
+    show_board(out, table.map, view)
+    return out.say(standing(view))
+
+
+def _abandoned(records: list["Update"]) -> set[int]:
+    """The records that rewinds have left behind."""
+    abandoned, followed = set(), len(records)
+    for record in reversed(records):
+        if record.seq > followed:
+            abandoned.add(record.seq)
+        elif record.HasField("rewound_to"):
+            followed = record.rewound_to
+    return abandoned
+
+
+async def explain(
+    fight: Fight, seq: Seq, server: Server = None, ca_file: CaFile = None, as_json: Json = False
+) -> None:
+    """Show why a record came out as it did: the board, the odds, the dice and the rules."""
+    from fraylog_client.terminal.disputes import show_explanation
+
+    async with reading(fight, server, ca_file) as source:
+        table, explanation = await source.get_table(), await source.explain(seq)
+    if as_json:
+        print_json(plain(explanation))
+    else:
+        show_explanation(screen(), table.map, explanation)
+
+
+async def verify(
+    fight: Fight,
+    head: Annotated[
+        str | None, Option(metavar="HASH", help="A hash kept from earlier, which must be there.")
+    ] = None,
+    server: Server = None,
+    ca_file: CaFile = None,
+    as_json: Json = False,
+) -> None:
+    """Check a fight's hash chain, dice and rulings on this machine."""
+    from ..api.offline import OfflineFight
+    from .verdicts import show_verdict
+
+    if head is not None and not re.fullmatch(r"[0-9a-fA-F]{64}", head.strip()):
+        raise Unusable("--head takes a record's whole hash: 64 hex digits.")
+    if is_link(fight):
+        async with seated(fight, server, ca_file) as table:
+            archive = await table.export()
+    else:
+        archive = read_archive(fight)
+    verdict = await OfflineFight(archive).verify(bytes.fromhex(head or ""))
+    if as_json:
+        print_json(plain(verdict))
+    else:
+        show_verdict(screen(), verdict, with_head=head is not None)
+    raise Exit(0 if verdict.ok else WRONG)
+
+
+async def export(
+    fight: Fight,
+    out: Annotated[
+        Path,
+        Option(metavar="FILE", dir_okay=False, help=f"It ends in one of {', '.join(_FORMATS)}."),
+    ],
+    at: At = None,
+    server: Server = None,
+    ca_file: CaFile = None,
+    as_json: Json = False,
+) -> None:
+    """Save a fight as an archive, a page or a transcript, or one action (--at) as a .toml case."""
+    from fraylog.v1.table_service_pb2 import ExportFormat
+
+    if (kind := _FORMATS.get(out.suffix.lower())) is None:
+        raise Unusable(f"{out}: the name must end in one of {', '.join(_FORMATS)}.")
+    if at is not None and kind != "CASE":
+        raise Unusable("--at picks the action for a .toml case. Other files hold the whole fight.")
+    async with reading(fight, server, ca_file) as source:
+        data = await source.export(ExportFormat.Value(f"EXPORT_FORMAT_{kind}"), at)
+    out.write_bytes(data)
+    if as_json:
+        print_json({"file": str(out), "bytes": len(data)})
+    else:
+        screen().say(f"Wrote {out} ({len(data):,} bytes).")
