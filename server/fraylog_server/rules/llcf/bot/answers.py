@@ -1,0 +1,82 @@
+"""The bot's reactions."""
+
+from ....engine.fight import Question
+from ....engine.odds import chance
+from ....engine.values import Command
+from ..blows import Blow
+from ..grapple import COUNTER
+from ..grid import enemies_in_reach
+from ..luck import DECLINE, higher_total
+from ..opportunity import opportunity_blow
+from ..questions import answer_forecast
+from ..reactions import DODGE, ways_out
+from ..state import Board, Figure
+from .worth import (
+    LOST_WEAPON,
+    MAIN_ACTION,
+    blow_worth,
+    fall_worth,
+    hampering_worth,
+    hit_worth,
+    shoots,
+)
+
+_IDLE_MOVE = 0.03
+_NEEDED_MOVE = 0.15
+
+
+def answer(board: Board, question: Question) -> Command:
+    figure = board.figures[question.owner]
+    if question.kind == "luck":
+        # The last point is saved for the check that would put the figure out.
+        worth_it = figure.luck > 1 or question.about["rule"] == "attack.harm"
+        return question.options[1] if worth_it else DECLINE
+    return min(question.options, key=lambda option: _loss(board, figure, question, option))
+
+
+def _loss(board: Board, figure: Figure, question: Question, option: Command) -> float:
+    if question.kind == "opportunity":
+        if option == DECLINE:
+            return 0
+        return -blow_worth(
+            board, opportunity_blow(figure.id, str(question.about["target"]), option)
+        )
+    if question.kind == "grapple":
+        return _grapple_loss(board, figure, question, option)
+    harm = hit_worth(board, Blow.from_facts(question.about))
+    if question.kind == "way-out":
+        return harm if option == DECLINE else _price(board, figure, option)
+    forecast = answer_forecast(board, question, option)
+    caught = 1 - float(forecast.chance() or 0)
+    if option == DECLINE:
+        return caught * harm
+    price = _price(board, figure, option)
+    tied = float(chance(forecast.rolls, lambda *rolls: not higher_total(*rolls)))
+    failure = min(harm, price) if ways_out(figure, option) else harm
+    return _cost(board, figure, option) + tied * price + caught * failure
+
+
+def _grapple_loss(board: Board, figure: Figure, question: Question, option: Command) -> float:
+    forecast, held = answer_forecast(board, question, option), hampering_worth(board, figure)
+    works = float(forecast.chance() or 0)
+    if option == COUNTER:
+        loses = float(chance(forecast.rolls, lambda *rolls: higher_total(*rolls) > 0))
+        return (loses if figure.holding else loses - works) * held
+    if option == DECLINE:
+        return (1 - works) * held
+    # A dominant grappler that dodges or parries loses its hold even when it succeeds.
+    let_go = works * held / 2 if figure.holding else 0
+    tied = float(chance(forecast.rolls, lambda *rolls: not higher_total(*rolls)))
+    cost = 0 if option == DODGE else MAIN_ACTION
+    return cost + (1 - works) * held + tied * _price(board, figure, option) + let_go
+
+
+def _cost(board: Board, figure: Figure, guard: Command) -> float:
+    if guard != DODGE:
+        return MAIN_ACTION
+    in_place = shoots(board, figure) or enemies_in_reach(board, figure)
+    return _IDLE_MOVE if in_place else _NEEDED_MOVE
+
+
+def _price(board: Board, figure: Figure, option: Command) -> float:
+    return fall_worth(board, figure) if option.kind in ("dodge", "fall") else LOST_WEAPON

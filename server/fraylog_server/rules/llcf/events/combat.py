@@ -1,0 +1,152 @@
+"""Facts about attacks, reactions, maneuvers and grapples."""
+
+from typing import Literal
+
+from ....engine.values import Cell, Event, Id, RuleId
+from ..state import Board, Harm, Style
+
+
+class Provoked(Event, tag="provoked"):
+    figure: Id
+    enemy: Id
+    rising: bool = False
+    rule: RuleId = "opportunity.provoke"
+
+
+class OpportunityTaken(Event, tag="opportunity-taken"):
+    figure: Id
+    rule: RuleId = "opportunity.once"
+
+    def apply(self, board: Board) -> Board:
+        return board.change(self.figure, struck=True)
+
+
+class Attacked(Event, tag="attacked"):
+    figure: Id
+    target: Id
+    weapon: str
+    style: Style = "melee"
+    stun: bool = False
+    rule: RuleId = "attack.roll"
+
+
+class Maneuvered(Event, tag="maneuvered"):
+    """`maneuver` is the kind of the command, such as "trip" or "grapple"."""
+
+    figure: Id
+    target: Id
+    maneuver: str
+    rule: RuleId
+
+
+class Reacted(Event, tag="reacted"):
+    """`reaction` is the kind of the answer: "dodge", "parry" or "counter"."""
+
+    figure: Id
+    reaction: str
+    rule: RuleId
+    item: str | None = None
+
+
+class Missed(Event, tag="missed"):
+    """An attack or a maneuver fell short of its threshold."""
+
+    figure: Id
+    rule: RuleId
+
+
+class Contested(Event, tag="contested"):
+    """How `figure`'s dodge or parry compared with the roll against it."""
+
+    figure: Id
+    reaction: str
+    result: Literal["won", "tied", "lost"]
+    rule: RuleId
+
+
+class Tied(Event, tag="tied"):
+    """An opposed check came out level. A player character is its `winner`, or nobody is."""
+
+    winner: Id | None = None
+    rule: RuleId = "check.opposed"
+
+
+class LuckSpent(Event, tag="luck-spent"):
+    figure: Id
+    left: int
+    rule: RuleId = "check.luck"
+
+    def apply(self, board: Board) -> Board:
+        return board.change(self.figure, luck=self.left)
+
+
+class Harmed(Event, tag="harmed"):
+    """The figure now has `total` harm of that kind."""
+
+    figure: Id
+    kind: Harm
+    total: int
+    rule: RuleId = "attack.harm"
+
+    def apply(self, board: Board) -> Board:
+        board = board.but(harmed_turn=board.turn)
+        if self.kind == "injury":
+            return board.change(self.figure, injuries=self.total)
+        return board.change(self.figure, fatigue=self.total)
+
+
+class Withstood(Event, tag="withstood"):
+    """The figure passed the check that `rule` forced on it."""
+
+    figure: Id
+    rule: RuleId
+
+
+class WentOut(Event, tag="went-out"):
+    figure: Id
+    rule: RuleId = "attack.harm"
+
+    def apply(self, board: Board) -> Board:
+        return board.change(self.figure, out=True, posture="prone")
+
+
+class Fell(Event, tag="fell"):
+    figure: Id
+    rule: RuleId
+    already_down: bool = False
+
+    def apply(self, board: Board) -> Board:
+        return board.change(self.figure, posture="prone")
+
+
+class Shoved(Event, tag="shoved"):
+    figure: Id
+    to: Cell
+    feet: int
+    rule: RuleId = "maneuver.shove"
+
+    def apply(self, board: Board) -> Board:
+        return board.change(self.figure, at=self.to)
+
+
+class HoldSet(Event, tag="hold-set"):
+    """`by` is dominant, whichever of the two was before."""
+
+    by: Id
+    on: Id
+    rule: RuleId
+    fought_back: bool = False
+
+    def apply(self, board: Board) -> Board:
+        board = board.change(self.by, holding=self.on, held_by=None, fought_back=False)
+        return board.change(self.on, holding=None, held_by=self.by, fought_back=self.fought_back)
+
+
+class HoldEnded(Event, tag="hold-ended"):
+    by: Id
+    on: Id
+    how: Literal["released", "dodged", "apart", "out", "ruled"]
+    rule: RuleId = "grapple.dominant"
+
+    def apply(self, board: Board) -> Board:
+        return board.change(self.by, holding=None).change(self.on, held_by=None, fought_back=False)

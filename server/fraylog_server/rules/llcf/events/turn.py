@@ -1,0 +1,144 @@
+"""Facts about turns, movement and items."""
+
+from ....engine.values import Cell, Event, Id, RuleId
+from ..state import Board, Lying, Slot, less
+
+
+class InitiativeSettled(Event, tag="initiative-settled"):
+    sides: tuple[str, ...]
+    rule: RuleId = "turn.sides"
+
+    def apply(self, board: Board) -> Board:
+        return board.but(sides=self.sides)
+
+
+class SideBegan(Event, tag="side-began"):
+    turn: int
+    side: str
+    rule: RuleId = "turn.sides"
+
+    def apply(self, board: Board) -> Board:
+        return board.but(turn=self.turn, side=self.side)
+
+
+class TurnBegan(Event, tag="turn-began"):
+    """The figure pays what it owed with this turn's `forfeited` actions."""
+
+    figure: Id
+    forfeited: tuple[Slot, ...] = ()
+    rule: RuleId = "turn.actions"
+
+    def apply(self, board: Board) -> Board:
+        return board.but(acting=self.figure).change(
+            self.figure, last_turn=board.turn, forfeited=self.forfeited, owed=(), struck=False
+        )
+
+
+class TurnEnded(Event, tag="turn-ended"):
+    """An `idle` figure chose to take no action at all."""
+
+    figure: Id
+    idle: bool = False
+
+    def apply(self, board: Board) -> Board:
+        return board.but(acting=None).change(self.figure, spent=(), forfeited=())
+
+
+class Spent(Event, tag="spent"):
+    figure: Id
+    actions: tuple[Slot, ...]
+
+    def apply(self, board: Board) -> Board:
+        return board.change(self.figure, spent=board.figures[self.figure].spent + self.actions)
+
+
+class Forfeited(Event, tag="forfeited"):
+    """The action is lost from the turn in progress if `now`, and otherwise owed."""
+
+    figure: Id
+    action: Slot
+    rule: RuleId
+    now: bool = False
+
+    def apply(self, board: Board) -> Board:
+        figure = board.figures[self.figure]
+        if self.now:
+            return board.change(self.figure, forfeited=(*figure.forfeited, self.action))
+        return board.change(self.figure, owed=(*figure.owed, self.action))
+
+
+class TookCare(Event, tag="took-care"):
+    figure: Id
+    rule: RuleId = "opportunity.careful"
+
+
+class Moved(Event, tag="moved"):
+    """`path` is each square entered, and `half_feet` what they cost."""
+
+    figure: Id
+    path: tuple[Cell, ...]
+    half_feet: int
+    crawling: bool = False
+    rule: RuleId = "map.squares"
+
+    def apply(self, board: Board) -> Board:
+        return board.change(self.figure, at=self.path[-1])
+
+
+class Dragged(Event, tag="dragged"):
+    figure: Id
+    by: Id
+    to: Cell
+    rule: RuleId = "grapple.dominant"
+
+    def apply(self, board: Board) -> Board:
+        return board.change(self.figure, at=self.to)
+
+
+class Stood(Event, tag="stood"):
+    figure: Id
+    rule: RuleId = "maneuver.stand"
+
+    def apply(self, board: Board) -> Board:
+        return board.change(self.figure, posture="standing")
+
+
+class Readied(Event, tag="readied"):
+    figure: Id
+    item: str
+    stowed: tuple[str, ...] = ()
+    rule: RuleId = "turn.actions"
+
+    def apply(self, board: Board) -> Board:
+        figure = board.figures[self.figure]
+        return board.change(
+            self.figure,
+            ready=(*less(figure.ready, *self.stowed), self.item),
+            carried=less(figure.carried, self.item) + self.stowed,
+        )
+
+
+class Dropped(Event, tag="dropped"):
+    """An item went from a figure's hand to the ground, for whatever reason `rule` gives."""
+
+    figure: Id
+    item: str
+    at: Cell
+    rule: RuleId
+
+    def apply(self, board: Board) -> Board:
+        ready = less(board.figures[self.figure].ready, self.item)
+        ground = (*board.ground, Lying(self.item, self.at))
+        return board.but(ground=ground).change(self.figure, ready=ready)
+
+
+class PickedUp(Event, tag="picked-up"):
+    figure: Id
+    item: str
+    at: Cell
+    rule: RuleId = "maneuver.pick-up"
+
+    def apply(self, board: Board) -> Board:
+        ready = (*board.figures[self.figure].ready, self.item)
+        ground = less(board.ground, Lying(self.item, self.at))
+        return board.but(ground=ground).change(self.figure, ready=ready)
