@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import grpc
-from google.rpc.status_pb2 import Status  # type: ignore[import-untyped]
+from google.rpc.status_pb2 import Status
 
 from fraylog.v1.command_pb2 import Refusal
 
@@ -111,7 +111,7 @@ class Connection:
 
     def translate(self, error: grpc.aio.AioRpcError) -> FraylogError:
         for key, value in tuple(error.trailing_metadata() or ()):
-            if key == "grpc-status-details-bin":
+            if key == "grpc-status-details-bin" and isinstance(value, bytes):
                 for detail in Status.FromString(value).details:
                     if detail.Unpack(refusal := Refusal()):
                         return error_for(refusal)

@@ -11,12 +11,14 @@ from . import books, commanding, opening, playing, reviewing, upkeep
 from .demo import demo
 from .serve import serve
 from .simulate import simulate
+from .whatif import whatif
 
 _COMMANDS: dict[str, tuple[Callable[..., Any], ...]] = {
     "Playing": (demo, serve, opening.new, playing.play, playing.watch, playing.bot, commanding.do),
     "Settling a dispute": (
         reviewing.replay,
         reviewing.explain,
+        whatif,
         commanding.note,
         commanding.rewind,
         reviewing.verify,

@@ -68,8 +68,9 @@ def _paragraphs(rules: AnyRules) -> Iterator[str]:
     yield "## Table options"
     yield _OPTIONS
     rows = [
-        f"| `{each.name}` | `{'`, `'.join(_values(each))}` | {_escaped(each.text)} | `{each.rule}` |"
+        f"| `{each.name}` | `{values}` | {_escaped(each.text)} | `{each.rule}` |"
         for each in book.option
+        for values in ["`, `".join(_values(each))]
     ]
     yield "\n".join(["| option | values | what it does | rule |", "|---|---|---|---|", *rows])
     if book.notes:

@@ -1,13 +1,12 @@
 """Commands that open a table: new, import and fork."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from .options import LARGEST, At, CaFile, Fight, Json, Seed, Server, Tls
 from .output import print_json, screen
-from .reaching import hosting, is_link, read_archive, seated
+from .reaching import hosting, is_link, read_archive, scenario_file, seated
 
 if TYPE_CHECKING:
     from fraylog.v1.table_service_pb2 import OpenedTable
@@ -31,11 +30,7 @@ async def new(
     as_json: Json = False,
 ) -> None:
     """Open a table, and print a link for each seat."""
-    from ..cases.files import read_file
-
-    path = Path(scenario)
-    is_file = path.suffix or path.name != scenario or path.is_file()
-    data = read_file(path) if is_file else None
+    data = scenario_file(scenario)
     async with hosting(server, tls, ca_file) as host:
         opened = await host.open_table(
             scenario if data is None else data,

@@ -60,6 +60,14 @@ def hosting(server: str | None, tls: bool, ca_file: Path | None) -> "AsyncHost":
     return AsyncHost(address, key, tls=tls, ca_file=ca_file)
 
 
+def scenario_file(scenario: str) -> bytes | None:
+    """The file that a SCENARIO argument names, or None if it is a sample's name."""
+    from ..cases.files import read_file
+
+    path = Path(scenario)
+    return read_file(path) if path.suffix or path.name != scenario or path.is_file() else None
+
+
 def read_archive(path: str) -> bytes:
     """Enough of a file for its reader to take it, or to refuse it as too large."""
     from fraylog_eventlog.archive import MAX_BYTES
