@@ -3,13 +3,16 @@
 import importlib
 import itertools
 
+from fraylog_eventlog.archive import pack
+from fraylog_eventlog.records import GENESIS, Record, chain_hash
 from fraylog_server.cases.scenario import load_scenario, read_scenario, sample
 from fraylog_server.engine.automatic import suggest
 from fraylog_server.engine.decisions import open_decisions
 from fraylog_server.engine.dice import Secret, practice_key
 from fraylog_server.engine.memory import MemoryTable
 from fraylog_server.engine.narration import narrate
-from fraylog_server.engine.records import Request
+from fraylog_server.engine.records import Request, encode
+from fraylog_server.engine.values import Command
 
 _ids = itertools.count()
 
@@ -26,12 +29,12 @@ def random_scenario(rules_name, rng):
     return read_scenario({"rules": rules_name, **module.random_scenario(rng)})
 
 
-def open_fight(source, seed=1, links=64):
+def open_fight(source, seed=1, links=64, table_id="test"):
     scenario = source if hasattr(source, "seating") else scenario_of(source)
     return MemoryTable(
         scenario.rules,
         Secret(practice_key(seed), links),
-        scenario.identity("test", practice=True),
+        scenario.identity(table_id, practice=True),
         scenario.seating(),
         scenario.board,
     )
@@ -68,3 +71,28 @@ def story(fight):
         for before, step in zip(befores, fight.steps, strict=False)
         for line in narrate(fight.rules, before, step.table, step.body)
     ]
+
+
+def act(fight, who, kind, /, **args):
+    """Give defaults until `who` has a decision that this answers, and answer it."""
+    action = fight.rules.action_index.get(kind)
+    while True:
+        waiting = decisions(fight)
+        for decision in waiting:
+            asked = fight.table.fight.question
+            if decision.owner == who and (asked or decision.source.kind in action.decisions):
+                return answer(fight, decision, Command(kind, args))
+        answer(fight, waiting[0], waiting[0].default)
+
+
+def records_of(bodies):
+    """Bodies as stored records, on a correctly computed chain."""
+    records, previous = [], GENESIS
+    for seq, data in enumerate(map(encode, bodies)):
+        previous = chain_hash(previous, data)
+        records.append(Record(seq, data, previous))
+    return records
+
+
+def archive_of(fight):
+    return pack(records_of(fight.bodies))

@@ -1,5 +1,6 @@
 """Plays one fight at random, checking after every record what must hold under any rules."""
 
+from fraylog_server.engine.audit import audit
 from fraylog_server.engine.automatic import suggest
 from fraylog_server.engine.chooser import complete_at_random, random_command
 from fraylog_server.engine.decisions import offers, question_text
@@ -117,4 +118,7 @@ class RandomPlay:
 
     def _check_whole_log(self):
         assert digest(self.twin.fight) == digest(self.fight.table.fight)
+        report = audit(self.rules, map(encode, self.fight.bodies))
+        assert (report.problems, report.differences) == ([], [])
+        assert report.state == digest(self.fight.table.fight)
         return self.fight.table

@@ -32,9 +32,7 @@ def case_file(rules: AnyRules, action: PlayedAction) -> str:
         "step": [_step(rules, action)],
     }
     state = {"modifier": plain(fight.tweaks)} if fight.tweaks else {}
-    return (
-        _HEADING + tomli_w.dumps(case) + "\n" + tomli_w.dumps(state | {"board": plain(fight.board)})
-    )
+    return _HEADING + tomli_w.dumps(case | state | {"board": plain(fight.board)})
 
 
 def _step(rules: AnyRules, action: PlayedAction) -> dict[str, Any]:

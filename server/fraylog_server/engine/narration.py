@@ -141,7 +141,7 @@ def _fight_sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> 
         case Answered() if event.kind != DICE and body.command.origin == "order":
             return f"{name(event.owner)} follows a standing order: {event.answer.kind}."
         case Answered() if event.answer.kind == "decline":
-            return f"{name(event.owner)} does not react."
+            return f"{name(event.owner)} {rules.book.declines.get(event.kind, 'does not react')}."
         case Asked() if event.question.kind == STALLED:
             return "The rules changed while this action waited. The GM must cancel it or rewind."
         case Closed(how="cancelled"):

@@ -79,7 +79,8 @@ class Codec:
         any_event = union[
             (in_fight, _of(Opened, board), _of(Rewound, board, in_fight), *_PLAIN_TABLE_EVENTS)
         ]
-        self._body = msgspec.msgpack.Decoder(_of(BodyOf, any_event))
+        self.body_type = _of(BodyOf, any_event)
+        self._body = msgspec.msgpack.Decoder(self.body_type)
         self._table = msgspec.msgpack.Decoder(_of(TableOf, board, in_fight))
 
     def body(self, seq: int, data: bytes) -> Body:

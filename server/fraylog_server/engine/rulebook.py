@@ -44,6 +44,7 @@ class RuleBook(Frozen):
     """`phrases` words each modifier, under "rule:why" or else "rule"; it may hold `{why}`.
 
     `rolls` says what each kind of roll is for, to follow "rolls 9": "for damage".
+    `declines` says, by kind of question, what its "decline" is: "spends no Luck".
     `notes` are closing paragraphs, such as what is not covered.
     """
 
@@ -53,6 +54,7 @@ class RuleBook(Frozen):
     option: tuple[TableOption, ...] = ()
     phrases: dict[str, str] = {}
     rolls: dict[RuleId, str] = {}
+    declines: dict[str, str] = {}
     notes: tuple[str, ...] = ()
 
     def rules(self) -> Iterator[Rule]:
