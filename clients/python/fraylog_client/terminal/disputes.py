@@ -2,14 +2,14 @@
 
 from itertools import zip_longest
 
-from fraylog.v1.record_pb2 import Explanation, Line, Roll, Rule
+from fraylog.v1.record_pb2 import Explanation, Line, Modifier, Roll, Rule
 from fraylog.v1.table_service_pb2 import WhatIfResponse, WhatIfStep
 from fraylog.v1.view_pb2 import Map, Token, View
 
 from .board import show_board
 from .figures import arrow, coordinates, name_of
 from .screen import Screen, text
-from .story import chance_words, modifier_words, roll_words, show_lines, show_record
+from .story import chance_words, modifier_words, needs_words, roll_words, show_lines, show_record
 
 _ORIGINS = {"bot": "a bot", "order": "a standing order", "timeout": "the time limit"}
 
@@ -20,6 +20,8 @@ def show_explanation(screen: Screen, ground: Map, explanation: Explanation) -> N
     screen.say((f"Record {update.seq}: {update.kind}", "bold"), given_by and f", by {given_by}")
     if explanation.began_at != update.seq:
         screen.say(f"It is part of the action that began in record {explanation.began_at}.")
+    if any(decision.interrupts for decision in update.view.decisions):
+        screen.say("The action stops here for a question, and goes on in a later record.")
     if explanation.abandoned:
         screen.say(("A rewind has left this record behind.", "yellow"))
     view = explanation.before if explanation.HasField("before") else update.view
@@ -78,15 +80,20 @@ def _show_roll(screen: Screen, view: View, roll: Roll) -> None:
         f"{face}" if source == "chain" else f"{face} ({source})"
         for face, source in zip(roll.faces, roll.sources, strict=False)
     )
-    verdict = ("a success" if roll.success else "a failure") if roll.HasField("success") else ""
-    total = ", ".join(filter(None, [f"total {roll.total}", verdict]))
-    screen.hang(
-        "  ", f"{roll_words(view, roll)}: faces {faces}, {total}", (f" ({roll.rule})", "dim")
-    )
-    if roll.modifiers and roll.HasField("base"):
-        screen.hang("    ", f"{roll.base} before modifiers")
-    for modifier in roll.modifiers:
-        screen.hang("    ", modifier_words(modifier), (f" ({modifier.rule})", "dim"))
+    screen.hang("  ", f"{roll_words(view, roll)}: {faces}", (f" ({roll.rule})", "dim"))
+    _show_modifiers(screen, [each for each in roll.modifiers if each.on != "needs"])
+    screen.hang("    ", f"The total is {roll.total}.")
+    if roll.HasField("needs"):
+        on_needs = [each for each in roll.modifiers if each.on == "needs"]
+        screen.hang("    ", f"It {needs_words(roll)}", f": {roll.base}, and" if on_needs else ".")
+        _show_modifiers(screen, on_needs)
+    if roll.HasField("success"):
+        screen.hang("    ", "It succeeds." if roll.success else "It fails.")
+
+
+def _show_modifiers(screen: Screen, modifiers: list[Modifier]) -> None:
+    for modifier in modifiers:
+        screen.hang("      ", modifier_words(modifier), (f" ({modifier.rule})", "dim"))
 
 
 def _show_step(screen: Screen, step: WhatIfStep) -> None:
@@ -96,7 +103,7 @@ def _show_step(screen: Screen, step: WhatIfStep) -> None:
         [text(old), text((new, "" if new in was else "bold yellow"))]
         for old, new in zip_longest(was, would, fillvalue="")
     ]
-    screen.columns(rows, ("As it was", "As it would be"))
+    screen.columns(rows, ("As it was", "As it would be"), prose=True)
 
 
 def _differences(was: View, would: View) -> list[tuple[str, str, str]]:

@@ -69,10 +69,11 @@ def show_figures(screen: Screen, view: View, in_full: Collection[str] | None = N
         gap = " " * (longest - text(token.name, token.side).cell_len)
         where = coordinates(token.cells[0]) if token.cells else ""
         posture = [] if token.posture in ("", "standing") else [token.posture]
+        tags = ", ".join(dict.fromkeys([*posture, *token.tags]))
         screen.hang(
             text((f"{marks.piece(token):<4}", style)),
             text((token.name, style), f" ({token.side}){gap}  at {where:<7}", _health(token)),
-            (", ".join(dict.fromkeys([*posture, *token.tags])), "italic"),
+            (tags and f"  {tags}", "italic"),
         )
         if token.stats and (in_full is None or token.id in in_full):
             stats = [text((f"{stat.label} ", "dim"), stat.value) for stat in token.stats]
@@ -92,5 +93,5 @@ def _health(token: Token) -> Text:
     return text(
         ("█" * blocks, "green" if share > 0.5 else "red"),
         ("░" * (_HEALTH_BLOCKS - blocks), "dim"),
-        f" {token.health}/{token.full_health}  ",
+        f" {token.health}/{token.full_health}",
     )

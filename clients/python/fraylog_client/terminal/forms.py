@@ -48,6 +48,8 @@ async def choose(dialog: Dialog, labels: Sequence[str], default: int | None = No
 async def complete(dialog: Dialog, offer: Offer, owner: str | None = None) -> Command:
     """The offer's whole command, once the person has seen its odds and warnings."""
     command = offer.command
+    if offer.blanks:
+        dialog.screen.heading(offer.label)
     while (seen := await dialog.table.preview(command)).HasField("blank"):
         value = await _fill(dialog, seen.blank, owner)
         command = with_args(command, **{seen.blank.name: value})

@@ -20,7 +20,7 @@ from .screen import Screen
 from .story import awaits_a_person, decider, percentage, show_forecast, standing
 from .watching import show_title
 
-_KEYS = "m map and sheets · t notes, orders{} · e N explain record N · q quit"
+_KEYS = "m sheets · t notes, orders{} · e N explain record N · q quit"
 _EXPLAIN = re.compile(r"e\s*(\d{1,9})", re.IGNORECASE)
 _BOT_SECONDS = 0.5
 _PREVIEWED_OFFERS = 30
@@ -143,7 +143,7 @@ class _Seat:
         """A numbered choice. Any other business ends in `GoBack`, to show the menu afresh."""
         others = deciding and len(self._answerable()) > 1
         keys = _KEYS.format(", rulings" if self._is_gm else ", take-back")
-        self._screen.hang("", (("f another figure · " if others else "") + keys, "dim"))
+        self._screen.hang("", (("f figure · " if others else "") + keys, "dim"))
         while True:
             typed = await self._dialog.ask("", lambda line: not count and not line[:1].isalpha())
             if (index := picked(typed or "1", count)) is not None:

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+_UNWRAPPED_COLUMNS = 10_000
 _BREAKS = re.compile(r"[\t\n\r\u2028\u2029]+")
 # Control codes, the marks that reorder a line, and halves of characters.
 _ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -56,13 +57,19 @@ class Screen:
         self.say()
         self.say((title, "bold underline"))
 
-    def columns(self, rows: list[list[Text]], headings: tuple[str, ...] = ()) -> None:
+    def columns(
+        self, rows: list[list[Text]], headings: tuple[str, ...] = (), *, prose: bool = False
+    ) -> None:
+        """Rows that are piped stay on one line each, unless they are `prose`."""
         table = Table(box=None, pad_edge=False, show_header=bool(headings))
         for heading in headings or [""] * max(map(len, rows), default=0):
             table.add_column(text(heading), overflow="fold")
         for row in rows:
             table.add_row(*row)
-        for segments in self._console.render_lines(table, pad=False):
+        options = self._console.options
+        if not prose and not self._console.is_terminal:
+            options = options.update_width(_UNWRAPPED_COLUMNS)
+        for segments in self._console.render_lines(table, options, pad=False):
             line = Text.assemble(*[(each.text, each.style or "") for each in segments])
             line.rstrip()
             self.say(line)

@@ -30,9 +30,12 @@ def show_lines(screen: Screen, label: str, lines: Iterable[Line], remark: str = 
 def show_forecast(screen: Screen, view: View, seen: PreviewResponse, indent: str) -> None:
     """The rolls that a command would make, its chance, and its warnings."""
     for roll in seen.rolls:
-        terms = ", ".join(map(modifier_words, roll.modifiers))
-        base = f"{roll.base}, " if roll.HasField("base") and roll.base != roll.needs else ""
-        screen.hang(indent, roll_words(view, roll), f": {base}{terms}." if terms else ".")
+        on_needs = [modifier_words(each) for each in roll.modifiers if each.on == "needs"]
+        others = ", ".join(modifier_words(each) for each in roll.modifiers if each.on != "needs")
+        words = f"{roll_words(view, roll)} ({others})" if others else roll_words(view, roll)
+        if roll.HasField("needs"):
+            words += f" and {needs_words(roll)}"
+        screen.hang(indent, words, f": {roll.base}, {', '.join(on_needs)}." if on_needs else ".")
     if seen.HasField("chance"):
         screen.hang(indent, (f"{chance_words(seen.chance)}.", "bold"))
     for caution in seen.cautions:
@@ -40,10 +43,11 @@ def show_forecast(screen: Screen, view: View, seen: PreviewResponse, indent: str
 
 
 def roll_words(view: View, roll: Roll) -> str:
-    words = f"{name_of(view, roll.figure)} rolls {roll.dice}d{roll.sides}"
-    if roll.HasField("needs"):
-        words += f" and needs {roll.needs} or {'less' if roll.style == 'under' else 'more'}"
-    return words
+    return f"{name_of(view, roll.figure)} rolls {roll.dice}d{roll.sides}"
+
+
+def needs_words(roll: Roll) -> str:
+    return f"needs {roll.needs} or {'less' if roll.style == 'under' else 'more'}"
 
 
 def modifier_words(modifier: Modifier) -> str:
