@@ -1,10 +1,12 @@
 """Events in plain words."""
 
+from ...engine.fight import Answered
 from ...engine.ruleset import NameOf
 from ...engine.values import Event
 from .attack import means_text
 from .events import combat, edits, turn
 from .grid import square_name
+from .luck import DECLINE
 from .movement import feet_text
 from .questions import HARM_NOUNS
 from .state import Figure
@@ -20,6 +22,11 @@ _HOLD_ENDS = {
     "apart": "{by} and {on} are out of reach, so their grapple ends.",
     "out": "The grapple between {by} and {on} is over.",
     "ruled": "{by} no longer holds {on}.",
+}
+_DECLINES = {
+    "luck": "{name} spends no Luck.",
+    "opportunity": "{name} lets the opening go.",
+    "way-out": "{name} takes the blow.",
 }
 _DROPS = {
     "attack.roll": "The {item} lands in {square}.",
@@ -101,6 +108,8 @@ def _attempt(event: Event, name: NameOf) -> str | None:
             return f"{name(event.figure)} tries to turn the grapple on {name(event.target)}:"
         case combat.Maneuvered():
             return f"{name(event.figure)} tries to {event.maneuver} {name(event.target)}:"
+        case Answered() if event.answer == DECLINE and event.kind in _DECLINES:
+            return _DECLINES[event.kind].format(name=name(event.owner))
         case combat.Reacted(reaction="counter"):
             return f"{name(event.figure)} grapples back."
         case combat.Reacted():

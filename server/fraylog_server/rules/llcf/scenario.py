@@ -103,7 +103,7 @@ def names(board: Board, kind: str) -> Collection[str]:
 def read_figure(board: Board, entry: object, place: str = "") -> Figure:
     keys = read(_FigureKeys, entry, partial(names, board), place)
     side = next((each for each in board.sides if fold_name(each) == fold_name(keys.side)), None)
-    facts = structs.asdict(keys) | {
+    facts: dict[str, Any] = structs.asdict(keys) | {
         "name": keys.name or keys.id[0].upper() + keys.id[1:],
         "side": side or keys.side,
         "speed": board.core.speed if keys.speed is None else keys.speed,

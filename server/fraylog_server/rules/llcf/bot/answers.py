@@ -23,6 +23,7 @@ from .worth import (
 
 _IDLE_MOVE = 0.03
 _NEEDED_MOVE = 0.15
+_PATIENCE_ROUNDS = 3
 
 
 def answer(board: Board, question: Question) -> Command:
@@ -73,9 +74,15 @@ def _grapple_loss(board: Board, figure: Figure, question: Question, option: Comm
 
 def _cost(board: Board, figure: Figure, guard: Command) -> float:
     if guard != DODGE:
-        return MAIN_ACTION
+        return MAIN_ACTION if _delay_helps(board, figure) else 1
     in_place = shoots(board, figure) or enemies_in_reach(board, figure)
     return _IDLE_MOVE if in_place else _NEEDED_MOVE
+
+
+def _delay_helps(board: Board, figure: Figure) -> bool:
+    """A figure can parry, drop and pick up for ever, which wins nothing unless its friends do."""
+    friends = [each for each in board.figures.values() if each.side == figure.side and not each.out]
+    return len(friends) > 1 and board.turn - board.harmed_turn <= _PATIENCE_ROUNDS
 
 
 def _price(board: Board, figure: Figure, option: Command) -> float:
