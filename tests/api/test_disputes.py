@@ -163,6 +163,16 @@ def test_adopting_leaves_a_new_question_to_its_owner():
     assert [decision.owner for decision in decisions(fight)] == ["bram"]
 
 
+async def test_the_latest_action_is_found_past_notes_and_rewinds():
+    fight, first = failed_tackle()
+    act(fight, "bram", "pass")
+    give(fight, "gm", "rewind", to=first + 2, why="Again")
+    give(fight, "red", "note", on=0, text="Hm")
+    assert f"record {first}".encode() in await offline(fight).export(pb.EXPORT_FORMAT_CASE)
+    with pytest.raises(Refusal, match="Nobody has acted"):
+        await offline(open_fight("duel")).export(pb.EXPORT_FORMAT_CASE)
+
+
 async def test_text_exports_show_abandoned_lines_and_keep_users_text_as_text():
     fight, first = failed_tackle()
     give(fight, "gm", "rewind", to=first - 1, why="<b>[x](http://e.example)</b>\n# \x1b[2J")

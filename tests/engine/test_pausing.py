@@ -21,7 +21,7 @@ def refusal_of(attempt, *args, **kwargs):
 
 
 def test_a_decision_outlives_unrelated_records_and_is_answered_once():
-    """Simultaneous moves are not dropped, and a repeated click does not answer the next question."""
+    """Simultaneous moves are not dropped, and a second click does not answer the next question."""
     fight = open_fight(
         FACE_TO_FACE + '[[figure]]\nid="cy"\nside="red"\nat=[5,0]\nfacing="n"\nst=9\ndx=9'
     )

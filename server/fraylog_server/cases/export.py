@@ -11,6 +11,7 @@ from ..engine.refusal import invalid
 from ..engine.repeat import PlayedAction
 from ..engine.rolls import Rolled
 from ..engine.ruleset import AnyRules
+from ..engine.rulings import Cancel
 from ..engine.values import GM, Command, Id
 from .case import STEP_KEYS
 from .results import rolls_json
@@ -25,6 +26,8 @@ _HEADING = """\
 def case_file(rules: AnyRules, action: PlayedAction) -> str:
     if not action.finished:
         raise invalid("", f"The action in record {action.seq} was not played to its end.")
+    if action.command.kind == Cancel.kind:
+        raise invalid("", f"Record {action.seq} only cancels, and is not an action to play again.")
     fight = action.start.fight
     case = {
         "title": f"{action.start.identity.title}, record {action.seq}",

@@ -133,7 +133,7 @@ def _fight_sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> 
     match event:
         case RollChanged():
             rule = rules.rule_index.get(event.rule)
-            whose = "its own" if event.by == event.figure else f"{name(event.figure)}'s"
+            whose = "their own" if event.by == event.figure else f"{name(event.figure)}'s"
             return (
                 f"{name(event.by)} uses {rule.title if rule else event.rule} to set {whose} die "
                 f"to {event.face}, for a total of {event.total}."

@@ -58,7 +58,7 @@ def forecast_of(rules: AnyRules, moment: Moment) -> Forecast:
 
 async def action_at(log: Log, head: Page, seq: int | None) -> PlayedAction:
     """The action that a record is part of; with no record named, the latest."""
-    seq = head.table.pace.changed if seq is None else seq
+    seq = (await _beginning(log, head)).seq if seq is None else seq
     actions, _ = await _actions_from(log, head, seq)
     return actions[0]
 
@@ -94,10 +94,11 @@ async def _jumps_after(log: Log, seq: int, head: Page) -> list[Jump]:
 
 
 async def _beginning(log: Log, page: Page) -> Page:
-    """The record that began the action which `page` is part of."""
+    """The record that began the action which `page` is part of, or the last one before it."""
     while not page.moment.begins_an_action:
         before, jump = page.moment.before, jump_of(page.moment.body)
-        assert before
+        if before is None:
+            raise invalid("", "Nobody has acted yet.")
         # `changed` steps over notes and orders, but stops at a rewind or a fork.
         page = await log.page(jump[1] if jump else before.pace.changed)
     return page
