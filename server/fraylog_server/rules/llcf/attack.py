@@ -11,7 +11,7 @@ from ...engine.refusal import Refusal
 from ...engine.values import Id
 from .blows import Blow, can_stun, forecast_blow, melee_means, strike
 from .gear import UNARMED
-from .grid import enemies_in_reach, feet_between
+from .grid import enemies_in_reach, feet_between, wall_between
 from .holds import weapon_tied_up
 from .ranges import is_improvised, range_feet
 from .state import Board, Figure, Style
@@ -70,7 +70,9 @@ class _AnyAttack(TurnAction):
         return not weapon_tied_up(board, figure) and any(
             cls(each.id, weapon).is_legal(board, figure.id)
             for each in board.figures.values()
-            if each.side != figure.side and not each.out
+            if each.side != figure.side
+            and not each.out
+            and not wall_between(board.field, figure.at, each.at)
         )
 
 

@@ -15,7 +15,7 @@ from ...engine.values import Frozen
 UNARMED = "unarmed"
 NO_ARMOR = "none"
 HANDS = 2
-FASTEST_FEET = 300
+FASTEST_FEET = 150
 KINDS_OF_GEAR = 200
 
 Speed: TypeAlias = Annotated[int, Meta(ge=0, le=FASTEST_FEET)]

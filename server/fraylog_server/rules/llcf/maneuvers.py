@@ -133,10 +133,15 @@ class Shove(_Maneuver):
         to = _straight_away(play.board, figure, target, 1 + margin, past_figures=False)
         play.emit(Shoved(target.id, to, feet_between(target.at, to)))
         end_hold_if_broken(play, target.id)
-        if not make_check(play, balance_roll(play.board, target)).success:
+        balance = balance_roll(play.board, target)
+        if target.down:
+            # The rule still calls for the roll, but no Luck could change its result.
+            play.roll(balance)
             knock_down(play, target.id, self.rule)
-        elif not target.down:
+        elif make_check(play, balance).success:
             play.emit(Withstood(target.id, self.rule))
+        else:
+            knock_down(play, target.id, self.rule)
 
 
 def _straight_away(

@@ -1,12 +1,10 @@
 """Events in plain words."""
 
-from ...engine.fight import Answered
 from ...engine.ruleset import NameOf
 from ...engine.values import Event
 from .attack import means_text
 from .events import combat, edits, turn
 from .grid import square_name
-from .luck import DECLINE
 from .movement import feet_text
 from .questions import HARM_NOUNS
 from .state import Figure
@@ -22,11 +20,6 @@ _HOLD_ENDS = {
     "apart": "{by} and {on} are out of reach, so their grapple ends.",
     "out": "The grapple between {by} and {on} is over.",
     "ruled": "{by} no longer holds {on}.",
-}
-_DECLINES = {
-    "luck": "{name} spends no Luck.",
-    "opportunity": "{name} lets the opening go.",
-    "way-out": "{name} takes the blow.",
 }
 _DROPS = {
     "attack.roll": "The {item} lands in {square}.",
@@ -108,8 +101,6 @@ def _attempt(event: Event, name: NameOf) -> str | None:
             return f"{name(event.figure)} tries to turn the grapple on {name(event.target)}:"
         case combat.Maneuvered():
             return f"{name(event.figure)} tries to {event.maneuver} {name(event.target)}:"
-        case Answered() if event.answer == DECLINE and event.kind in _DECLINES:
-            return _DECLINES[event.kind].format(name=name(event.owner))
         case combat.Reacted(reaction="counter"):
             return f"{name(event.figure)} grapples back."
         case combat.Reacted():
@@ -120,8 +111,10 @@ def _attempt(event: Event, name: NameOf) -> str | None:
 
 def _outcome(event: Event, name: NameOf) -> str | None:
     match event:
+        case combat.Missed(rule="attack.roll"):
+            return f"{name(event.figure)} misses."
         case combat.Missed():
-            return f"{name(event.figure)} {'misses' if event.rule == 'attack.roll' else 'fails'}."
+            return f"{name(event.figure)}'s attempt fails."
         case combat.Contested():
             return _CONTESTS[event.result].format(name=name(event.figure), reaction=event.reaction)
         case combat.Tied(winner=str(winner)):

@@ -7,7 +7,7 @@ from ...engine.values import Cell
 from .grid import around, occupants
 from .opportunity import left_behind, watchers
 from .state import Board, Figure
-from .terrain import barred, step_half_feet
+from .terrain import STEP_HALF_FEET, barred, step_half_feet
 
 
 def allowance_half_feet(figure: Figure) -> int:
@@ -43,6 +43,8 @@ def routes(board: Board, mover: Figure) -> dict[Cell, tuple[Cell, ...]]:
             continue
         cheapest[at] = cost
         best.setdefault(at, path)
+        if cost + STEP_HALF_FEET > allowance:
+            continue
         watching = watchers(board, mover, at)
         for to, step in steps(board, mover, at):
             if cost + step < cheapest.get(to, allowance + 1):
