@@ -14,7 +14,7 @@ SWITCHES = (
     "grappling",
     "terrain",
 )
-ONE_HANDED = ("dagger", "sword", "spear", "club", "shield")
+ONE_HANDED = ("dagger", "sword", "spear", "club", "shield", "sling")
 TWO_HANDED = ("greatsword", "quarterstaff", "shortbow", "longbow")
 
 
@@ -35,6 +35,7 @@ def random_scenario(rng):
         "options": options,
         "map": {"width": width, "height": height, **terrain},
         "core": {"defense": rng.choice([3, 4, 4])},
+        "weapons": {"sling": {"ftm": 0, "range": 15}},
         "figure": figures,
         "hold": _holds(figures) if options["grappling"] else [],
         "ground": [{"item": rng.choice(ONE_HANDED), "at": figures[0]["at"]}][: rng.randrange(2)],

@@ -47,6 +47,12 @@ def test_it_dodges_a_likely_hit_and_trusts_good_armor():
         assert advice(fight).kind == reaction
 
 
+def test_it_shoots_a_scenarios_one_handed_weapon_from_behind_a_shield():
+    sling = {"sling": {"ftm": 0, "range": 60}}
+    fight = scene({"ready": ["shield", "sling"]}, {"at": [15, 5]}, weapons=sling)
+    assert advice(fight).args == {"target": "bram", "weapon": "sling"}
+
+
 def test_it_takes_a_free_attack():
     fight = scene(bram=SWORD)
     act(fight, "ada", "move", path=((4, 5),))

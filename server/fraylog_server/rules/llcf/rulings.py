@@ -59,7 +59,7 @@ class Place(Action[Board]):
 
 
 class AddFigure(Action[Board]):
-    """Its id is its name in small letters, numbered if that is taken."""
+    """Its id is its name in small letters. Both are numbered if that id is taken."""
 
     kind: ClassVar = "add-figure"
     title: ClassVar = "Add a figure"
@@ -93,10 +93,11 @@ class AddFigure(Action[Board]):
 
     def _figure(self, board: Board) -> Figure:
         name = self.name or self.preset.capitalize()
-        stem = fold_name(name).replace(" ", "-")[: limits.NAME_CHARACTERS // 2]
-        ids = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-        free = next(each for each in ids if not id_fault(board, each))
-        keys = {"id": free, "name": name, "side": self.side, "at": self.at}
+        stem = name[: limits.NAME_CHARACTERS // 2]
+        numbered = (name if number == 1 else f"{stem} {number}" for number in count(1))
+        name = next(each for each in numbered if not id_fault(board, each))
+        figure_id = fold_name(name).replace(" ", "-")
+        keys = {"id": figure_id, "name": name, "side": self.side, "at": self.at}
         return read_figure(board, PRESETS[self.preset]["keys"] | keys)
 
 

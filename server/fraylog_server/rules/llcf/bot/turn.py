@@ -12,7 +12,6 @@ from ..holds import weapon_tied_up
 from ..items import PickUp, Ready, lying_in_reach
 from ..maneuvers import Disarm, Shove, Trip, balance_roll, maneuver_roll
 from ..movement import Move, Stand, can_move
-from ..ranges import range_feet
 from ..state import Board, Figure
 from ..turns import Pass, TurnAction
 from .travel import head_for, nearest, seek_cover
@@ -59,7 +58,7 @@ def _path(board: Board, figure: Figure) -> tuple[Cell, ...]:
     field, enemies = board.field, board.enemies(figure)
     enemy = nearest(figure.at, enemies)
     if shoots(board, figure):
-        reach_feet = range_feet(board.gear.weapons[figure.ready[0]])
+        reach_feet = max([board.gear.weapons[each].range or 0 for each in board.weapons(figure)])
 
         def can_shoot(at: Cell, target: Figure = enemy) -> bool:
             near_enough = feet_between(at, target.at) <= reach_feet
