@@ -1,0 +1,1 @@
+"""Bots fighting a scenario many times over, with no server."""

@@ -1,0 +1,139 @@
+"""`fraylog simulate`: is this fight fair, and what does a house rule change?"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from .options import Json
+from .output import Unusable, print_json, screen
+from .reaching import scenario_file
+
+if TYPE_CHECKING:
+    from ..cases.simulation.fights import Trial
+    from ..cases.simulation.running import Tally
+
+_MOST_FIGHTS = 1_000_000
+_MOST_TURNS = 10_000
+_MOST_WORKERS = 256
+
+
+def simulate(
+    scenario: Annotated[
+        str, Argument(metavar="SCENARIO", help="A scenario file, or a sample's name.")
+    ],
+    fights: Annotated[
+        int, Option(metavar="N", min=1, max=_MOST_FIGHTS, help="How many to play.")
+    ] = 1_000,
+    seed: Annotated[
+        int, Option(metavar="N", min=0, max=2**32 - 1, help="The same seed gives the same fights.")
+    ] = 1,
+    bot: Annotated[
+        Literal["smart", "random"], Option(case_sensitive=False, help="Who plays every side.")
+    ] = "smart",
+    option: Annotated[
+        list[str] | None,
+        Option(metavar="OPTION=VALUE", help="Set a table option. May be repeated."),
+    ] = None,
+    compare: Annotated[
+        str | None,
+        Option(metavar="OPTION=A,B", help="Play the same seeds under two settings of an option."),
+    ] = None,
+    save: Annotated[
+        int | None,
+        Option(metavar="N", min=1, max=_MOST_FIGHTS, help="Play only fight N, and save it."),
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="FILE.fray", help="Where to save it.")] = None,
+    max_turns: Annotated[
+        int,
+        Option(metavar="N", min=1, max=_MOST_TURNS, help="A fight that lasts longer is a draw."),
+    ] = 200,
+    workers: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            min=1,
+            max=_MOST_WORKERS,
+            help="Processes to play in. By default, one a core.",
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Let bots fight a scenario many times, and report who wins and why."""
+    from ..cases.scenario import sample
+    from ..cases.simulation.fights import Trial
+    from ..cases.simulation.options import read_setting
+
+    if (save is None) != (out is None):
+        raise Unusable("--save N and --out FILE.fray go together.")
+    if save and compare:
+        raise Unusable("--save takes one setting: give it with --option in place of --compare.")
+    file = scenario_file(scenario)
+    trial = Trial(sample(scenario).data if file is None else file, scenario, seed, bot, max_turns)
+    rules = trial.load().rules
+    settings = [read_setting(rules, typed, "--option", 1) for typed in option or ()]
+    trial = trial.but(options={name: value for name, (value,) in settings})
+    if save and out:
+        return _save(trial, save, out, as_json)
+    compared, trials = None, [trial]
+    if compare is not None:
+        compared, values = read_setting(rules, compare, "--compare", 2)
+        trials = [trial.but(options={**trial.options, compared: value}) for value in values]
+    tallies = _play(trials, fights, workers or os.cpu_count() or 1)
+    return _report(trials, tallies, compared, as_json)
+
+
+def _play(trials: Sequence["Trial"], fights: int, workers: int) -> list["Tally"]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from ..cases.simulation import running
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Fighting", total=fights * len(trials))
+        return running.simulate(trials, fights, workers, lambda more: bar.advance(task, more))
+
+
+def _report(
+    trials: Sequence["Trial"], tallies: Sequence["Tally"], compared: str | None, as_json: bool
+) -> None:
+    from msgspec import to_builtins
+
+    from ..cases.simulation.report import compare, summarize
+    from .simulation_text import show_comparison, show_report
+
+    first, *others = map(summarize, trials, tallies)
+    if compared is None:
+        return print_json(to_builtins(first)) if as_json else show_report(first)
+    comparison = compare(compared, others[0], tallies[0].results, tallies[1].results)
+    if as_json:
+        return print_json(to_builtins(first) | {"compare": to_builtins(comparison)})
+    return show_comparison(first, comparison)
+
+
+def _save(trial: "Trial", number: int, out: Path, as_json: bool) -> None:
+    from msgspec import to_builtins
+
+    from ..cases.simulation.fights import Arena
+    from ..tables.log import page_after
+    from ..tables.verifying import write_archive
+
+    if out.suffix.lower() != ".fray":
+        raise Unusable("--out names a .fray file. `fraylog export` turns that into other kinds.")
+    arena, page, records = Arena(trial), None, []
+    for step in arena.fight(number):
+        page = page_after(page, step.body, step.table)
+        records.append(page.record)
+    out.write_bytes(write_archive(records))
+    result = arena.result(step.table)
+    if as_json:
+        return print_json({"fight": number, **to_builtins(result), "file": str(out)})
+    ending = f"{result.winner} wins" if result.winner else "a draw"
+    ending = ending if result.finished else "stopped unfinished"
+    return screen().say(f"Fight {number}: {ending} in turn {result.turns}. Saved as {out}.")
