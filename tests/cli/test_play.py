@@ -6,14 +6,13 @@ import re
 import signal
 import subprocess
 from contextlib import contextmanager
+from select import select
 
 import pytest
 
 from fraylog_client import Table, command
 from tests.support.scenes import BREAKING_OFF
 from tests.support.servers import FRAYLOG
-
-pytestmark = pytest.mark.timeout(120)
 
 
 def piped(link, typed):
@@ -29,9 +28,9 @@ class Person:
     def sees(self, pattern):
         """Read on until the screen matches."""
         while not (found := re.search(pattern, self._unread)):
+            assert select([self._terminal], [], [], 8)[0], f"no {pattern} in:\n{self._unread}"
             shown = os.read(self._terminal, 65536).decode(errors="replace")
             self._unread = re.sub(r"\x1b\[[\d;]*m", "", self._unread + shown)
-            print(shown, end="")
         self._unread = self._unread[found.end() :]
         return found
 
@@ -70,7 +69,7 @@ def person(link):
 )
 def test_a_script_plays_a_fight_to_its_end(server, sample, seat, bots, line):
     shown = piped(server.open_table(sample, seed=2, bots=bots)[seat], line * 2000)
-    assert re.search(r"\[\d+\] .* rolls \d+", shown)
+    assert re.search(r"\[\d+\] .*\n? .* rolls \d+", shown)
     assert re.search(r"Result: (red|blue) wins\.\n$", shown)
 
 
@@ -94,11 +93,12 @@ def test_a_person_picks_a_place_on_the_map_and_is_warned_first(server):
         ada.picks("Move")
         ada.sees("comes with a warning")
         ada.types("3,5")
+        ada.picks("No")
         ada.sees("Warning: .*Bram")
         ada.types("")
         ada.sees(r"Waiting for Bram \(blue\)")
         blue.submit(command("decline", next(blue.decisions()).id))
-        ada.sees("Bram does not react")
+        ada.sees(r"\[2\] Bram")
         ada.sees(r"Ada \(red\) +at 3,5")
         ada.types("q")
         assert ada.process.wait() == 0

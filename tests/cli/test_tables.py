@@ -32,9 +32,10 @@ def test_every_sample_prints_as_a_file_that_opens(fraylog):
 def test_do_gives_actions_answers_orders_and_rulings(fraylog, server):
     links = server.open_table(BREAKING_OFF, seed=1)
     assert "move path=…" in fraylog("do", links["red"])
-    fraylog("do", links["red"], "move", "path=4,5 3,5")
+    assert "--for: ada, cato" in fraylog.complaint("do", links["red"], "pass")
+    fraylog("do", links["red"], "move", "path=4,5 3,5", "--for", "Ada")
     assert "nothing to decide" in fraylog.complaint("do", links["gm"], "pass", "--for", "ada")
-    assert "does not react" in fraylog("do", links["blue"], "decline")
+    assert "Ada moves" in fraylog("do", links["blue"], "decline")
     assert at(fraylog, links["red"], "ada") == (3, 5)
     assert "never" in fraylog(
         "do", links["blue"], "order", "figure=bram", "topic=strike", "order=never"
@@ -46,7 +47,7 @@ def test_do_gives_actions_answers_orders_and_rulings(fraylog, server):
 
 def test_a_path_of_one_cell_is_a_destination(fraylog, server):
     red = server.open_table(BREAKING_OFF.replace("[6, 5]", "[16, 5]"))["red"]
-    fraylog("do", red, "move", "path=8,7")
+    fraylog("do", red, "move", "path=8,7", "--for", "ada")
     assert at(fraylog, red, "ada") == (8, 7)
     fraylog("do", red, "take-back")
     assert at(fraylog, red, "ada") == (5, 5)

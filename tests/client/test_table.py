@@ -109,6 +109,13 @@ def test_an_answer_that_another_record_spoiled_is_stale_but_a_wrong_one_is_illeg
         assert "tackle" not in [offer.command.kind for offer in next(decisions).offers]
 
 
+def test_a_blocking_callback_may_call_the_table(links):
+    explained = []
+    with Table(links["red"]) as red:
+        next(red.decisions(lambda update: explained.append(red.explain(update.seq).update.seq)))
+        assert explained == [red.head.seq]
+
+
 def test_leaving_a_blocking_loop_ends_its_stream(own_server):
     with Table(own_server.open_table("duel")["red"]) as table:
         for _ in table.updates(0):

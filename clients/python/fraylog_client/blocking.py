@@ -6,7 +6,8 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
 from functools import cache, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from fraylog.v1.record_pb2 import TableInfo
+from fraylog.v1.command_pb2 import Decision
+from fraylog.v1.record_pb2 import TableInfo, Update
 
 from .checking import Head
 from .connection import RETRY_SECONDS, FilePath
@@ -99,7 +100,6 @@ class Table(_Blocking):
     preview = _blocking(AsyncTable.preview)
     suggest = _blocking(AsyncTable.suggest)
     updates = _iterating(AsyncTable.updates)
-    decisions = _iterating(AsyncTable.decisions)
     get_state = _blocking(AsyncTable.get_state)
     explain = _blocking(AsyncTable.explain)
     what_if = _blocking(AsyncTable.what_if)
@@ -109,6 +109,16 @@ class Table(_Blocking):
     fork = _blocking(AsyncTable.fork)
     create_invite = _blocking(AsyncTable.create_invite)
     revoke_invites = _blocking(AsyncTable.revoke_invites)
+
+    def decisions(
+        self, on_update: Callable[[Update], object] | None = None
+    ) -> Generator[Decision, None, None]:
+        """As `AsyncTable.decisions`. `on_update` runs in the caller's thread."""
+        for item in _iterating(AsyncTable._updates_and_decisions)(self):
+            if isinstance(item, Decision):
+                yield item
+            elif on_update:
+                on_update(item)
 
     @property
     def info(self) -> TableInfo:

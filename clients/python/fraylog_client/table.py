@@ -143,17 +143,12 @@ class AsyncTable:
         Answer one before asking for the next. If the fight moves on meanwhile and spoils the
         answer, that raises `Stale`: go on to the next. `on_update` is shown each record on the way.
         """
-        async with aclosing(self.updates(play=True)) as updates:
-            async for update in updates:
-                if on_update:
-                    on_update(update)
-                if update.seq < self.head.seq:
-                    continue
-                if update.view.HasField("result"):
-                    return
-                if own := own_decisions(self.info, update.view):
-                    self._offered = (own[0].id, update.seq)
-                    yield own[0]
+        async with aclosing(self._updates_and_decisions()) as items:
+            async for item in items:
+                if isinstance(item, Decision):
+                    yield item
+                elif on_update:
+                    on_update(item)
 
     async def get_state(self, seq: int | None = None) -> api.GetStateResponse:
         """One record (or the latest), with the fight after it and that fight's digest."""
@@ -224,6 +219,18 @@ class AsyncTable:
 
     async def _call(self, method: Callable[..., Awaitable[T]], request: object) -> T:
         return await self._connection.call(method, request, self.retry_seconds)
+
+    async def _updates_and_decisions(self) -> AsyncGenerator[Update | Decision, None]:
+        async with aclosing(self.updates(play=True)) as updates:
+            async for update in updates:
+                yield update
+                if update.seq < self.head.seq:
+                    continue
+                if update.view.HasField("result"):
+                    return
+                if own := own_decisions(self.info, update.view):
+                    self._offered = (own[0].id, update.seq)
+                    yield own[0]
 
     @asynccontextmanager
     async def _answering(self, decision_id: str) -> AsyncIterator[None]:

@@ -1,6 +1,7 @@
 """Where a map's cells fall on a screen of characters."""
 
 from collections.abc import Collection, Sequence
+from itertools import groupby
 from typing import TypeAlias
 
 from rich.text import Text
@@ -68,15 +69,16 @@ class Canvas:
     def lines(self) -> list[Text]:
         if not self._hexes:
             self._number_the_axes()
-        first = min((column for column, _ in self._characters), default=0)
-        lines: dict[int, Text] = {}
-        for column, row in sorted(self._characters):
-            line = lines.setdefault(row, Text())
-            line.pad_right(column - first - len(line))
-            line.append(*self._characters[column, row])
-        for line in lines.values():
+        columns = [column for column, _ in self._characters] or [0]
+        across, lines = range(min(columns), max(columns) + 1), []
+        for row in sorted({row for _, row in self._characters}):
+            line = Text()
+            characters = [self._characters.get((column, row), (" ", "dim")) for column in across]
+            for style, run in groupby(characters, key=lambda each: each[1]):
+                line.append("".join(character for character, _ in run), style)
             line.rstrip()
-        return [lines[row] for row in sorted(lines)]
+            lines.append(line)
+        return lines
 
     def _spot(self, cell: Place) -> Spot:
         x, y = cell

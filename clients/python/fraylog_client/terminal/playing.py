@@ -5,11 +5,12 @@ import re
 import time
 from contextlib import suppress
 
-from fraylog.v1.command_pb2 import Decision, Offer
+from fraylog.v1.command_pb2 import Command, Decision
+from fraylog.v1.table_service_pb2 import PreviewResponse
 from fraylog.v1.view_pb2 import ROLE_GM
 
 from ..commands import own_decisions
-from ..errors import Refused, Unauthenticated, Unreachable
+from ..errors import Failed, Refused, Unauthenticated, Unreachable
 from ..table import AsyncTable
 from .board import show_board
 from .dialog import Dialog, MovedOn
@@ -40,6 +41,11 @@ async def play(table: AsyncTable, screen: Screen, keyboard: Keyboard) -> None:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def _odds(seen: PreviewResponse) -> str:
+    chance = f"{percentage(seen.chance)} {seen.chance.goal}" if seen.HasField("chance") else ""
+    return ", ".join(filter(None, [chance, "with a warning" if seen.cautions else ""]))
 
 
 class _Seat:
@@ -103,9 +109,12 @@ class _Seat:
         dialog.still_applies = lambda: (
             decision in dialog.view.decisions and dialog.view.tokens == view.tokens
         )
-        suggestion = await self._table.suggest(decision.id)
-        forecast = await self._table.preview(suggestion)
-        odds = await asyncio.gather(*map(self._odds, decision.offers[:_PREVIEWED_OFFERS]))
+        suggestion = decision.default_command
+        with suppress(Failed):
+            suggestion = await self._table.suggest(decision.id)
+        offers = [each for each in decision.offers if each.blanks or each.command != suggestion]
+        whole = [offer.command for offer in offers if not offer.blanks][:_PREVIEWED_OFFERS]
+        forecast, *forecasts = await asyncio.gather(*map(self._forecast, [suggestion, *whole]))
         if not dialog.still_applies():
             return
         self._draw(decision.owner)
@@ -114,22 +123,22 @@ class _Seat:
         screen.hang("", (decision.question, "bold"), (clock, "yellow"))
         show_choice(screen, 1, describe(view, decision.offers, suggestion), "(suggested: Enter)")
         show_forecast(screen, view, forecast, " " * 8)
-        offers = [each for each in decision.offers if each.blanks or each.command != suggestion]
+        odds = map(_odds, forecasts)
         for number, offer in enumerate(offers, 2):
-            index = list(decision.offers).index(offer)
-            label = offer.label + ("…" if offer.blanks else "")
-            show_choice(screen, number, label, odds[index] if index < len(odds) else "")
+            if offer.blanks:
+                show_choice(screen, number, f"{offer.label}…")
+            else:
+                show_choice(screen, number, offer.label, next(odds, ""))
         if index := await self._pick(len(offers) + 1, deciding=True):
             await self._table.submit(await complete(dialog, offers[index - 1], decision.owner))
         else:
             await self._table.submit(suggestion)
 
-    async def _odds(self, offer: Offer) -> str:
-        if offer.blanks:
-            return ""
-        seen = await self._table.preview(offer.command)
-        chance = f"{percentage(seen.chance)} {seen.chance.goal}" if seen.HasField("chance") else ""
-        return (chance + (" !" if seen.cautions else "")).strip()
+    async def _forecast(self, command: Command) -> PreviewResponse:
+        """The menu is worth showing even where the server cannot give the odds."""
+        with suppress(Refused):
+            return await self._table.preview(command)
+        return PreviewResponse()
 
     def _draw(self, focus: str) -> None:
         """Draw the board, unless it would look as it did last time."""
