@@ -1,7 +1,6 @@
 """The server's own log, on standard error."""
 
 import logging
-import sys
 
 import structlog
 
@@ -18,13 +17,16 @@ def configure_logs(level: str = "info", *, json: bool = False) -> None:
         structlog.processors.TimeStamper("iso"),
         structlog.processors.format_exc_info,
     ]
+    # All of it goes through `logging`, which carries on when its disk is full.
+    logging.raiseExceptions = False
+    own = logging.getLogger("fraylog")
+    own.setLevel(logging.DEBUG)
     structlog.configure(
-        processors=[*shared, _printable, renderer],
+        processors=[*shared, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=lambda *_: own,
         cache_logger_on_first_use=True,
     )
-    # What the libraries have to say goes the same way.
     handler = logging.StreamHandler()
     strip = structlog.stdlib.ProcessorFormatter.remove_processors_meta
     handler.setFormatter(
