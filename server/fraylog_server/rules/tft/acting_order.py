@@ -1,0 +1,64 @@
+"""Who acts next."""
+
+from ...engine.play import Play
+from ...engine.rolls import Roll
+from ...engine.values import Id
+from .board import Board, Figure
+from .deeds import has_action, restriction
+from .events.turns import TieRolled
+from .hitting import FACING_BONUS, HTH_BONUS
+from .melee import usable_pole
+from .ranged import has_second_shot
+from .space import aspect, foes_in, gap, in_hth
+from .stats import adj_dx
+from .weapons import melee_means, weapon_of
+
+_POLE_IN_A_CHARGE, _ORDINARY, _SECOND_ARROW = 2, 1, 0
+
+
+def may_act(board: Board, figure: Figure) -> bool:
+    return has_action(figure) or has_second_shot(board, figure)
+
+
+def next_actor(play: Play[Board]) -> Id | None:
+    board = play.board
+    waiting = [figure for figure in board.everyone() if may_act(board, figure)]
+    if len(waiting) <= 1:
+        return waiting[0].id if waiting else None
+    ranks = {figure.id: _rank(board, figure) for figure in waiting}
+    best = max(ranks.values())
+    tied = [who for who, rank in ranks.items() if rank == best]
+    return tied[0] if board.options.ties == "listed" else _break_tie(play, tied)
+
+
+def _rank(board: Board, figure: Figure) -> tuple[int, int]:
+    dx = adj_dx(board, figure)
+    if figure.turn.acted:
+        return _SECOND_ARROW, dx
+    if restriction(board, figure, "attack"):
+        return _ORDINARY, dx
+    if in_hth(board, figure):
+        means = melee_means(board, figure, inside=True)
+        if any(weapon_of(board, figure, name).hands == 1 for name in means):
+            return _ORDINARY, dx + HTH_BONUS
+    ahead = foes_in(board, figure, figure.front) if figure.standing else []
+    foes = [foe for foe in ahead if gap(figure, foe)]
+    bonus = max([FACING_BONUS[aspect(foe, figure)] for foe in foes], default=0)
+    if bonus and not melee_means(board, figure, inside=False):
+        bonus = 0
+    charge = any(foe.id in figure.turn.charged or figure.id in foe.turn.charged for foe in foes)
+    return _POLE_IN_A_CHARGE if charge and usable_pole(board, figure) else _ORDINARY, dx + bonus
+
+
+def _break_tie(play: Play[Board], tied: list[Id]) -> Id:
+    """A die once rolled stands for the whole turn, so that one tie is not rolled over and over."""
+    depth = 0
+    while len(tied) > 1:
+        for who in tied:
+            if len(play.board.figures[who].turn.tiebreak) <= depth:
+                play.emit(TieRolled(who, play.roll(Roll(who, "turn.order", "amount", 1)).total))
+        faces = {who: play.board.figures[who].turn.tiebreak[depth] for who in tied}
+        best = max(faces.values())
+        tied = [who for who in tied if faces[who] == best]
+        depth += 1
+    return tied[0]

@@ -1,0 +1,92 @@
+"""When the bot tackles, grapples, works a hold or breaks one."""
+
+from collections.abc import Iterator
+
+from ....engine.actions import Action
+from ..board import Board, Figure, Hold, Part
+from ..catalog import NOTHING
+from ..grapple import Grapple
+from ..hands import free_grips, index_in_arm
+from ..hold_contests import EFFECTS, Break, Develop, EffectName
+from ..hold_effects import choke_roll, wrench_roll
+from ..holds import HEAD_PENALTY, hold_penalty, holds_by, holds_on, size_penalty
+from ..injury import HELPLESS_BELOW
+from ..space import foes_within, gap
+from ..stats import adj_dx
+from ..tackle import Tackle
+from ..weapons import ready_weapons
+from .worth import gain_by_closing, mean_hits, odds, threat
+
+_GOOD_BLOW = 2.0
+"""With an attack worth this much, a figure outside hand-to-hand does not think of wrestling."""
+
+
+def wrestling(
+    board: Board, me: Figure, best_attack: float
+) -> Iterator[tuple[float, Action[Board]]]:
+    for worth, action in _options(board, me, best_attack):
+        if worth > best_attack and action.is_legal(board, me.id):
+            yield worth * odds(action.forecast(board, me.id)), action
+
+
+def _options(board: Board, me: Figure, best_attack: float) -> Iterator[tuple[float, Action[Board]]]:
+    """Each move with what it is worth if it works."""
+    for hold in holds_by(board, me):
+        yield from _uses(board, me, hold)
+    for hold in holds_on(board, me):
+        peril = hold_penalty(board, me) / 2 + 4 * hold.developed
+        yield peril, Break(hold.by, hold.part)
+    if best_attack >= _GOOD_BLOW or free_grips(board, me) < 1:
+        return
+    for foe in foes_within(board, me, me.body.reach):
+        if gap(me, foe) == 1 and foe.upright:
+            yield tackle_worth(board, me, foe), Tackle(foe.id, NOTHING)
+        if foe.active:
+            yield from _grabs(board, me, foe)
+
+
+def tackle_worth(board: Board, me: Figure, foe: Figure) -> float:
+    """A failed tackle costs two turns on the ground, so it must promise much."""
+    return 2 * gain_by_closing(board, me, foe) - threat(board, foe, me, inside=False) / 2
+
+
+def _dx_worth(board: Board, foe: Figure, penalty: int) -> float:
+    """Taking DX blunts an enemy, and taking enough leaves it helpless."""
+    margin = adj_dx(board, foe) - HELPLESS_BELOW + 1
+    return min(1, penalty / max(1, margin)) * foe.current_st * 0.7
+
+
+def _grabs(board: Board, me: Figure, foe: Figure) -> Iterator[tuple[float, Action[Board]]]:
+    mine = [hold for hold in holds_by(board, me) if hold.on == foe.id]
+    if me.body.attack and me.body.hexes and not gap(me, foe):
+        return
+    # One of a swarm imposes nothing alone, but does its share.
+    penalty = size_penalty(me, foe) or 0.5
+    closing = max(0, gain_by_closing(board, me, foe)) if gap(me, foe) == 1 else 0
+    parts: list[tuple[Part, float]] = [("body", penalty), ("head", penalty + HEAD_PENALTY)]
+    for part, dx in parts:
+        if not any(hold.part == part for hold in mine):
+            yield _dx_worth(board, foe, 1) * dx + closing, Grapple(foe.id, part)
+    if ready_weapons(board, foe) and not any(h.part == "right arm" for h in holds_on(board, foe)):
+        disarmed = 2 * threat(board, foe, me, inside=True)
+        yield _dx_worth(board, foe, 1) * penalty + disarmed, Grapple(foe.id, "right arm")
+
+
+def _uses(board: Board, me: Figure, hold: Hold) -> Iterator[tuple[float, Action[Board]]]:
+    foe = board.figures[hold.on]
+    worths: dict[EffectName, float] = {}
+    if foe.active:
+        worths["tighten"] = _dx_worth(board, foe, max(1, size_penalty(me, foe)))
+    if hold.part == "head":
+        worths["choke"] = 1.5 * mean_hits(choke_roll(board, me, foe), least=1)
+    elif hold.part != "body":
+        worths["wrench"] = mean_hits(wrench_roll(board, me, foe))
+        if hold.part != "leg" and index_in_arm(board, foe, hold.part) is not None:
+            worths["wrest"] = 4
+    for name, worth in worths.items():
+        if hold.developed:
+            yield worth, EFFECTS[name](foe.id, hold.part)
+        else:
+            yield 2 * worth, Develop(foe.id, name, hold.part)
+    if foe.upright and not foe.turn.acted:
+        yield 1.5 * threat(board, foe, me, inside=True), EFFECTS["throw"](foe.id).but(follow=True)

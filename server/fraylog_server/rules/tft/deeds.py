@@ -1,0 +1,128 @@
+"""What a figure may do as its action, and what all such actions have in common."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, ClassVar, TypeAlias
+
+from ...engine.actions import Action
+from ...engine.offers import Blank, Offer, Option
+from ...engine.play import Play
+from ...engine.reading import named
+from ...engine.refusal import Refusal
+from ...engine.values import Id, RuleId
+from .board import Board, Figure
+from .events.turns import Acted, Passed
+from .space import spot
+
+INITIATIVE, MOVEMENT, ACTION, RETREAT = "initiative", "movement", "action", "retreat"
+"""The kinds of prompt."""
+
+Item: TypeAlias = Annotated[str, named("item")]
+ItemOrNothing: TypeAlias = Annotated[str, named("item to drop")]
+WeaponName: TypeAlias = Annotated[str, named("weapon")]
+DROP = Blank("drop", "Drop first", "choice")
+
+_MOST_HEXES = {"ready": 2, "shoot": 1, "disengage": 1, "stand": 0, "pick-up": 0}
+
+
+def has_action(figure: Figure) -> bool:
+    turn = figure.turn
+    return figure.active and not turn.acted and turn.pace == "walk"
+
+
+def restriction(board: Board, figure: Figure, deed: str) -> Refusal | None:
+    """Why this turn's moving and falling rule out that kind of action, if they do."""
+    name, turn = figure.name, figure.turn
+    if not has_action(figure):
+        return Refusal("turn.options", f"{name} has no action left for that this turn.")
+    if figure.floored_until >= board.turn and deed != "stand":
+        return Refusal("injury.knockdown", f"{name} was knocked down, and can only stand up.")
+    if turn.blindsided and deed not in ("ready", "disengage"):
+        message = f"{name} was tackled unawares, and can only ready a weapon or disengage."
+        return Refusal("tackle.success", message)
+    most = _MOST_HEXES.get(deed)
+    if most is not None and turn.hexes > most:
+        limit = {0: "without moving", 1: "after moving at most 1 hex"}.get(
+            most, f"after moving at most {most} hexes"
+        )
+        return Refusal("turn.options", f"{name} can do that only {limit}.")
+    return None
+
+
+def refuse(refusal: Refusal | None) -> None:
+    if refusal:
+        raise refusal
+
+
+def check_foe(figure: Figure, target: Figure, rule: RuleId) -> None:
+    if target.side == figure.side:
+        raise Refusal(rule, f"{target.name} is not an enemy of {figure.name}.")
+    if not target.conscious:
+        raise Refusal("injury.out", f"{target.name} is already out of the fight.")
+
+
+class Enumerated(Action[Board]):
+    """An action whose `candidates` spell out every variant; its offers and blanks follow."""
+
+    @classmethod
+    def offers(cls, board: Board, who: Id) -> Iterator[Offer]:
+        asked = [blank.name for blank in cls.blanks]
+        offered = []
+        for action in cls.candidates(board, who):
+            given = {k: v for k, v in action.command().args.items() if k not in asked}
+            if given not in offered and action.is_legal(board, who):
+                offered.append(given)
+                yield cls.open_offer(action.label(board, who), **given)
+
+    @classmethod
+    def fill(cls, state: Board, who: Id, blank: Blank, args: Mapping[str, Any]) -> Blank | None:
+        values = dict.fromkeys(
+            getattr(action, blank.name)
+            for action in cls.candidates(state, who)
+            if all(getattr(action, name) == value for name, value in args.items())
+            and action.is_legal(state, who)
+        )
+        defaults = zip(cls.__struct_fields__[::-1], cls.__struct_defaults__[::-1], strict=False)
+        if not values or (len(values) == 1 and (blank.name, *values) in defaults):
+            return None
+        return blank.among(_option(state.figures[who], value) for value in values)
+
+
+def _option(figure: Figure, value: Any) -> Option:
+    if isinstance(value, tuple):
+        return Option("Stay here" if value == figure.at else spot(value), value, value)
+    return Option({False: "No", True: "Yes"}.get(value, value), value)
+
+
+class Deed(Enumerated):
+    """Something that takes a figure's action for the turn."""
+
+    decisions: ClassVar[tuple[str, ...]] = (ACTION,)
+
+    def check(self, state: Board, who: Id) -> None:
+        refuse(restriction(state, state.figures[who], self.kind))
+        self.check_deed(state, state.figures[who])
+
+    def check_deed(self, board: Board, me: Figure) -> None:
+        """Raise a `Refusal` unless this action's own rule allows it."""
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        play.emit(Acted(who))
+        self.perform(play, who)
+
+    def perform(self, play: Play[Board], who: Id) -> None:
+        raise NotImplementedError
+
+
+class Pass(Deed):
+    kind: ClassVar = "pass"
+    title: ClassVar = "Do nothing"
+
+    def check(self, state: Board, who: Id) -> None:
+        pass
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list["Pass"]:
+        return [cls()]
+
+    def perform(self, play: Play[Board], who: Id) -> None:
+        play.emit(Passed(who))

@@ -1,0 +1,175 @@
+"""Attacks, and what they do."""
+
+from typing import Literal, TypeAlias
+
+from ....engine.values import Event, Id, RuleId
+from ..board import Board, Guard, Status
+
+Manner: TypeAlias = Literal[
+    "melee", "close", "jab", "charge", "set", "thrown", "missile", "free-hit"
+]
+
+
+class Attacked(Event, tag="attacked"):
+    """An attack begins. `natural` says that `weapon` is part of the attacker."""
+
+    figure: Id
+    target: Id
+    rule: RuleId
+    manner: Manner
+    weapon: str
+    natural: bool = False
+
+
+class Guarded(Event, tag="guarded"):
+    figure: Id
+    rule: RuleId
+    guard: Guard
+
+    def apply(self, board: Board) -> Board:
+        return board.noting(self.figure, guard=self.guard)
+
+
+class Shot(Event, tag="shot"):
+    """What a shot leaves: turns of reloading, a second arrow, or no more while engaged."""
+
+    figure: Id
+    weapon: str
+    reload_turns: int = 0
+    again: bool = False
+    last: bool = False
+
+    def apply(self, board: Board) -> Board:
+        board = Reloaded(self.figure, self.weapon, self.reload_turns).apply(board)
+        board = board.changing(self.figure, last_shot_taken=self.last)
+        return board.noting(self.figure, second_shot=self.weapon if self.again else "")
+
+
+class Reloaded(Event, tag="reloaded"):
+    """The crossbow needs `turns_left` more ends of a turn before it can shoot."""
+
+    figure: Id
+    weapon: str
+    turns_left: int = 0
+
+    def apply(self, board: Board) -> Board:
+        waits = {**board.figures[self.figure].reloading, self.weapon: self.turns_left}
+        return board.changing(self.figure, reloading={k: v for k, v in waits.items() if v})
+
+
+class ShootingResumed(Event, tag="shooting-resumed"):
+    """A figure that took its last shot is no longer engaged."""
+
+    figure: Id
+
+    def apply(self, board: Board) -> Board:
+        return board.changing(self.figure, last_shot_taken=False)
+
+
+class LineCrossed(Event, tag="line-crossed"):
+    """The attacker must roll to miss `other`, who stands in the way."""
+
+    figure: Id
+    other: Id
+    rule: RuleId
+
+
+class Strayed(Event, tag="strayed"):
+    """The shot finds `other`, though it was not the target, or ends there `harmlessly`."""
+
+    figure: Id
+    other: Id
+    rule: RuleId
+    harmlessly: bool = False
+
+
+class Hurt(Event, tag="hurt"):
+    """`hits` is `damage` times `multiplier`, less `armor` and `shield`. `st` is what is left."""
+
+    figure: Id
+    by: Id
+    rule: RuleId
+    damage: int
+    hits: int
+    st: int
+    multiplier: int = 1
+    armor: int = 0
+    shield: int = 0
+
+    def apply(self, board: Board) -> Board:
+        if not self.hits:
+            return board
+        figure = board.figures[self.figure]
+        turn = figure.turn.but(hits=figure.turn.hits + self.hits)
+        board = board.with_figure(figure.but(wounds=figure.wounds + self.hits, turn=turn))
+        return board.but(last_harm_turn=board.turn)
+
+
+class Fatigued(Event, tag="fatigued"):
+    figure: Id
+    by: Id
+    rule: RuleId
+    amount: int
+    st: int
+
+    def apply(self, board: Board) -> Board:
+        fatigue = board.figures[self.figure].fatigue + self.amount
+        return board.changing(self.figure, fatigue=fatigue).but(last_harm_turn=board.turn)
+
+
+class Finished(Event, tag="finished"):
+    """A helpless figure is killed: its wounds become `wounds`."""
+
+    figure: Id
+    by: Id
+    rule: RuleId
+    wounds: int
+
+    def apply(self, board: Board) -> Board:
+        return board.changing(self.figure, wounds=self.wounds).but(last_harm_turn=board.turn)
+
+
+class GainedGround(Event, tag="gained-ground"):
+    """The figure's melee attack put hits on `target`, whom it may force to retreat."""
+
+    figure: Id
+    target: Id
+
+    def apply(self, board: Board) -> Board:
+        return board.noting(self.figure, wounded=self.target)
+
+
+class Shocked(Event, tag="shocked"):
+    figure: Id
+    rule: RuleId
+    until: int
+
+    def apply(self, board: Board) -> Board:
+        board = board.changing(self.figure, shocked_until=self.until)
+        return board.noting(self.figure, shock_spent=False)
+
+
+class ShockPassed(Event, tag="shock-passed"):
+    figure: Id
+
+    def apply(self, board: Board) -> Board:
+        return board.changing(self.figure, shocked_until=0)
+
+
+class KnockedDown(Event, tag="knocked-down"):
+    figure: Id
+    rule: RuleId
+    until: int
+
+    def apply(self, board: Board) -> Board:
+        board = board.changing(self.figure, floored_until=self.until)
+        return board.noting(self.figure, acted=True, second_shot="")
+
+
+class StatusChanged(Event, tag="status-changed"):
+    figure: Id
+    rule: RuleId
+    status: Status
+
+    def apply(self, board: Board) -> Board:
+        return board.changing(self.figure, status=self.status)

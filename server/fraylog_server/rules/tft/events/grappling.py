@@ -1,0 +1,74 @@
+"""Tackles and holds."""
+
+from typing import Literal, TypeAlias
+
+from ....engine.values import Event, Id, RuleId
+from ..board import Board, Hold, Part
+
+Move: TypeAlias = Literal["tackle", "grapple", "develop", "wrench", "choke", "throw", "break"]
+Ending: TypeAlias = Literal["released", "broken", "lost"]
+
+
+class Wrestled(Event, tag="wrestled"):
+    """The figure is about to roll for a wrestling move against `target`."""
+
+    figure: Id
+    target: Id
+    rule: RuleId
+    move: Move
+    part: Part = "body"
+
+
+class Tackled(Event, tag="tackled"):
+    """`blindsided` says that it came from the side or rear."""
+
+    figure: Id
+    by: Id
+    rule: RuleId
+    blindsided: bool = False
+
+    def apply(self, board: Board) -> Board:
+        board = board.noting(self.figure, moved=True)
+        return board.noting(self.figure, blindsided=True) if self.blindsided else board
+
+
+class Unbalanced(Event, tag="unbalanced"):
+    figure: Id
+    rule: RuleId
+    until: int
+
+    def apply(self, board: Board) -> Board:
+        return board.changing(self.figure, off_balance_until=self.until)
+
+
+class HoldTaken(Event, tag="hold-taken"):
+    """`penalty` is the DX that the victim now loses to all the holds on it."""
+
+    hold: Hold
+    rule: RuleId
+    penalty: int = 0
+
+    def apply(self, board: Board) -> Board:
+        return board.but(holds=(*board.holds, self.hold))
+
+
+class HoldChanged(Event, tag="hold-changed"):
+    before: Hold
+    after: Hold
+    rule: RuleId
+
+    def apply(self, board: Board) -> Board:
+        holds = list(board.holds)
+        holds[holds.index(self.before)] = self.after
+        return board.but(holds=tuple(holds))
+
+
+class HoldEnded(Event, tag="hold-ended"):
+    hold: Hold
+    rule: RuleId
+    how: Ending
+
+    def apply(self, board: Board) -> Board:
+        holds = list(board.holds)
+        holds.remove(self.hold)
+        return board.but(holds=tuple(holds))

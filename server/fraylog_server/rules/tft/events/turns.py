@@ -1,0 +1,94 @@
+"""The course of a turn."""
+
+from ....engine.values import Event, Id, RuleId
+from ..board import FRESH, Board, Phase
+
+
+class TurnBegan(Event, tag="turn-began"):
+    turn: int
+
+    def apply(self, board: Board) -> Board:
+        figures = {key: figure.but(turn=FRESH) for key, figure in board.figures.items()}
+        return board.but(turn=self.turn, phase="initiative", side="", actor="", figures=figures)
+
+
+class InitiativeWon(Event, tag="initiative-won"):
+    side: str
+    rule: RuleId
+
+    def apply(self, board: Board) -> Board:
+        return board.but(phase="choice", side=self.side)
+
+
+class OrderSet(Event, tag="order-set"):
+    """The sides will move in this order. `by` is the side that chose it, if any."""
+
+    order: tuple[str, ...]
+    by: str = ""
+
+    def apply(self, board: Board) -> Board:
+        return board.but(phase="movement", order=self.order, side="")
+
+
+class SideCalled(Event, tag="side-called"):
+    side: str
+    rule: RuleId
+
+    def apply(self, board: Board) -> Board:
+        return board.but(side=self.side)
+
+
+class PhaseBegan(Event, tag="phase-began"):
+    phase: Phase
+
+    def apply(self, board: Board) -> Board:
+        return board.but(phase=self.phase, side="", actor="")
+
+
+class TieRolled(Event, tag="tie-rolled"):
+    figure: Id
+    face: int
+
+    def apply(self, board: Board) -> Board:
+        earlier = board.figures[self.figure].turn.tiebreak
+        return board.noting(self.figure, tiebreak=(*earlier, self.face))
+
+
+class ActorCalled(Event, tag="actor-called"):
+    figure: Id
+    rule: RuleId
+
+    def apply(self, board: Board) -> Board:
+        return board.but(actor=self.figure)
+
+
+class Acted(Event, tag="acted"):
+    """The figure spends its action, at whose end any shock that it now has will pass."""
+
+    figure: Id
+
+    def apply(self, board: Board) -> Board:
+        board = board.noting(self.figure, acted=True, second_shot="", shock_spent=True)
+        return board.but(actor="") if board.actor == self.figure else board
+
+
+class Passed(Event, tag="passed"):
+    figure: Id
+
+
+class ActionLost(Event, tag="action-lost"):
+    figure: Id
+    rule: RuleId
+
+    def apply(self, board: Board) -> Board:
+        return board.noting(self.figure, acted=True, second_shot="")
+
+
+class RetreatSettled(Event, tag="retreat-settled"):
+    """The figure has used its chance to force a retreat, or `declined` it."""
+
+    figure: Id
+    declined: bool = False
+
+    def apply(self, board: Board) -> Board:
+        return board.noting(self.figure, wounded="")

@@ -1,0 +1,65 @@
+"""Which side moves first."""
+
+from typing import ClassVar, Self
+
+from ...engine.play import Play
+from ...engine.rolls import Roll
+from ...engine.values import Id
+from .board import Board
+from .deeds import INITIATIVE, Enumerated
+from .events.turns import InitiativeWon, OrderSet
+
+
+def leaders(board: Board) -> dict[str, Id]:
+    """Each side still in the fight, in the scenario's order, with the figure that rolls for it."""
+    found: dict[str, Id] = {}
+    for figure in board.everyone():
+        if figure.conscious:
+            found.setdefault(figure.side, figure.id)
+    return found
+
+
+def moving_order(board: Board) -> list[str]:
+    """This turn's order of sides, and after them any side that has joined since it was set."""
+    return list(dict.fromkeys([*board.order, *[figure.side for figure in board.everyone()]]))
+
+
+def settle_initiative(play: Play[Board]) -> None:
+    tied = leaders(play.board)
+    if play.board.options.initiative == "fixed":
+        sides = dict.fromkeys(figure.side for figure in play.board.everyone())
+        play.emit(OrderSet(tuple(sides)))
+        return
+    while len(tied) > 1:
+        faces = {
+            side: play.roll(Roll(leader, "turn.initiative", "amount", 1)).total
+            for side, leader in tied.items()
+        }
+        tied = {side: tied[side] for side, face in faces.items() if face == max(faces.values())}
+    play.emit(InitiativeWon(next(iter(tied)), "turn.initiative"))
+
+
+class _ChooseOrder(Enumerated):
+    decisions: ClassVar = (INITIATIVE,)
+    first: ClassVar[bool]
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        winner = play.board.side
+        others = [side for side in leaders(play.board) if side != winner]
+        play.emit(OrderSet((winner, *others) if self.first else (*others, winner), winner))
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list[Self]:
+        return [cls()]
+
+
+class MoveFirst(_ChooseOrder):
+    kind: ClassVar = "move-first"
+    title: ClassVar = "Move first"
+    first: ClassVar = True
+
+
+class MoveLast(_ChooseOrder):
+    kind: ClassVar = "move-last"
+    title: ClassVar = "Move last"
+    first: ClassVar = False

@@ -1,0 +1,47 @@
+"""What must be true of every board."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from .board import Board, Figure
+from .holds import holds_by, holds_on, legs_held, within_grasp
+from .scenario import figure_fault
+from .stats import adj_dx
+
+
+def broken_invariants(before: Board, after: Board) -> Iterator[str]:
+    if _items(before) != _items(after):
+        yield "an item was made or lost"
+    for hold in after.holds:
+        holder, victim = after.figures[hold.by], after.figures[hold.on]
+        if not (holder.active and victim.conscious and within_grasp(holder, victim)):
+            yield f"{hold.by} cannot be holding {hold.on}"
+    for figure in after.everyone():
+        yield from _faults(after, figure)
+        earlier = before.figures[figure.id]
+        if figure.current_st > earlier.current_st:
+            yield f"{figure.id} was healed"
+        regained = earlier.turn.acted > figure.turn.acted or earlier.turn.moved > figure.turn.moved
+        if regained and before.turn == after.turn:
+            yield f"{figure.id} got its move or action back"
+
+
+def _faults(board: Board, figure: Figure) -> Iterator[str]:
+    held = bool(holds_on(board, figure))
+    if fault := figure_fault(board, figure):
+        yield fault.message
+    if figure.conscious != (figure.current_st > 0):
+        yield f"{figure.id} is {figure.status} at ST {figure.current_st}"
+    if figure.upright and not figure.active:
+        yield f"{figure.id} is {figure.status} but {figure.posture}"
+    if held and (figure.flying or (figure.active and adj_dx(board, figure) < 3)):
+        yield f"{figure.id} should have fallen"
+    if len(holds_by(board, figure)) > figure.body.grips:
+        yield f"{figure.id} keeps more holds than it has grips"
+    if legs_held(board, figure) > figure.body.legs:
+        yield f"{figure.id} has more legs held than it has"
+
+
+def _items(board: Board) -> Counter[str]:
+    owned = [item for each in board.everyone() for item in (*each.in_hand, *each.carried)]
+    return Counter([*owned, *board.broken, *[each.item for each in board.ground]])

@@ -1,0 +1,113 @@
+"""The rule set as the engine sees it."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from ...engine.drawing import Drawing, Kit, Map
+from ...engine.fight import Question
+from ...engine.odds import Forecast
+from ...engine.offers import Prompt
+from ...engine.play import Play
+from ...engine.ruleset import NameOf, RuleSet
+from ...engine.values import Command, Event, Id
+from . import bot, drawing, invariants, narration, presets, questions, turn
+from .attacks import Attack, Hurl
+from .board import Board, Options
+from .deeds import Pass
+from .defense import Defend, Dodge
+from .editing import EditFigure
+from .equipment import PickUp, Ready
+from .events import EVENTS
+from .grapple import Grapple
+from .hold_contests import EFFECTS, Break, Develop, Finish, Release
+from .hth import Disengage, StepIn
+from .initiative import MoveFirst, MoveLast
+from .movement import Move, Stay
+from .posture import Kneel, LieDown, Stand
+from .retreat import Decline, ForceRetreat
+from .rulings import AddFigure, CallCheck, EndHold, Face, Place, RemoveFigure, SetHold, SetOption
+from .scenario import catalog_names, set_up
+from .tackle import Tackle
+
+
+class Tft(RuleSet[Board]):
+    name = "tft"
+    package = __package__
+    board_type = Board
+    events = EVENTS
+    actions = (
+        *(MoveFirst, MoveLast, Move, Stay),
+        *(
+            Finish,
+            Attack,
+            Hurl,
+            Tackle,
+            Grapple,
+            StepIn,
+            Develop,
+            *EFFECTS.values(),
+            Break,
+            Release,
+        ),
+        *(Stand, Defend, Dodge, Disengage, Ready, PickUp, Kneel, LieDown, Pass),
+        *(ForceRetreat, Decline),
+    )
+    rulings = (
+        *(Place, Face, EditFigure, AddFigure, RemoveFigure),
+        *(SetHold, EndHold, CallCheck, SetOption),
+    )
+    order_topics = questions.ORDER_TOPICS
+    turn_rule = "turn.options"
+    case_options = {"initiative": "fixed", "ties": "listed"}
+
+    def set_up(self, scenario: Mapping[str, object]) -> Board:
+        return set_up(scenario)
+
+    def settle(self, play: Play[Board]) -> None:
+        turn.settle(play)
+
+    def prompts(self, board: Board) -> Sequence[Prompt]:
+        return turn.prompts(board)
+
+    def quiet_turns(self, board: Board) -> int:
+        return max(0, board.turn - 1 - board.last_harm_turn)
+
+    def names(self, board: Board, kind: str) -> Collection[str]:
+        if kind == "option":
+            return Options.__struct_fields__
+        if kind == "preset":
+            return presets.presets(board.catalog)
+        names = catalog_names(board.catalog, kind)
+        if kind == "weapon":
+            return [*names, *[each.body.attack for each in board.everyone() if each.body.attack]]
+        return names
+
+    def advise(self, board: Board, decision: Prompt | Question) -> Command:
+        return bot.advise(board, decision)
+
+    def draw_map(self, board: Board) -> Map:
+        return drawing.draw_arena(board.arena)
+
+    def draw(self, board: Board) -> Drawing:
+        return drawing.draw(board)
+
+    def kit(self) -> Kit:
+        return presets.kit()
+
+    def narrate(self, event: Event, name: NameOf) -> str | None:
+        return narration.narrate(event, name)
+
+    def question_text(self, board: Board, decision: Prompt | Question) -> str:
+        return questions.question_text(board, decision)
+
+    def answer_label(self, board: Board, question: Question, answer: Command) -> str:
+        return questions.answer_label(answer)
+
+    def answer_forecast(self, board: Board, question: Question, answer: Command) -> Forecast:
+        return questions.answer_forecast(board, question, answer)
+
+    def report(self, board: Board, figure: Id) -> dict[str, Any]:
+        return drawing.report(board, board.figures[figure])
+
+    def broken_invariants(self, before: Board, after: Board) -> Iterable[str]:
+        return invariants.broken_invariants(before, after)

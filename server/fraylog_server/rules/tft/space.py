@@ -1,0 +1,110 @@
+"""Who is where: hexes, neighbors, and the direction from which one figure meets another."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
+from typing import Literal, TypeAlias
+
+from ...engine.values import Cell
+from .board import Board, Figure
+from .hexes import distance, lines
+from .memo import per
+
+Aspect: TypeAlias = Literal["front", "side", "rear"]
+ASPECTS: tuple[Aspect, ...] = ("front", "side", "rear")
+MOST_IN_A_HEX = 3
+
+
+@per(attrgetter("arena"))
+def walls(board: Board) -> frozenset[Cell]:
+    return frozenset(board.arena.walls)
+
+
+@per(attrgetter("figures"))
+def occupants(board: Board) -> Mapping[Cell, Sequence[Figure]]:
+    """The figures in each occupied hex, in the scenario's order."""
+    index: dict[Cell, list[Figure]] = {}
+    for figure in board.everyone():
+        for cell in figure.cells:
+            index.setdefault(cell, []).append(figure)
+    return index
+
+
+def on_map(board: Board, cell: Cell) -> bool:
+    return distance(cell, (0, 0)) <= board.arena.radius
+
+
+def figures_in(board: Board, cells: Iterable[Cell]) -> list[Figure]:
+    index = occupants(board)
+    return list({each.id: each for cell in cells for each in index.get(cell, ())}.values())
+
+
+def is_foe(figure: Figure, other: Figure) -> bool:
+    return other.side != figure.side and other.conscious
+
+
+def foes_in(board: Board, figure: Figure, cells: Iterable[Cell]) -> list[Figure]:
+    return [each for each in figures_in(board, cells) if is_foe(figure, each)]
+
+
+def foes_within(board: Board, figure: Figure, hexes: int) -> list[Figure]:
+    return [o for o in board.everyone() if is_foe(figure, o) and gap(figure, o) <= hexes]
+
+
+def in_hth(board: Board, figure: Figure) -> bool:
+    index = occupants(board)
+    for cell in figure.cells:
+        for other in index.get(cell, ()):
+            if other.side != figure.side and other.conscious:
+                return True
+    return False
+
+
+def takes_room(figure: Figure) -> bool:
+    return figure.upright and figure.body.hexes >= 1
+
+
+def crowd(board: Board, cell: Cell) -> int:
+    """How many of size 1 or more stand or kneel there."""
+    return sum(map(takes_room, occupants(board).get(cell, ())))
+
+
+def gap(figure: Figure, other: Figure) -> int:
+    """Hexes between the nearest parts of two figures: 0 if they share one, 1 if adjacent."""
+    if figure.body.shape is None and other.body.shape is None:
+        return distance(figure.at, other.at)
+    return min([distance(a, b) for a in figure.cells for b in other.cells])
+
+
+def nearest_cell(figure: Figure, to: Figure) -> Cell:
+    """The hex of `figure` that is nearest to the other, the head on a tie."""
+    if figure.body.shape is None:
+        return figure.at
+    return min(figure.cells, key=lambda cell: min(distance(cell, each) for each in to.cells))
+
+
+def in_front(figure: Figure, other: Figure) -> bool:
+    front = figure.front
+    return any(cell in front for cell in other.cells)
+
+
+def aspect(defender: Figure, attacker: Figure) -> Aspect:
+    """Where an attacker outside its hex is. From afar, it is the hex that the line comes through.
+
+    A line along the edge between two hexes counts as the one that is better for the defender.
+    """
+    if not defender.has_facing:
+        return "rear"
+    source = nearest_cell(attacker, defender)
+    struck = min(defender.cells, key=lambda cell: distance(cell, source))
+    through = [line[-1] if line else source for line in lines(source, struck)]
+    if any(cell in defender.front for cell in through):
+        return "front"
+    return "rear" if all(cell in defender.rear for cell in through) else "side"
+
+
+def walled_off(board: Board, start: Cell, end: Cell) -> bool:
+    return not any(map(walls(board).isdisjoint, lines(start, end)))
+
+
+def spot(cell: Cell) -> str:
+    return f"({cell[0]}, {cell[1]})"

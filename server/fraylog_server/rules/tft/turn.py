@@ -1,0 +1,78 @@
+"""The course of a turn: initiative, movement, actions, forced retreats."""
+
+from ...engine.offers import Prompt
+from ...engine.play import Play
+from ...engine.values import Command, Id
+from .acting_order import may_act, next_actor
+from .board import Board
+from .deeds import ACTION, INITIATIVE, MOVEMENT, RETREAT
+from .defense import DECLINE
+from .events.turns import ActorCalled, PhaseBegan, SideCalled, TurnBegan
+from .initiative import leaders, moving_order, settle_initiative
+from .injury import end_spent_shock, review
+from .posture import rise
+from .ranged import reload_crossbows
+from .retreat import retreat_hexes
+
+MOVE_FIRST, STAY, PASS = Command("move-first"), Command("stay"), Command("pass")
+
+
+def prompts(board: Board) -> list[Prompt]:
+    match board.phase:
+        case "choice" if leader := leaders(board).get(board.side):
+            return [Prompt(leader, INITIATIVE, MOVE_FIRST)]
+        case "movement":
+            return [Prompt(who, MOVEMENT, STAY) for who in _yet_to_move(board, board.side)]
+        case "actions" if (actor := board.figures.get(board.actor)) and may_act(board, actor):
+            return [Prompt(actor.id, ACTION, PASS)]
+        case "retreats":
+            return [Prompt(who, RETREAT, DECLINE) for who in _pushers(board)]
+    return []
+
+
+def settle(play: Play[Board]) -> None:
+    for figure in play.board.everyone():
+        if figure.shocked_until:
+            end_spent_shock(play, figure.id)
+    review(play)
+    if len(sides := leaders(play.board)) < 2:
+        play.end(next(iter(sides), None), "injury.out")
+        return
+    while not prompts(play.board):
+        _advance(play)
+
+
+def _advance(play: Play[Board]) -> None:
+    board = play.board
+    match board.phase:
+        case "initiative" | "choice":
+            settle_initiative(play)
+        case "movement":
+            order = moving_order(board)
+            later = order[order.index(board.side) + 1 :] if board.side in order else order
+            side = next((side for side in later if _yet_to_move(board, side)), None)
+            play.emit(SideCalled(side, "turn.movement") if side else PhaseBegan("actions"))
+        case "actions":
+            if actor := next_actor(play):
+                play.emit(ActorCalled(actor, "turn.order"))
+            else:
+                rise(play, "after-actions")
+                play.emit(PhaseBegan("retreats"))
+        case "retreats":
+            rise(play, "end-of-turn")
+            reload_crossbows(play)
+            play.emit(TurnBegan(board.turn + 1))
+            review(play)
+
+
+def _yet_to_move(board: Board, side: str) -> list[Id]:
+    return [f.id for f in board.everyone() if f.side == side and f.active and not f.turn.moved]
+
+
+def _pushers(board: Board) -> list[Id]:
+    """Those who may force a retreat, of the first side in this turn's order that has any."""
+    able = [each for each in board.everyone() if each.turn.wounded and retreat_hexes(board, each)]
+    if len(able) > 1:
+        first = min((each.side for each in able), key=moving_order(board).index)
+        able = [each for each in able if each.side == first]
+    return [each.id for each in able]

@@ -1,0 +1,74 @@
+"""Random figures, sizes and gear, packed close enough that every rule gets used."""
+
+from fraylog_server.engine.refusal import Refusal
+from fraylog_server.rules.tft import RULES
+from fraylog_server.rules.tft.board import PARTS
+from fraylog_server.rules.tft.hexes import FACINGS, distance
+from fraylog_server.rules.tft.stats import TALENTS
+from fraylog_server.rules.tft.tables import standard_catalog
+
+
+def random_scenario(rng):
+    radius = rng.randint(3, 6)
+    span = range(-radius, radius + 1)
+    cells = [[q, r] for q in span for r in span if 1 < distance((q, r), (0, 0)) <= radius]
+    near = [
+        [q, r] for q in span for r in span if distance((q, r), (0, 0)) <= rng.randint(1, radius)
+    ]
+    scenario = {
+        "options": {option.name: rng.choice(option.choices) for option in RULES.book.option},
+        "map": {"radius": radius, "walls": rng.sample(cells, rng.randint(0, 4))},
+        "figure": [
+            _person(rng, 0, "red", [0, 0]),
+            _person(rng, 1, "blue", rng.choice([[0, 0], [0, 1]])),
+        ],
+        "hold": [],
+    }
+    sides = ["red", "blue", "green"][: rng.choice([2, 2, 3])]
+    for number in range(2, rng.randint(2, 7)):
+        make = rng.choice([_person, _creature])
+        _add_if_possible(scenario, "figure", make(rng, number, rng.choice(sides), rng.choice(near)))
+    for _ in range(rng.randint(0, 6)):
+        by, on = (rng.choice(scenario["figure"])["id"] for _ in range(2))
+        hold = {"by": by, "on": on, "part": rng.choice(PARTS), "developed": rng.random() < 0.4}
+        _add_if_possible(scenario, "hold", hold)
+    return scenario
+
+
+def _add_if_possible(scenario, key, table):
+    scenario[key].append(table)
+    try:
+        RULES.set_up(scenario)
+    except Refusal:
+        scenario[key].pop()
+
+
+def _placed(rng, number, side, at):
+    posture = rng.choices(["standing", "kneeling", "prone"], [8, 1, 1])[0]
+    facing = rng.choice(FACINGS)
+    return {"id": f"f{number}", "side": side, "at": at, "facing": facing, "posture": posture}
+
+
+def _person(rng, number, side, at):
+    catalog = standard_catalog()
+    items = [*catalog.weapons, *catalog.shields]
+    ready = rng.sample(items, rng.choice([0, 0, 1, 1, 2]))
+    return _placed(rng, number, side, at) | {
+        "st": rng.randint(8, 17),
+        "dx": rng.randint(9, 18),
+        "armor": rng.choice(["none", "none", "none", *catalog.armor]),
+        "ready": ready if sum(map(catalog.hands_for, ready)) <= 2 else ready[:1],
+        "carried": rng.sample(items, rng.randint(0, 2)),
+        "talents": rng.sample(TALENTS, rng.randint(0, 2)),
+        "wounds": rng.choice([0, 0, 0, 5]),
+    }
+
+
+def _creature(rng, number, side, at):
+    keys = {
+        "creature": rng.choice(list(standard_catalog().creatures)),
+        "flying": rng.random() < 0.1,
+    }
+    if rng.random() < 0.25:
+        keys |= {"size": rng.choice(["1/6", "1/3", "1/2", "3/2", 2, 5]), "reach": rng.randint(1, 2)}
+    return _placed(rng, number, side, at) | keys
