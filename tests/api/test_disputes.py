@@ -117,14 +117,18 @@ async def test_with_no_change_a_what_if_repeats_the_fight(name):
 
 async def test_a_what_if_stops_at_the_first_command_that_is_no_longer_legal():
     fight, first = failed_tackle()
-    seq = act(fight, "bram", "disengage", to=(0, 1)).body.seq
-    give(fight, "gm", "seat", seat="blue", hand_dice=False)
-    stand = act(fight, "bram", "move", path=((0, 2), (0, 3), (0, 4))).body.seq
+    seq = act(fight, "bram", "attack", target="ada").body.seq
     outcome = await what_if(fight, first, FROM_THE_SIDE)
-    assert seq <= outcome.stopped_at <= stand
-    assert outcome.stopped.rule and outcome.stopped.message
-    sources = {s for step in outcome.steps[1:] for line in step.would for s in line.roll.sources}
-    assert sources == {"invented"}
+    assert [step.seq for step in outcome.steps] == [first]
+    assert (outcome.stopped_at, outcome.stopped.rule) == (seq, "tackle.success")
+
+
+async def test_dice_that_were_never_rolled_are_marked_as_invented():
+    fight, first = failed_tackle()
+    act(fight, "bram", "disengage", to=(0, 1))
+    crawl = (await what_if(fight, first, FROM_THE_SIDE)).steps[1]
+    assert rolls(crawl.was) == []
+    assert [source for line in crawl.would for source in line.roll.sources] == ["invented"] * 4
 
 
 async def test_a_what_if_needs_an_action():
