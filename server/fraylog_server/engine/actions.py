@@ -1,7 +1,10 @@
 """A kind of command: its arguments, its check, its offers and its procedure, in one class."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any, ClassVar, Generic, Self, TypeVar
+
+import msgspec
 
 from .odds import Forecast
 from .offers import Blank, Offer
@@ -50,16 +53,22 @@ class Form(Frozen, Generic[C]):
 
     def command(self) -> Command:
         """This as a plain command, without the arguments that it can leave unsaid."""
-        names = self.__struct_fields__
-        defaults = dict(zip(reversed(names), reversed(self.__struct_defaults__), strict=False))
-        asked = [blank.name for blank in self.blanks]
         args = {
             name: value
-            for name in names
-            if (value := getattr(self, name)) is not None
-            and (name in asked or value != defaults.get(name))
+            for name, unsaid in _unsaid_values(type(self))
+            if (value := getattr(self, name)) is not None and value != unsaid
         }
         return Command(self.kind, args)
+
+
+@cache
+def _unsaid_values(form: Any) -> list[tuple[str, object]]:
+    """Each field with its default; with None if it has none, or if it is a blank to ask about."""
+    asked = [blank.name for blank in form.blanks]
+    return [
+        (field.name, None if field.required or field.name in asked else field.default)
+        for field in msgspec.structs.fields(form)
+    ]
 
 
 class Action(Form[B]):

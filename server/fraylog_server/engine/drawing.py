@@ -33,7 +33,7 @@ class Stat(Frozen):
     value: str
 
 
-class Token(Frozen):
+class Token(Frozen, cache_hash=True):
     """A figure. Its head is in the first cell; `heading` is in degrees clockwise from north.
 
     `health` is what is left out of a whole, and `tags` are short conditions such as "defending".

@@ -66,6 +66,11 @@ def _type_info(kind: Any) -> inspect.Type:
     return inspect.type_info(kind)
 
 
+@cache
+def _fields_by_key(kind: Any) -> dict[str, inspect.Field]:
+    return {field.encode_name: field for field in cast(inspect.StructType, _type_info(kind)).fields}
+
+
 def _read(info: inspect.Type, data: object, names: Names, place: str) -> Any:
     match info:
         case inspect.IntType():
@@ -105,7 +110,7 @@ def _read(info: inspect.Type, data: object, names: Names, place: str) -> Any:
 def _read_fields(
     info: inspect.StructType, data: object, names: Names, place: str
 ) -> dict[str, Any]:
-    fields = {field.encode_name: field for field in info.fields}
+    fields = _fields_by_key(info.cls)
     return {
         fields[key].name: _read(fields[key].type, value, names, inside(place, key))
         for key, value in match_keys(data, fields, place).items()

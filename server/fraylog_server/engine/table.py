@@ -30,6 +30,14 @@ class Seating(Frozen):
     orders: dict[Id, dict[str, Order]] = {}
     time_limit_seconds: int = 0
 
+    def seat_of(self, figure: Id, side: str) -> str:
+        seat = self.assigned.get(figure, side)
+        return seat if seat == BOT or seat in self.seats else GM
+
+    @property
+    def has_bots(self) -> bool:
+        return BOT in self.assigned.values() or any(seat.bot for seat in self.seats.values())
+
 
 class Identity(Frozen):
     table_id: str
@@ -76,10 +84,7 @@ class TableOf(Frozen, Generic[S, E]):
     def seat_of(self, owner: Id) -> str:
         """The seat that decides for a figure, or `BOT`. The GM has whatever nobody else has."""
         figure = self.fight.board.figures.get(owner)  # type: ignore[attr-defined]
-        if figure is None:
-            return GM
-        seat = self.seating.assigned.get(owner, figure.side)
-        return seat if seat == BOT or seat in self.seating.seats else GM
+        return self.seating.seat_of(owner, figure.side) if figure else GM
 
     def played_by_bot(self, owner: Id) -> bool:
         seat = self.seat_of(owner)

@@ -1,13 +1,14 @@
 """Records, their lines and their rolls."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import lru_cache
 
 from fraylog.v1 import record_pb2 as pb
 
 from ...engine.narration import Line, modifier_text, narrate
 from ...engine.odds import Forecast
 from ...engine.preview import ruling_offers, seat_offers
-from ...engine.rolls import Roll, Rolled
+from ...engine.rolls import Roll
 from ...engine.rulebook import TABLE_BOOK
 from ...engine.ruleset import AnyRules
 from ...engine.table_events import Noted
@@ -20,7 +21,7 @@ from . import commands, views
 def update(rules: AnyRules, page: Page, *, with_view: bool = True) -> pb.Update:
     moment, body = page.moment, page.moment.body
     jump, first = jump_of(body), body.events[0] if body.events else None
-    return pb.Update(
+    message = pb.Update(
         seq=page.seq,
         body=page.record.body,
         previous_hash=page.previous_hash,
@@ -29,24 +30,37 @@ def update(rules: AnyRules, page: Page, *, with_view: bool = True) -> pb.Update:
         origin=body.command.origin,
         kind=body.command.kind,
         time_ms=body.time_ms,
-        lines=lines(rules, narrate(rules, moment.before, moment.after, body)),
-        view=views.view(rules, moment.after) if with_view else None,
         rewound_to=jump[1] if jump else None,
         pinned_to=first.on if isinstance(first, Noted) else None,
         ruling=moment.is_ruling,
     )
+    for line in narrate(rules, moment.before, moment.after, body):
+        _fill_line(message.lines.add(), rules, line)
+    if with_view:
+        views.fill_view(message.view, rules, moment.after, with_decisions=True)
+    return message
 
 
 def lines(rules: AnyRules, plain: Iterable[Line]) -> list[pb.Line]:
-    return [
-        pb.Line(
-            kind=line.kind,
-            text=line.text,
-            rule=line.rule,
-            roll=_rolled(rules, line.rolled, line.sources) if line.rolled else None,
-        )
-        for line in plain
-    ]
+    return [_fill_line(pb.Line(), rules, line) for line in plain]
+
+
+def _fill_line(message: pb.Line, rules: AnyRules, line: Line) -> pb.Line:
+    message.kind, message.text, message.rule = line.kind, line.text, line.rule
+    if rolled := line.rolled:
+        made = message.roll
+        made.MergeFromString(_serialized_roll(rules, rolled.roll))
+        made.faces.extend(rolled.faces)
+        made.sources.extend(line.sources)
+        made.total = rolled.total
+        if rolled.success is not None:
+            made.success = rolled.success
+    return message
+
+
+@lru_cache(maxsize=4096)
+def _serialized_roll(rules: AnyRules, plain: Roll) -> bytes:
+    return roll(rules, plain).SerializeToString()
 
 
 def roll(rules: AnyRules, plain: Roll) -> pb.Roll:
@@ -65,14 +79,6 @@ def roll(rules: AnyRules, plain: Roll) -> pb.Roll:
             for each in plain.modifiers
         ],
     )
-
-
-def _rolled(rules: AnyRules, rolled: Rolled, sources: Sequence[str]) -> pb.Roll:
-    message = roll(rules, rolled.roll)
-    message.MergeFrom(
-        pb.Roll(faces=rolled.faces, sources=sources, total=rolled.total, success=rolled.success)
-    )
-    return message
 
 
 def chance(forecast: Forecast) -> pb.Chance | None:

@@ -1,19 +1,28 @@
 """The map, and the view of a table."""
 
 from collections import defaultdict
+from functools import lru_cache
+
+import msgspec
 
 from fraylog.v1 import command_pb2
 from fraylog.v1 import view_pb2 as pb
 
 from ...engine.automatic import deadline_ms
-from ...engine.decisions import offers, open_decisions, question_text
+from ...engine.decisions import Decision, offers, open_decisions, question_text
 from ...engine.drawing import Map, Token
+from ...engine.offers import Offer
 from ...engine.ruleset import AnyRules
-from ...engine.table import Table
+from ...engine.table import Seating, Table
+from ...engine.values import Command, Id
 from . import commands
 from .commands import cell
 
 ROLES = {"gm": pb.ROLE_GM, "player": pb.ROLE_PLAYER, "spectator": pb.ROLE_SPECTATOR}
+_PARTS_KEPT = 8192
+_SEATINGS_KEPT = 256
+# A Struct that holds a dict cannot be hashed, so its bytes are its key.
+_pack = msgspec.msgpack.Encoder().encode
 
 
 def ground(plain: Map) -> pb.Map:
@@ -36,71 +45,103 @@ def ground(plain: Map) -> pb.Map:
 
 
 def view(rules: AnyRules, table: Table, *, with_decisions: bool = True) -> pb.View:
+    message = pb.View()
+    fill_view(message, rules, table, with_decisions=with_decisions)
+    return message
+
+
+def fill_view(message: pb.View, rules: AnyRules, table: Table, *, with_decisions: bool) -> None:
+    """Most of a view is the same as in the last one, so its parts are kept serialized. Protobuf
+    reads serialized messages, joined, as one message with all their fields."""
     fight, seating = table.fight, table.seating
     drawing = rules.draw(fight.board)
+    sides = tuple([(token.id, token.side) for token in drawing.tokens])
+    message.MergeFromString(
+        b"".join([*map(_token, drawing.tokens), _seating(_pack(seating), sides)])
+    )
+    message.caption = drawing.caption
+    message.turn = fight.board.turn
+    message.deadline_ms = deadline_ms(table) or 0
+    message.take_back_seat = table.pace.undo_seat or ""
+    for link in drawing.links:
+        message.links.add(by=link.by, on=link.on, label=link.label)
+    for item in drawing.items:
+        message.items.add(item=item.item, at=cell(item.at))
+    if fight.ended:
+        message.result.CopyFrom(pb.Result(winner=fight.ended.winner))
+    for decision in open_decisions(rules, table) if with_decisions else ():
+        _fill_decision(message.decisions.add(), rules, table, decision)
+
+
+def _fill_decision(
+    message: command_pb2.Decision, rules: AnyRules, table: Table, decision: Decision
+) -> None:
+    parts = [_offer(_pack(offer)) for offer in offers(rules, table, decision)]
+    message.MergeFromString(b"".join([*parts, _default(_pack(decision.default))]))
+    message.id = message.default_command.decision_id = decision.id
+    message.owner = decision.owner
+    message.seat = table.seat_of(decision.owner)
+    message.question = question_text(rules, table, decision)
+    message.interrupts = table.fight.paused is not None
+    for offer in message.offers:
+        offer.command.decision_id = decision.id
+
+
+@lru_cache(maxsize=_PARTS_KEPT)
+def _token(token: Token) -> bytes:
+    health, full_health = token.health or (0, 0)
+    part = pb.View()
+    message = part.tokens.add(
+        id=token.id,
+        name=token.name,
+        side=token.side,
+        heading=token.heading,
+        posture=token.posture,
+        out=token.out,
+        health=health,
+        full_health=full_health,
+        tags=token.tags,
+    )
+    for x, y in token.cells:
+        message.cells.add(x=x, y=y)
+    for stat in token.stats:
+        message.stats.add(label=stat.label, value=stat.value)
+    return part.SerializeToString()
+
+
+@lru_cache(maxsize=_PARTS_KEPT)
+def _offer(packed: bytes) -> bytes:
+    offer = msgspec.msgpack.decode(packed, type=Offer)
+    return command_pb2.Decision(offers=commands.offers([offer])).SerializeToString()
+
+
+@lru_cache(maxsize=_PARTS_KEPT)
+def _default(packed: bytes) -> bytes:
+    command = commands.command(msgspec.msgpack.decode(packed, type=Command))
+    return command_pb2.Decision(default_command=command).SerializeToString()
+
+
+@lru_cache(maxsize=_SEATINGS_KEPT)
+def _seating(packed: bytes, sides: tuple[tuple[Id, str], ...]) -> bytes:
+    seating = msgspec.msgpack.decode(packed, type=Seating)
+    figures = defaultdict(list)
+    for figure, side in sides:
+        figures[seating.seat_of(figure, side)].append(figure)
     return pb.View(
-        caption=drawing.caption,
-        turn=fight.board.turn,
-        tokens=map(_token, drawing.tokens),
-        links=[pb.Link(by=each.by, on=each.on, label=each.label) for each in drawing.links],
-        items=[pb.GroundItem(item=each.item, at=cell(each.at)) for each in drawing.items],
-        decisions=_decisions(rules, table) if with_decisions else (),
-        result=pb.Result(winner=fight.ended.winner) if fight.ended else None,
-        seats=_seats(table),
+        seats=[
+            pb.Seat(
+                name=name,
+                role=ROLES[seat.role],
+                figures=figures[name],
+                bot=seat.bot,
+                hand_dice=seat.hand_dice,
+            )
+            for name, seat in seating.seats.items()
+        ],
         orders=[
             pb.StandingOrder(figure=figure, topic=topic, order=order)
             for figure, orders in seating.orders.items()
             for topic, order in orders.items()
         ],
         time_limit_seconds=seating.time_limit_seconds,
-        deadline_ms=deadline_ms(table) or 0,
-        take_back_seat=table.pace.undo_seat or "",
-    )
-
-
-def _token(token: Token) -> pb.Token:
-    health, full_health = token.health or (0, 0)
-    return pb.Token(
-        id=token.id,
-        name=token.name,
-        side=token.side,
-        cells=map(cell, token.cells),
-        heading=token.heading,
-        posture=token.posture,
-        out=token.out,
-        health=health,
-        full_health=full_health,
-        stats=[pb.Stat(label=stat.label, value=stat.value) for stat in token.stats],
-        tags=token.tags,
-    )
-
-
-def _decisions(rules: AnyRules, table: Table) -> list[command_pb2.Decision]:
-    return [
-        command_pb2.Decision(
-            id=decision.id,
-            owner=decision.owner,
-            seat=table.seat_of(decision.owner),
-            question=question_text(rules, table, decision),
-            offers=commands.offers(offers(rules, table, decision), decision.id),
-            default_command=commands.command(decision.default, decision.id),
-            interrupts=table.fight.paused is not None,
-        )
-        for decision in open_decisions(rules, table)
-    ]
-
-
-def _seats(table: Table) -> list[pb.Seat]:
-    figures = defaultdict(list)
-    for figure in table.fight.board.figures:
-        figures[table.seat_of(figure)].append(figure)
-    return [
-        pb.Seat(
-            name=name,
-            role=ROLES[seat.role],
-            figures=figures[name],
-            bot=seat.bot,
-            hand_dice=seat.hand_dice,
-        )
-        for name, seat in table.seating.seats.items()
-    ]
+    ).SerializeToString()
