@@ -4,7 +4,7 @@ from typing import NamedTuple
 import pytest
 
 from fraylog_server.cli import main
-from tests.support.scenes import FACE_TO_FACE
+from tests.client.scenes import about_to_act
 
 
 class Done(NamedTuple):
@@ -52,5 +52,4 @@ def fraylog(server, capsys, monkeypatch, tmp_path):
 
 @pytest.fixture
 def links(server):
-    """Ada (red) faces Bram (blue), and is to act."""
-    return server.open_table(FACE_TO_FACE, seed=1)
+    return about_to_act(server)

@@ -20,7 +20,7 @@ def pattern(shown):
     """Lines as the docs show them, where "..." stands for anything."""
     lines = [line.rstrip() for line in shown.splitlines()]
     return "".join(
-        r"(?:.*\n)*?" if line == "..." else ".*".join(map(re.escape, line.split("..."))) + r" *\n"
+        r"(?:.*\n)*?" if line == "..." else ".*".join(map(re.escape, line.split("..."))) + r"\n"
         for line in lines
     )
 

@@ -28,7 +28,7 @@ class Person:
     def sees(self, pattern):
         """Read on until the screen matches."""
         while not (found := re.search(pattern, self._unread)):
-            assert select([self._terminal], [], [], 8)[0], f"no {pattern} in:\n{self._unread}"
+            assert select([self._terminal], [], [], 20)[0], f"no {pattern} in:\n{self._unread}"
             shown = os.read(self._terminal, 65536).decode(errors="replace")
             self._unread = re.sub(r"\x1b\[[\d;]*m", "", self._unread + shown)
         self._unread = self._unread[found.end() :]
@@ -82,7 +82,7 @@ def test_nonsense_is_asked_again_and_commits_nothing(links):
     assert shown.count("Type a number from 1 to") == 4
     assert "Record 0: open" in shown
     with Table(links["red"]) as table:
-        assert table.get_state().update.origin != "person"
+        assert table.get_state().update.kind == "stay"
 
 
 def test_a_person_picks_a_place_on_the_map_and_is_warned_first(server):

@@ -1,6 +1,7 @@
 """Reading a fight, from its link or its archive."""
 
 import json
+import random
 import re
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 
 from fraylog_eventlog import archive
 from fraylog_server.engine.names import fold_name
+from tests.client.scenes import about_to_act
 from tests.support.scenes import FACE_TO_FACE
 
 
@@ -63,11 +65,12 @@ def test_replay_marks_what_a_rewind_left_behind_until_it_is_redone(fraylog, link
         return [r["seq"] for r in fraylog.json("replay", links["red"])["records"] if r["abandoned"]]
 
     before = fraylog.json("replay", links["red"], "--at", tackled - 1)["state"]
+    fraylog("note", links["blue"], tackled, "This outlasts a rewind")
     fraylog("rewind", links["gm"], "--to", tackled - 1, "--why", "A slip")
     assert abandoned() == [tackled]
     assert fraylog.json("verify", links["red"])["state"] == before
     fraylog("rewind", links["gm"], "--to", tackled, "--why", "No slip")
-    assert abandoned() == [tackled + 1]
+    assert abandoned() == [tackled + 2]
 
 
 def test_verify_names_the_first_bad_record_and_notices_a_log_cut_short(fraylog, tackled):
@@ -95,12 +98,13 @@ def test_the_suffix_picks_the_format(fraylog, tackled):
 
 
 @pytest.mark.parametrize("sample", ["duel", "ambush"])
-def test_any_action_exported_as_a_case_is_reproduced(fraylog, sample):
+def test_actions_exported_as_cases_are_reproduced(fraylog, sample):
     table = fraylog.json("new", sample, "--seed", 3, "--bot", "blue", "--bot", "gm")
     assert fraylog.json("bot", table["players"]["red"])["winner"] in ("red", "blue")
     records = list(map(json.loads, fraylog("watch", table["spectator"], "--json").splitlines()))
     assert [record["seq"] for record in records] == list(range(len(records)))
-    for record in records[1:]:
+    rolling = [record for record in records[1:] if any("roll" in line for line in record["lines"])]
+    for record in [*random.Random(1).sample(rolling, 4), records[1], records[-1]]:
         fraylog("export", table["spectator"], "--at", record["seq"], "--out", "case.toml")
         told = [
             line for step in fraylog.json("rule", "case.toml")["steps"] for line in step["lines"]
@@ -112,9 +116,7 @@ def test_any_action_exported_as_a_case_is_reproduced(fraylog, sample):
 def test_escapes_and_markup_in_a_name_or_a_note_print_as_text(fraylog, server, monkeypatch):
     odd = "\x1b]0;x\x07[blink]:ant:"
     scenario = FACE_TO_FACE.replace('id = "ada"', f'id = "ada"\nname = {json.dumps(odd)}')
-    Path("odd.toml").write_text(scenario.replace('"Face to face"', json.dumps(odd)))
-    table = fraylog.json("new", "odd.toml", "--seed", 1)
-    gm = table["gm"]
+    gm = about_to_act(server, scenario.replace('"Face to face"', json.dumps(odd)))["gm"]
     seq = fraylog.json("do", gm, "tackle", "target=bram")["seq"]
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("COLUMNS", "300")

@@ -9,13 +9,14 @@ import trustme
 import fraylog_client as sdk
 from fraylog.v1.table_service_pb2 import EXPORT_FORMAT_MARKDOWN
 from fraylog_client import AsyncTable, Host, Table, command
+from tests.client.scenes import about_to_act
 from tests.support.scenes import FACE_TO_FACE
 from tests.support.servers import Server
 
 
 @pytest.fixture
 def links(server):
-    return server.open_table(FACE_TO_FACE, seed=1)
+    return about_to_act(server)
 
 
 def tackle(decision):

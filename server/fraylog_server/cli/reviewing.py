@@ -44,20 +44,23 @@ async def replay(
     out = screen()
     out.say((table.title, "bold"), f" ({table.rules})")
     for record in records:
-        show_record(out, record, " (since rewound)" if record.seq in abandoned else "")
+        show_record(out, record, "(since rewound) " if record.seq in abandoned else "")
     out.say()
     show_board(out, table.map, view)
     return out.say(standing(view))
 
 
 def _abandoned(records: list["Update"]) -> set[int]:
-    """The records that rewinds have left behind."""
+    """The records that rewinds have undone. Notes, orders and seats outlast a rewind."""
+    from ..engine.table_commands import TABLE_COMMANDS
+
     abandoned, followed = set(), len(records)
     for record in reversed(records):
-        if record.seq > followed:
-            abandoned.add(record.seq)
-        elif record.HasField("rewound_to"):
+        goes_back = record.HasField("rewound_to")
+        if record.seq <= followed and goes_back:
             followed = record.rewound_to
+        elif record.seq > followed and (goes_back or record.kind not in TABLE_COMMANDS):
+            abandoned.add(record.seq)
     return abandoned
 
 

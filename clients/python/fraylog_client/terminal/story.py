@@ -23,7 +23,7 @@ def show_record(screen: Screen, update: Update, remark: str = "") -> None:
 
 def show_lines(screen: Screen, label: str, lines: Iterable[Line], remark: str = "") -> None:
     for line in lines:
-        screen.hang(text((label, "dim")), (line.text, _STYLES.get(line.kind, "")), (remark, "dim"))
+        screen.hang(text((label, "dim")), (remark, "dim"), (line.text, _STYLES.get(line.kind, "")))
         label, remark = " " * len(label), ""
 
 
