@@ -10,7 +10,7 @@ import grpc
 from fraylog.v1 import table_service_pb2 as pb
 from fraylog.v1.table_service_pb2_grpc import TableServiceStub
 from fraylog_server.api.wire.commands import command
-from fraylog_server.engine.values import Command
+from fraylog_server.rules.tft import RULES
 
 from . import fraylog_side
 from .melee import Recorder
@@ -55,12 +55,19 @@ def _costs(ours, figures, requests):
 
 
 def _preview_seconds(stub, table):
-    """Each command is previewed as a player would: bare, for its options, and then complete."""
     for request in table.requests:
         metadata = table.metadata(request.seat)
-        for draft in (Command(request.kind), request.command):
+        for draft in _drafts(request.command):
             asked = pb.PreviewRequest(table_id=table.id, command=command(draft, request.decision))
             started = time.perf_counter()
             stub.Preview(asked, metadata=metadata)
             yield time.perf_counter() - started
         stub.Submit(table.submit(request), metadata=metadata)
+
+
+def _drafts(whole):
+    """What a player previews: the offer, for the options of its first blank, and then the whole."""
+    action = RULES.action_index.get(whole.kind)
+    blanks = {blank.name for blank in action.blanks} if action else set()
+    offered = {name: value for name, value in whole.args.items() if name not in blanks}
+    return [whole.but(args=offered), whole] if blanks else [whole]

@@ -1,5 +1,6 @@
 """Where the server's time goes under the load."""
 
+import re
 import signal
 import subprocess
 from collections import Counter
@@ -11,6 +12,7 @@ from .tools import PY_SPY
 
 _SAMPLES_PER_SECOND = 400
 _SHOWN = 35
+_ABOVE_THE_TASK = re.compile(r".*\(asyncio/(base_)?events\.py:\d+\);")
 
 
 def profile(folder, size, protocol, file):
@@ -22,7 +24,7 @@ def profile(folder, size, protocol, file):
     own, within = Counter(), Counter()
     for line in file.read_text().splitlines():
         stack, _, count = line.rpartition(" ")
-        functions = stack.split(";")
+        functions = _ABOVE_THE_TASK.sub("", stack).split(";")
         own[functions[-1]] += int(count)
         within.update(dict.fromkeys(functions, int(count)))
     percent = 100 / own.total()
