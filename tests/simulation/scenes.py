@@ -1,0 +1,31 @@
+"""Scenarios for the simulator's tests."""
+
+from fraylog_server.cases.simulation.fights import Trial
+
+_FIGURE = """
+[[figure]]
+id = "{}"
+side = "{}"
+at = [0, {}]
+facing = "{}"
+st = 12
+dx = 12
+{}
+"""
+
+
+def duel(red, blue, head="", gap=2):
+    """Two figures face to face, `gap` hexes apart, with those further keys."""
+    return (
+        f'rules = "tft"\nmap = {{ radius = 3 }}\n{head}\n'
+        + _FIGURE.format("ada", "red", 1, "n", red)
+        + _FIGURE.format("bram", "blue", 1 - gap, "s", blue)
+    )
+
+
+SWORD = 'ready = ["broadsword"]'
+MIRRORED = duel(SWORD, SWORD)
+
+
+def trial(scenario, seed=1, bot="smart", max_turns=200):
+    return Trial(scenario.encode(), "test.toml", seed, bot, max_turns)

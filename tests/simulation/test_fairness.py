@@ -1,0 +1,47 @@
+"""The simulator's figures, against what is known without it."""
+
+from fraylog_server.cases.simulation import fights
+from fraylog_server.cases.simulation.intervals import rate
+from fraylog_server.cases.simulation.report import summarize
+from fraylog_server.cases.simulation.running import simulate
+from fraylog_server.engine.preview import preview
+from fraylog_server.engine.values import Command
+from fraylog_server.rules.tft.tackle import Tackle
+from tests.simulation.scenes import MIRRORED, SWORD, duel, trial
+
+
+def report_on(scenario, count):
+    (tally,) = simulate([trial(scenario)], count, 1, lambda _: None)
+    return summarize(trial(scenario), tally)
+
+
+def test_a_mirrored_duel_comes_out_even_within_its_interval():
+    report = report_on(MIRRORED, 300)
+    even = (1 - report.draw_rate.value) / 2
+    assert even > 0.45
+    for share in report.win_rates.values():
+        assert share.low < even < share.high
+
+
+def test_an_uneven_duel_does_not():
+    report = report_on(duel(f'{SWORD}\narmor = "cloth"', 'ready = ["dagger"]\nwounds = 4'), 40)
+    assert report.win_rates["red"].low > 0.5 > report.win_rates["blue"].high
+
+
+def test_the_rate_of_a_tackle_agrees_with_previews_exact_odds(monkeypatch):
+    scenario = duel("", SWORD, 'options = { initiative = "fixed", ties = "listed" }', gap=1)
+    tackle = Command("tackle", {"target": "bram"})
+    asked = []
+
+    def tackle_at_once(rules, table, decision):
+        if decision.owner == "ada" and decision.source.kind in Tackle.decisions:
+            asked.append((rules, table, "gm", decision.id, tackle))
+            return tackle
+        return decision.default
+
+    monkeypatch.setattr(fights, "suggest", tackle_at_once)
+    (tally,) = simulate([trial(scenario, max_turns=1)], 1_000, 1, lambda _: None)
+    assert len(asked) == tally.influence.fights["tackle.contest"] == 1_000
+    landed = rate(tally.influence.fights["tackle.success"], 1_000)
+    assert landed.low < preview(*asked[0]).forecast.chance() < landed.high
+    assert 0 < tally.influence.turned["tackle.direction"] < 500
