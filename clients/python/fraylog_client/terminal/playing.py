@@ -4,8 +4,9 @@ import asyncio
 import re
 import time
 from contextlib import suppress
+from itertools import zip_longest
 
-from fraylog.v1.command_pb2 import Command, Decision
+from fraylog.v1.command_pb2 import BLANK_TYPE_PATH, Decision, Offer
 from fraylog.v1.table_service_pb2 import PreviewResponse
 from fraylog.v1.view_pb2 import ROLE_GM
 
@@ -113,8 +114,8 @@ class _Seat:
         with suppress(Failed):
             suggestion = await self._table.suggest(decision.id)
         offers = [each for each in decision.offers if each.blanks or each.command != suggestion]
-        whole = [offer.command for offer in offers if not offer.blanks][:_PREVIEWED_OFFERS]
-        forecast, *forecasts = await asyncio.gather(*map(self._forecast, [suggestion, *whole]))
+        previewed = [Offer(command=suggestion), *offers[:_PREVIEWED_OFFERS]]
+        forecast, *forecasts = await asyncio.gather(*map(self._forecast, previewed))
         if not dialog.still_applies():
             return
         self._draw(decision.owner)
@@ -123,21 +124,21 @@ class _Seat:
         screen.hang("", (decision.question, "bold"), (clock, "yellow"))
         show_choice(screen, 1, describe(view, decision.offers, suggestion), "(suggested: Enter)")
         show_forecast(screen, view, forecast, " " * 8)
-        odds = map(_odds, forecasts)
-        for number, offer in enumerate(offers, 2):
-            if offer.blanks:
-                show_choice(screen, number, f"{offer.label}…")
+        for number, (offer, seen) in enumerate(zip_longest(offers, forecasts), 2):
+            if seen and seen.ready and not seen.HasField("blank"):
+                show_choice(screen, number, offer.label, _odds(seen))
             else:
-                show_choice(screen, number, offer.label, next(odds, ""))
+                show_choice(screen, number, offer.label + ("…" if offer.blanks else ""))
         if index := await self._pick(len(offers) + 1, deciding=True):
             await self._table.submit(await complete(dialog, offers[index - 1], decision.owner))
         else:
             await self._table.submit(suggestion)
 
-    async def _forecast(self, command: Command) -> PreviewResponse:
-        """The menu is worth showing even where the server cannot give the odds."""
-        with suppress(Refused):
-            return await self._table.preview(command)
+    async def _forecast(self, offer: Offer) -> PreviewResponse:
+        """Paths are too costly to find for a menu, which is worth showing even with no odds."""
+        if all(blank.type != BLANK_TYPE_PATH for blank in offer.blanks):
+            with suppress(Refused):
+                return await self._table.preview(offer.command)
         return PreviewResponse()
 
     def _draw(self, focus: str) -> None:
