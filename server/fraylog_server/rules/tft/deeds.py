@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar, TypeAlias
 
+from msgspec.structs import fields
+
 from ...engine.actions import Action
 from ...engine.offers import Blank, Offer, Option
 from ...engine.play import Play
@@ -81,8 +83,8 @@ class Enumerated(Action[Board]):
             if all(getattr(action, name) == value for name, value in args.items())
             and action.is_legal(state, who)
         )
-        defaults = zip(cls.__struct_fields__[::-1], cls.__struct_defaults__[::-1], strict=False)
-        if not values or (len(values) == 1 and (blank.name, *values) in defaults):
+        default = next(field.default for field in fields(cls) if field.name == blank.name)
+        if list(values) in ([], [default]):
             return None
         return blank.among(_option(state.figures[who], value) for value in values)
 

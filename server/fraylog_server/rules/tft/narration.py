@@ -101,10 +101,10 @@ def _turn_sentence(event: Event, name: NameOf) -> str | None:
         case turns.TurnBegan():
             return f"Turn {event.turn} begins."
         case turns.InitiativeWon():
-            return f"The initiative goes to {event.side}."
+            return f"The {event.side} side wins the initiative."
         case turns.OrderSet() if event.by:
             when = "first" if event.order[0] == event.by else "last"
-            return f"The choice of {event.by} is to move {when}."
+            return f"The {event.by} side chooses to move {when}."
         case turns.Passed():
             return f"{name(event.figure)} does nothing."
         case turns.ActionLost():

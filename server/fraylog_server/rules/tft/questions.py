@@ -49,7 +49,7 @@ def _prompt_text(board: Board, prompt: Prompt) -> str:
     figure = board.figures[prompt.owner]
     name = figure.name
     if prompt.kind == INITIATIVE:
-        return f"The initiative is with {figure.side}. Move first or last?"
+        return f"The {figure.side} side has the initiative. Move first or last?"
     if prompt.kind == ACTION:
         return f"{name} may shoot again." if figure.turn.acted else f"What does {name} do?"
     if prompt.kind != MOVEMENT:

@@ -46,13 +46,6 @@ def flight(board: Board, attacker: Figure, target: Figure, *, thrown: bool) -> F
     raise Refusal("map.hexes", f"A wall stands between {attacker.name} and {target.name}.")
 
 
-def has_clear_shot(board: Board, attacker: Figure, target: Figure) -> bool:
-    try:
-        return not flight(board, attacker, target, thrown=False).past
-    except Refusal:
-        return False
-
-
 def _standing_in(
     board: Board, line: list[Cell], ends: tuple[Id, Id]
 ) -> tuple[tuple[Figure, Cell], ...]:

@@ -54,7 +54,7 @@ class Walker:
         if after.flying:
             return None
         other = blocker(self.board, after, before.cells, self.party, free=False)
-        return other and Refusal("move.blocked", f"{other.name} is in the way.")
+        return Refusal("move.blocked", f"{other.name} is in the way.") if other else None
 
     def cost(self, before: Figure, after: Figure) -> int:
         index, old = occupants(self.board), before.cells

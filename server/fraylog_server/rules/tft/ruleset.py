@@ -35,26 +35,44 @@ class Tft(RuleSet[Board]):
     package = __package__
     board_type = Board
     events = EVENTS
+    # Offers are listed in this order.
     actions = (
-        *(MoveFirst, MoveLast, Move, Stay),
-        *(
-            Finish,
-            Attack,
-            Hurl,
-            Tackle,
-            Grapple,
-            StepIn,
-            Develop,
-            *EFFECTS.values(),
-            Break,
-            Release,
-        ),
-        *(Stand, Defend, Dodge, Disengage, Ready, PickUp, Kneel, LieDown, Pass),
-        *(ForceRetreat, Decline),
+        MoveFirst,
+        MoveLast,
+        Move,
+        Stay,
+        Finish,
+        Attack,
+        Hurl,
+        Tackle,
+        Grapple,
+        StepIn,
+        Develop,
+        *EFFECTS.values(),
+        Break,
+        Release,
+        Stand,
+        Defend,
+        Dodge,
+        Disengage,
+        Ready,
+        PickUp,
+        Kneel,
+        LieDown,
+        Pass,
+        ForceRetreat,
+        Decline,
     )
     rulings = (
-        *(Place, Face, EditFigure, AddFigure, RemoveFigure),
-        *(SetHold, EndHold, CallCheck, SetOption),
+        Place,
+        Face,
+        EditFigure,
+        AddFigure,
+        RemoveFigure,
+        SetHold,
+        EndHold,
+        CallCheck,
+        SetOption,
     )
     order_topics = questions.ORDER_TOPICS
     turn_rule = "turn.options"

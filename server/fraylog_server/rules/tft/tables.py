@@ -87,8 +87,8 @@ def _merged(
             raise invalid(place, "that name has a meaning of its own; choose another.")
         fields = msgspec.to_builtins(entries.get(name, {}))
         entry = read(kind, fields | match_keys(given, kind.__struct_fields__, place), place=place)
-        if isinstance(entry, Weapon | Creature) and (entry.damage or kind is Weapon):
-            entry = entry.but(damage=read_damage(entry.damage, inside(place, "damage")))
+        if (damage := getattr(entry, "damage", "")) or kind is Weapon:
+            entry = entry.but(damage=read_damage(damage, inside(place, "damage")))
         entries[name] = entry
     return entries
 

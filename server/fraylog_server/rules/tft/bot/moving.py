@@ -11,9 +11,8 @@ from ..melee import usable_pole
 from ..movement import Move
 from ..paths import Stop, explore
 from ..placing import free_steps
-from ..ranged import has_clear_shot
 from ..routes import Walker
-from ..space import foes_in, gap, in_front, in_hth, is_foe, nearest_cell
+from ..space import foes_in, gap, in_front, in_hth, is_foe, nearest_cell, walled_off
 from ..weapons import hindrance, ready_weapons
 
 _MOST_STOPS = 4000
@@ -53,8 +52,7 @@ def _holds_ground(board: Board, me: Figure, foe: Figure) -> bool:
     """Whether it has a shot to take from where it is."""
     usable = [name for name in ready_weapons(board, me) if not hindrance(board, me, name)]
     if any(board.catalog.weapons[name].kind == "missile" for name in usable):
-        turned = me.but(facing=toward(me.at, foe.at, me.facing))
-        return gap(me, foe) <= 2 * me.dx and has_clear_shot(board, turned, foe)
+        return gap(me, foe) <= 2 * me.dx and not walled_off(board, me.at, nearest_cell(foe, me))
     return False
 
 
@@ -69,7 +67,7 @@ def _approaches(board: Board, me: Figure, foe: Figure) -> Iterator[Move]:
         room = 3 if usable_pole(board, me) else 1
         stops = stops[: max(1, len(stops) - room)]
     for stop in reversed([each for each in stops if each.cost <= walker.allowance] or stops[:1]):
-        at: Cell = stop.figure.at
+        at = stop.figure.at
         facing = toward(at, nearest_cell(foe, stop.figure), stop.heading)
         move = Move(stop.path, facing, fly=walker.start.flying and not me.flying)
         yield move

@@ -67,7 +67,7 @@ def threat(board: Board, attacker: Figure, target: Figure, *, inside: bool) -> f
             continue
         bonus = 4 * (inside and not (weapon and weapon.hands == 2))
         hits = mean_hits(damage_roll(board, attacker, name, inside=inside), stops)
-        best = max(best, hits * odds_of(roll.but(base=attacker.dx + bonus)))
+        best = max(best, min(hits, target.current_st) * odds_of(roll.but(base=attacker.dx + bonus)))
     return best
 
 

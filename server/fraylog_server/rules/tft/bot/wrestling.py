@@ -11,14 +11,14 @@ from ..hold_contests import EFFECTS, Break, Develop, EffectName
 from ..hold_effects import choke_roll, wrench_roll
 from ..holds import HEAD_PENALTY, hold_penalty, holds_by, holds_on, size_penalty
 from ..injury import HELPLESS_BELOW
-from ..space import foes_within, gap
+from ..space import aspect, foes_within, gap
 from ..stats import adj_dx
 from ..tackle import Tackle
 from ..weapons import ready_weapons
 from .worth import gain_by_closing, mean_hits, odds, threat
 
 _GOOD_BLOW = 2.0
-"""With an attack worth this much, a figure outside hand-to-hand does not think of wrestling."""
+"""With an attack worth this much, an armed figure does not think of starting to wrestle."""
 
 
 def wrestling(
@@ -34,20 +34,21 @@ def _options(board: Board, me: Figure, best_attack: float) -> Iterator[tuple[flo
     for hold in holds_by(board, me):
         yield from _uses(board, me, hold)
     for hold in holds_on(board, me):
-        peril = hold_penalty(board, me) / 2 + 4 * hold.developed
+        peril = _dx_worth(board, me, hold_penalty(board, me)) * (3 if hold.developed else 1)
         yield peril, Break(hold.by, hold.part)
-    if best_attack >= _GOOD_BLOW or free_grips(board, me) < 1:
+    if (best_attack >= _GOOD_BLOW and me.ready) or free_grips(board, me) < 1:
         return
     for foe in foes_within(board, me, me.body.reach):
         if gap(me, foe) == 1 and foe.upright:
-            yield tackle_worth(board, me, foe), Tackle(foe.id, NOTHING)
+            yield _tackle_worth(board, me, foe), Tackle(foe.id, NOTHING)
         if foe.active:
             yield from _grabs(board, me, foe)
 
 
-def tackle_worth(board: Board, me: Figure, foe: Figure) -> float:
-    """A failed tackle costs two turns on the ground, so it must promise much."""
-    return 2 * gain_by_closing(board, me, foe) - threat(board, foe, me, inside=False) / 2
+def _tackle_worth(board: Board, me: Figure, foe: Figure) -> float:
+    """It brings the fight into one hex for some turns, and a blindside wastes the enemy's turn."""
+    spared = threat(board, foe, me, inside=True) if aspect(foe, me) != "front" else 0
+    return 3 * gain_by_closing(board, me, foe) + 1.5 * spared
 
 
 def _dx_worth(board: Board, foe: Figure, penalty: int) -> float:
@@ -66,7 +67,10 @@ def _grabs(board: Board, me: Figure, foe: Figure) -> Iterator[tuple[float, Actio
     parts: list[tuple[Part, float]] = [("body", penalty), ("head", penalty + HEAD_PENALTY)]
     for part, dx in parts:
         if not any(hold.part == part for hold in mine):
-            yield _dx_worth(board, foe, 1) * dx + closing, Grapple(foe.id, part)
+            # A head hold can also become a choke, which pays every turn and ignores armor.
+            choke = part == "head" and me.body.arms >= 2 and not me.ready
+            later = 3 * mean_hits(choke_roll(board, me, foe), least=1) if choke else 0
+            yield _dx_worth(board, foe, 1) * dx + closing + later, Grapple(foe.id, part)
     if ready_weapons(board, foe) and not any(h.part == "right arm" for h in holds_on(board, foe)):
         disarmed = 2 * threat(board, foe, me, inside=True)
         yield _dx_worth(board, foe, 1) * penalty + disarmed, Grapple(foe.id, "right arm")
@@ -78,7 +82,7 @@ def _uses(board: Board, me: Figure, hold: Hold) -> Iterator[tuple[float, Action[
     if foe.active:
         worths["tighten"] = _dx_worth(board, foe, max(1, size_penalty(me, foe)))
     if hold.part == "head":
-        worths["choke"] = 1.5 * mean_hits(choke_roll(board, me, foe), least=1)
+        worths["choke"] = 2 * mean_hits(choke_roll(board, me, foe), least=1)
     elif hold.part != "body":
         worths["wrench"] = mean_hits(wrench_roll(board, me, foe))
         if hold.part != "leg" and index_in_arm(board, foe, hold.part) is not None:

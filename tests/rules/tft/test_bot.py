@@ -1,0 +1,58 @@
+import pytest
+
+from fraylog_server.engine.automatic import suggest
+from tests.rules.tft.scenes import action_of, person, scene
+from tests.support.fights import open_fight, play_smart, scenario_of
+
+KNIGHT = {"armor": "plate", "dx": 16, "ready": ["broadsword"]}
+SPEAR = {"ready": ["spear"], "dx": 9}
+
+
+def hold(by, on, **keys):
+    return {"hold": [{"by": by, "on": on, **keys}]}
+
+
+@pytest.mark.parametrize(
+    ("kind", "ada", "bram", "more"),
+    [
+        ("attack", person("ada", (0, -1), ready=["broadsword"]), {}, {}),
+        ("tackle", person("ada", (0, 1), facing="n"), SPEAR, {}),
+        ("grapple", person("ada", (0, -1), dx=14), KNIGHT | {"ready": []}, {}),
+        ("develop", person("ada", (0, 0)), KNIGHT, hold("ada", "bram")),
+        (
+            "choke",
+            person("ada", (0, 0), st=15),
+            KNIGHT | {"dx": 22},
+            hold("ada", "bram", part="head", developed=True),
+        ),
+        ("break", person("ada", (0, 0), dx=14), KNIGHT, hold("bram", "ada", developed=True)),
+        ("finish", person("ada", (0, 0)), {"dx": 7}, hold("ada", "bram", part="head")),
+        ("stand", person("ada", (0, -3), posture="prone"), {}, {}),
+        ("ready", person("ada", (0, -3), carried=["broadsword"]), {}, {}),
+    ],
+)
+def test_it_does_what_the_odds_favor(kind, ada, bram, more):
+    fight = scene(ada, person("bram", (0, 0), **bram), **more)
+    assert suggest(fight.rules, fight.table, action_of(fight, "ada")).kind == kind
+
+
+def test_it_finds_the_way_round_a_long_wall():
+    ada = person("ada", (0, -1), ready=["broadsword"])
+    bram = person("bram", (0, 1), ma=0)
+    fight = scene(ada, bram, map={"radius": 8, "walls": [[q, 0] for q in range(-8, 8)]})
+    assert play_smart(fight).table.fight.ended.winner
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_it_plays_a_fight_turned_half_round_in_the_same_way(seed):
+    brawl = scenario_of("brawl")
+    opposite = dict(
+        zip(("n", "ne", "se", "s", "sw", "nw"), ("s", "sw", "nw", "n", "ne", "se"), strict=True)
+    )
+    figures = {
+        key: each.but(at=(-each.at[0], -each.at[1]), facing=opposite[each.facing])
+        for key, each in brawl.board.figures.items()
+    }
+    turned = brawl.but(board=brawl.board.but(figures=figures))
+    one, other = (play_smart(open_fight(each, seed)).steps for each in (brawl, turned))
+    assert [step.body.command.kind for step in one] == [step.body.command.kind for step in other]
