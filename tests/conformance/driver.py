@@ -25,7 +25,7 @@ class Driver:
     """`updates` holds what the latest request has printed so far."""
 
     def __init__(self, command):
-        self._command = command
+        self.command = command
         self._process = None
         self.busy = False
         self.updates = []
@@ -33,7 +33,7 @@ class Driver:
     def send(self, op, start=0, **request):
         """`start` is a watch's `from`, which Python keeps as a keyword."""
         self._process = self._process or subprocess.Popen(
-            self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+            self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
         )
         self.busy, self.updates = True, []
         print(

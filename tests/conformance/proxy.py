@@ -108,9 +108,21 @@ def _http2_pieces(source):
 def _http1_pieces(source):
     while head := b"".join(iter(lambda: source.readline().removeprefix(b"\r\n"), b"")):
         yield b"", lambda _, head=head: head + b"\r\n"
-        if length := head.lower().partition(b"content-length:")[2]:
-            yield source.read(int(length.split()[0])), bytes
-            continue
-        while size := int(source.readline() or b"0", 16):
-            yield source.read(size + 2)[:-2], lambda part: b"%x\r\n%b\r\n" % (len(part), part)
-        yield b"", lambda _: b"0\r\n" + source.readline()
+        length = head.lower().partition(b"content-length:")[2]
+        chunks = [source.read(int(length.split()[0]))] if length else _chunks(source)
+        frame = bytes if length else lambda part: b"%x\r\n%b\r\n" % (len(part), part)
+        if b"application/connect+" in head:
+            yield from ((chunk, frame) for chunk in chunks)
+        else:
+            # A lone reply has no envelope. It is lent one, to be counted like any other message.
+            reply = b"".join(chunks)
+            lent = len(reply).to_bytes(_ENVELOPE_BYTES)
+            yield lent + reply, lambda part, frame=frame: frame(part[_ENVELOPE_BYTES:])
+        if not length:
+            yield b"", lambda _: b"0\r\n\r\n"
+
+
+def _chunks(source):
+    while size := int(source.readline() or b"0", 16):
+        yield source.read(size + 2)[:-2]
+    source.readline()

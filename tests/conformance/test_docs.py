@@ -11,6 +11,7 @@ from pathlib import Path
 import msgpack
 
 import fraylog_client
+from fraylog.v1.table_service_pb2 import EXPORT_FORMAT_JSONL
 from fraylog_server.api.calls import HOST_SERVICE, STATUS_NAMES, TABLE_SERVICE
 from fraylog_server.engine.dice import Faces
 from fraylog_server.engine.records import BodyOf, Request, encode
@@ -80,7 +81,8 @@ def test_a_reader_of_the_page_gets_the_servers_anchor_and_digest(server):
             table.submit(fraylog_client.command("rewind", to=0, why="Again"))
             _, _, records = msgpack.unpackb(table.export())
             state = table.get_state().state
-        opening, rewind = (msgpack.unpackb(body, strict_map_key=False) for body, _ in records)
+            rewind = json.loads(table.export(EXPORT_FORMAT_JSONL).splitlines()[1])
+        opening = msgpack.unpackb(records[0][0], strict_map_key=False)
 
         link = hmac.digest(logs.digest(b"fraylog practice 7"), bytes(4), "sha256")
         for _ in range(1024):

@@ -50,8 +50,10 @@ def install_go(folder, bot):
     (folder / "main.go").write_text(bot)
     go = require("go")
     run(go, "mod", "init", "bot", cwd=folder)
-    run(go, "mod", "edit", "-replace", f"fraylog.example/fraylog={CLIENTS / 'go'}", cwd=folder)
-    run(go, "get", ".", cwd=folder)
+    module = "fraylog.example/fraylog"
+    edits = (f"-require={module}@v0.0.0", f"-replace={module}={CLIENTS / 'go'}")
+    run(go, "mod", "edit", *edits, cwd=folder)
+    run(go, "mod", "tidy", cwd=folder)
     run(go, "build", cwd=folder)
     return (folder / "bot",)
 

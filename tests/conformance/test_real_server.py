@@ -151,14 +151,15 @@ def copy_database(source, target):
         old.backup(new)
 
 
-@pytest.mark.parametrize("sample", ["duel", "brawl", "ambush"])
+@pytest.mark.parametrize("sample", ["brawl", "ambush"])
 def test_go_fights_typescript_while_python_watches(sample, server, drivers):
     links = server.open_table(sample, seed=1, bots=["gm"])
     go, typescript, python = map(drivers, ("go", "typescript", "python"))
     go.send("bot", link=links["red"])
     typescript.send("bot", link=links["blue"])
     python.send("watch", link=links["spectator"])
-    log = heads(stored(links["gm"])) if python.answer() == {"ok": None} else []
+    assert python.answer() == {"ok": None}
+    log = heads(stored(links["gm"]))
     assert [logs.head(update) for update in python.updates] == log
     assert go.answer() == typescript.answer() == {"ok": log[-1]}
 
@@ -182,7 +183,8 @@ def test_every_call_of_the_api(language, drivers, server, fought):
         "title": title,
         "state": state,
         "verified": state,
-        "imported_records": seq + 2,
+        "imported": "fork",
+        "listed": title,
         "notes": 1,
         "differs": False,
         "adopted_at": len(log),

@@ -21,8 +21,8 @@ export async function tour({ link, web, key, seq, scenario }) {
     title: (await host.checkScenario({ sample: "duel" })).title,
     state: state.state,
     verified: verified.ok && verified.state,
-    imported_records: (await host.tables()).find((each) => each.tableId === imported.tableId)
-      .records,
+    imported: (await join(imported.invites[0].link).state(seq + 1)).update.kind,
+    listed: (await host.tables()).find((each) => each.tableId === imported.tableId).title,
     notes: (await fork.explain(seq)).notes.length,
     differs: (await table.whatIf(seq, [])).steps[0].differs,
     adopted_at: (await table.adopt(seq, [], "Once more")).firstSeq,

@@ -36,7 +36,8 @@ export class Connection {
       fetch: fetchUntilAborted,
       interceptors: [
         (next) => (request) => {
-          request.header.set("authorization", `Bearer ${token}`);
+          // A mistyped key should be refused as wrong, not fail as a header that cannot be sent.
+          request.header.set("authorization", `Bearer ${token.replace(/[^ -~]/g, "?")}`);
           return next(request);
         },
       ],
@@ -68,6 +69,12 @@ export class Connection {
       const error = new RefusalError(refusal.reason, refusal.rule, refusal.message);
       return { error, passing: refusal.reason === "try-again" };
     }
+    if (cause.code === Code.ResourceExhausted) {
+      // The transport turns away a message that is too large, before the server sees it.
+      return { error: new RefusalError("over-limit", "", cause.rawMessage), passing: false };
+    }
+    // A request that cannot be encoded, such as one for record -1, is the caller's mistake.
+    if (cause.rawMessage.startsWith("serialize binary")) throw new RangeError(cause.rawMessage);
     const message = `No Fraylog server answers at ${this.url}: ${cause.rawMessage}`;
     return {
       error: new ConnectionError(message, { cause }),

@@ -44,13 +44,14 @@ func tour(table *fraylog.Table, r request) object {
 		names = append(names, each.Name)
 	}
 	report := object{
-		"rule_sets":        names,
-		"title":            must(host.CheckScenario(ctx, fraylog.Sample("duel"))).Title,
-		"state":            state.State,
-		"imported_records": listed(imported.TableId).Records,
-		"notes":            len(must(fork.Explain(ctx, r.Seq)).Notes),
-		"differs":          must(table.WhatIf(ctx, r.Seq)).Steps[0].Differs,
-		"practice":         must(guest.Info(ctx)).Practice,
+		"rule_sets": names,
+		"title":     must(host.CheckScenario(ctx, fraylog.Sample("duel"))).Title,
+		"state":     state.State,
+		"imported":  must(must(fraylog.Join(imported.Invites[0].Link)).State(ctx, new(r.Seq+1))).Update.Kind,
+		"listed":    listed(imported.TableId).Title,
+		"notes":     len(must(fork.Explain(ctx, r.Seq)).Notes),
+		"differs":   must(table.WhatIf(ctx, r.Seq)).Steps[0].Differs,
+		"practice":  must(guest.Info(ctx)).Practice,
 	}
 	if verified := must(table.Verify(ctx, hex.EncodeToString(state.Update.Hash))); verified.Ok {
 		report["verified"] = verified.State
