@@ -36,6 +36,17 @@ figure = [
 ]
 """
 
+# Far enough apart, and with bare hands, for the fight to outlast a test.
+MELEE = """
+rules = "tft"
+figure = [
+    { id = "ada", side = "red", at = [0, 8], facing = "n", st = 30, dx = 12 },
+    { id = "ann", side = "red", at = [1, 7], facing = "n", st = 30, dx = 11 },
+    { id = "bram", side = "blue", at = [0, -8], facing = "s", st = 30, dx = 12 },
+    { id = "bo", side = "blue", at = [-1, -7], facing = "s", st = 30, dx = 11 },
+]
+"""
+
 
 def flight(red):
     """Ada's move out of reach, which asks Bram whether he strikes."""

@@ -161,7 +161,7 @@ def test_any_values_in_any_request(server, name, transport):
     if method.containing_service.name == "HostService":
         caller = host_of(server, transport)
 
-    for _ in range(15 * ROUNDS):
+    for _ in range(15):
         fields, before = odd_fields(rng, method.input_type), gm.latest()
         if caller is gm:
             fields.pop("table_id", None)

@@ -10,7 +10,7 @@ from fraylog_client.commands import command
 from fraylog_server.engine.records import digest
 from fraylog_server.engine.refusal import Refusal
 from fraylog_server.engine.values import Command
-from tests.hosting.scenes import FLIGHT, STANDOFF, flight
+from tests.hosting.scenes import FLIGHT, MELEE, STANDOFF, flight
 from tests.hosting.wire import Refused, eventually, open_seats, refused, seat_all
 from tests.support import fights
 
@@ -180,10 +180,10 @@ def test_a_server_that_was_down_gives_everyone_the_whole_limit_again(own_server,
 
 
 def test_a_bot_takes_up_its_turn_after_a_kill_with_nobody_watching(own_server):
-    gm = open_seats(own_server, "brawl", seed=1, bots=["red", "blue", "gm"])["gm"]
+    gm = open_seats(own_server, MELEE, seed=1, bots=["red", "blue", "gm"])["gm"]
     own_server.restart()
 
     eventually(lambda: own_server.metric("fraylog_records_total"))
 
-    eventually(lambda: gm.latest().view.HasField("result"))
+    assert gm.latest().origin == "bot"
     assert gm.call("Verify").ok

@@ -92,10 +92,11 @@ def test_the_time_of_an_outage_counts_against_nobody(start, db, outage):
     gm.give("time-limit", seconds=2)
 
     with outage(server):
+        down_ms = time.time() * 1000
         eventually(lambda: health(server) == DOWN)
         time.sleep(2)
         back_ms = time.time() * 1000
 
-    timed_out = next(updates)
+    timed_out = next(update for update in updates if update.time_ms > down_ms)
     assert timed_out.origin == "timeout"
     assert timed_out.time_ms >= back_ms + 2000 - 1

@@ -8,20 +8,9 @@ import pytest
 
 from fraylog_client.commands import command
 from tests.hosting.players import Ledger, join, pin_notes, play
-from tests.hosting.scenes import STANDOFF, flight
+from tests.hosting.scenes import MELEE, STANDOFF, flight
 from tests.hosting.wire import both_transports, host_of, refused, seat_all, sit
 from tests.support.servers import Server
-
-# Far enough apart, and with bare hands, for the fight to outlast the faults.
-MELEE = """
-rules = "tft"
-figure = [
-    { id = "ada", side = "red", at = [0, 8], facing = "n", st = 30, dx = 12 },
-    { id = "ann", side = "red", at = [1, 7], facing = "n", st = 30, dx = 11 },
-    { id = "bram", side = "blue", at = [0, -8], facing = "s", st = 30, dx = 12 },
-    { id = "bo", side = "blue", at = [-1, -7], facing = "s", st = 30, dx = 11 },
-]
-"""
 
 
 @pytest.fixture(scope="module")

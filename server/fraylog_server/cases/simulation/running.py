@@ -5,10 +5,11 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 
+from ...engine.refusal import Reason, Refusal
 from ..files import faults_in
 from .fights import Arena, Result, Trial
 from .influence import Influence
@@ -72,6 +73,9 @@ def _in_workers(
                 signal.signal(signal.SIGINT, handler)
             for job in jobs:
                 yield job.result()
+        except BrokenExecutor:
+            message = "A worker was killed. If memory ran out, use fewer workers."
+            raise Refusal("", message, Reason.FAILED) from None
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()
