@@ -1,6 +1,6 @@
 /** The map with its figures, to be panned, zoomed, tapped, or walked with the arrow keys. */
 
-import type { Map as GroundMap, View } from "fraylog-client";
+import type { Map as GroundMap, Token, View } from "fraylog-client";
 import { LocateFixed, Maximize, Minus, Plus } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
@@ -27,8 +27,8 @@ interface BoardProps {
   label: string;
   marks?: Marks | undefined;
   selected?: string | undefined;
-  /** Show the whole map instead of following the figures. */
-  whole?: boolean;
+  /** The figures to keep in sight, if not all. With none, the whole map is shown. */
+  watch?: (token: Token) => boolean;
   /** A picture only, with no controls. */
   still?: boolean;
   onTap?: (tap: Tap) => void;
@@ -47,7 +47,17 @@ const ZOOM_STEP = 1.35;
 const ZOOM_KEYS: Record<string, number> = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
 
 export function Board(props: BoardProps) {
-  const { map, view, label, marks = {}, selected, whole, still, onTap, onPaint } = props;
+  const {
+    map,
+    view,
+    label,
+    marks = {},
+    selected,
+    watch = () => true,
+    still,
+    onTap,
+    onPaint,
+  } = props;
   const geometry = useMemo(() => geometryOf(map), [map.grid, map.radius, map.width, map.height]);
   const camera = useMemo(() => new Camera(geometry.bounds), [geometry]);
   const ground = useMemo(
@@ -116,9 +126,9 @@ export function Board(props: BoardProps) {
 
   const following = camera.following.value;
   useLayoutEffect(() => {
-    const cells = whole ? [] : view.tokens.flatMap(({ cells }) => cells);
+    const cells = view.tokens.filter(watch).flatMap(({ cells }) => cells);
     camera.follow(cells.map((cell) => geometry.center(cell)));
-  }, [camera, camera.frame.value, following, view, whole]);
+  }, [camera, camera.frame.value, following, view]);
 
   const transform = camera.transform.value;
   return (

@@ -37,12 +37,16 @@ export function Figures({ geometry, view, selected, targets }: FiguresProps) {
   const look = sideLooks(view);
   const spots = spotsOf(geometry, view.tokens);
   const deciding = new Set(view.decisions.map(({ owner }) => owner));
+  // A name hangs below its token, where it would run under a neighbor.
+  const taken = new Set(view.tokens.flatMap(({ cells }) => cells.slice(0, 1).map(keyOf)));
+  const standsAbove = (spot: Point) => taken.has(keyOf(geometry.step(geometry.cellAt(spot), 0, 1)));
   const lowestFirst = view.tokens.toSorted((a, b) => b.cells.length - a.cells.length);
   return (
     <>
       {lowestFirst.map((token) => {
         const spot = spots.get(token.id);
         const state = classes({
+          unnamed: spot && standsAbove(spot),
           selected: token.id === selected,
           deciding: deciding.has(token.id),
           target: targets?.includes(token.id),
@@ -99,13 +103,17 @@ export function Figure({ geometry, token, spot, look, state }: FigureProps) {
       {body.length > 1 && <Body centers={body} />}
       <g class="head" style={{ transform: `scale(${spot.scale})` }}>
         <circle class="halo" r="47" />
-        {token.heading !== undefined && !token.out && (
-          <path class="nose" d="M0-53L20-27H-20Z" style={{ transform: `rotate(${heading}deg)` }} />
-        )}
         <g class="piece">
           <path class="disc" d={look.shape} />
           <path class="inlay" d={look.shape} />
         </g>
+        {token.heading !== undefined && !token.out && (
+          <path
+            class="nose"
+            d="M0-54L17-29Q0-36-17-29Z"
+            style={{ transform: `rotate(${heading}deg)` }}
+          />
+        )}
         <text class="initials">{initials(token.name)}</text>
         {token.out ? (
           <path class="struck" d="M-24-24L24 24M24-24L-24 24" />

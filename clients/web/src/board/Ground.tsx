@@ -58,7 +58,7 @@ export function Textures() {
       </pattern>
       <pattern id="mist" {...tile}>
         <rect width="50" height="50" />
-        <path d="M0 13q12.5-9 25 0t25 0M0 38q12.5 9 25 0t25 0" />
+        <path d="M6 21a5 5 0 0 1 1-10a7 7 0 0 1 13-1a5 5 0 0 1 2 11zM29 45a4 4 0 0 1 1-9a6 6 0 0 1 12-1a5 5 0 0 1 1 10z" />
       </pattern>
       <pattern id="foliage" {...tile}>
         <rect width="50" height="50" />

@@ -1,7 +1,7 @@
 /** Which part of the map is in sight. It follows the fight until someone pans or zooms. */
 
 import { computed, signal } from "@preact/signals";
-import { PITCH, boxAround, type Box, type Point } from "./geometry";
+import { PITCH, boxAround, keyOf, type Box, type Point } from "./geometry";
 
 /** The map's point at the middle of the frame, and pixels to a map unit. */
 interface Aim extends Point {
@@ -10,7 +10,8 @@ interface Aim extends Point {
 
 const CLOSEST = 2.2;
 const CLOSEST_FOLLOWING = 0.86;
-const FOLLOW_MARGIN = 1.5 * PITCH;
+const CLOSEST_FOLLOWING_A_HEAP = 1.2;
+const FOLLOW_MARGIN = 1.3 * PITCH;
 /** Zooming in by less than this is not worth moving the map under a player's finger. */
 const WORTH_ZOOMING = 1.35;
 
@@ -35,7 +36,10 @@ export class Camera {
   /** Keep these points in sight; with none, the whole map. */
   follow(points: Point[]): void {
     if (!this.following.peek() || !this.frame.peek().width) return;
-    const wanted = this.fitting(points.length ? boxAround(points, FOLLOW_MARGIN) : this.bounds);
+    // Figures that share a cell are drawn small.
+    const heaped = new Set(points.map(keyOf)).size < points.length;
+    const box = points.length ? boxAround(points, FOLLOW_MARGIN) : this.bounds;
+    const wanted = this.fitting(box, heaped ? CLOSEST_FOLLOWING_A_HEAP : CLOSEST_FOLLOWING);
     const aim = this.aim.peek();
     const good = aim && points.length && points.every((point) => this.sees(aim, point));
     if (!good || wanted.scale > aim.scale * WORTH_ZOOMING) this.aim.value = this.onGround(wanted);
@@ -77,12 +81,9 @@ export class Camera {
     this.aim.value = { x: clamp(x, left, left + width), y: clamp(y, top, top + height), scale };
   }
 
-  private fitting(box: Box): Aim {
+  private fitting(box: Box, closest = CLOSEST_FOLLOWING): Aim {
     const { width, height } = this.frame.peek();
-    const scale = Math.min(
-      0.96 * Math.min(width / box.width, height / box.height),
-      CLOSEST_FOLLOWING,
-    );
+    const scale = Math.min(0.96 * Math.min(width / box.width, height / box.height), closest);
     return { x: box.x + box.width / 2, y: box.y + box.height / 2, scale };
   }
 

@@ -1,6 +1,7 @@
 /** Why a record came out as it did: its odds, dice, modifiers and rules. */
 
 import type { Rule } from "fraylog-client";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Odds, RollCard } from "../play/Rolls";
 import { nameIn } from "../table/fight";
 import type { Entry } from "../table/log";
@@ -29,13 +30,17 @@ export function Explained(props: Scene & { entry: Entry }) {
     [entry, notes],
     SETTLE_MS,
   );
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    box.current?.parentElement?.scrollIntoView({ block: "start" });
+  }, [Boolean(explanation)]);
   if (!explanation)
     return error ? <Problem error={error} /> : <p class="explained faint">Looking it up…</p>;
   const view = explanation.update?.view ?? props.view;
   return (
-    <div class="explained stack" role="region" aria-label="Explanation">
-      {hand && <MomentActions {...props} hand={hand} explanation={explanation} />}
+    <div ref={box} class="explained stack" role="region" aria-label="Explanation">
       {explanation.chance && <Odds chance={explanation.chance} when=", beforehand" />}
+      {hand && <MomentActions {...props} hand={hand} explanation={explanation} />}
       {entry.lines.map(
         ({ roll }, index) =>
           roll && <RollCard key={index} roll={roll} who={nameIn(view, roll.figure)} />,

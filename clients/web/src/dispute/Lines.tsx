@@ -1,12 +1,21 @@
 import type { Line } from "fraylog-client";
 import { RollResult } from "../play/Rolls";
+import { classes } from "../ui/classes";
 
-/** Sentences of the story, with the dice of those that tell of a roll. */
-export function Lines({ lines }: { lines: Line[] }) {
+/** A sentence without its mark of where the dice came from. */
+const gist = ({ text }: Pick<Line, "text">) => text.replace(/ \[[^\]]* dice\]/, "");
+
+/** Sentences of the story, with the dice of those that tell of a roll. Any that `beside` lacks stand out. */
+export function Lines({ lines, beside }: { lines: Line[]; beside?: Line[] }) {
+  const shared = beside?.map(gist);
   return (
     <span class="lines">
       {lines.map(({ kind, text, roll }, index) => (
-        <span key={index} class="line" data-kind={kind}>
+        <span
+          key={index}
+          class={classes("line", { differs: shared && !shared.includes(gist({ text })) })}
+          data-kind={kind}
+        >
           <span>{text}</span>
           {roll && <RollResult roll={roll} />}
         </span>

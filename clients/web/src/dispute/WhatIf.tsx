@@ -19,7 +19,6 @@ import { OfferButtons } from "../play/Offers";
 import { marksOf, pickOnMap } from "../play/onMap";
 import { commandKey, optionFor, valueKey } from "../play/values";
 import type { Scene } from "../table/TableScreen";
-import { classes } from "../ui/classes";
 import { Button, Dialog, Field, Notice, Problem, TextInput } from "../ui/controls";
 import { useLoad } from "../ui/useLoad";
 import { Lines } from "./Lines";
@@ -142,25 +141,35 @@ function described({ label }: Draft, { steps }: DraftState): string {
 function Comparison({ map, compared }: Props & { compared: WhatIfResponse }) {
   const [disputed, ...later] = compared.steps;
   const differing = later.filter(({ differs }) => differs);
-  const side = (title: string, view: View | undefined, lines: Line[] = []) => (
+  const { was = [], would = [] } = disputed ?? {};
+  const story = [...was, ...would].map(({ text }) => text).join();
+  const side = (title: string, view: View | undefined, lines: Line[], beside: Line[]) => (
     <section class="stack" aria-label={title}>
       <h3>{title}</h3>
-      {view && <Board map={map} view={view} label={title} still />}
-      <Lines lines={lines} />
+      {view && (
+        <Board
+          map={map}
+          view={view}
+          label={title}
+          watch={({ name }) => story.includes(name)}
+          still
+        />
+      )}
+      <Lines lines={lines} beside={beside} />
     </section>
   );
   return (
     <>
-      <div class={classes("compared", { differs: disputed?.differs })}>
-        {side("As it was", compared.was, disputed?.was)}
-        {side("As it would be", compared.would, disputed?.would)}
+      <div class="compared">
+        {side("As it was", compared.was, was, would)}
+        {side("As it would be", compared.would, would, was)}
       </div>
       {disputed && !disputed.differs && <p class="hint">The action comes out the same.</p>}
       {differing.slice(0, MOST_LATER_STEPS).map(({ seq, was, would }) => (
         <div key={seq} class="compared later">
           <h4>Later, from record {seq}</h4>
-          <Lines lines={was} />
-          <Lines lines={would} />
+          <Lines lines={was} beside={would} />
+          <Lines lines={would} beside={was} />
         </div>
       ))}
       {compared.stopped && (

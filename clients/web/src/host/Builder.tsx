@@ -114,7 +114,7 @@ export function Builder({ host, ruleSets, plan, onChange, onDone, onBack }: Buil
           map={plan.map}
           view={view}
           label="The map"
-          whole
+          watch={() => false}
           selected={selected}
           onTap={painting ? paint : place}
           onPaint={painting && !(terrain && liesOnEdges(terrain)) ? paint : undefined}

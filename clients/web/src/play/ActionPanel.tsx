@@ -132,7 +132,7 @@ function Deciding({ hand, view, decision }: { hand: Hand; view: View; decision: 
           disabled={busy}
           onClick={() => hand.submit(...defaults)}
         >
-          Do nothing with these {fellows.length}
+          Pass for {fellows.length === 2 ? "both" : `all ${fellows.length}`}
         </Button>
       )}
     </>

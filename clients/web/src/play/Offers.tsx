@@ -66,7 +66,11 @@ function Answer({ hand, offer, foretold }: { hand: Hand; offer: Offer; foretold:
     <Button kind="offer" disabled={hand.busy.value} onClick={() => hand.take(offer)}>
       <span>{label}</span>
       {Boolean(preview?.cautions.length) && <TriangleAlert class="caution" aria-hidden="true" />}
-      {preview?.chance && <span class="badge chance">{percent(preview.chance)}</span>}
+      {preview?.chance && (
+        <span class="badge chance">
+          <b>{percent(preview.chance)}</b> {preview.chance.goal}
+        </span>
+      )}
       {blanks.length > 0 && <ChevronRight aria-hidden="true" />}
     </Button>
   );

@@ -1,10 +1,10 @@
 /** The fonts come in through a module, so that the build lists their license with the others. */
 
 import serif from "@fontsource/alegreya/files/alegreya-latin-700-normal.woff2";
-import sans from "@fontsource/alegreya-sans/files/alegreya-sans-latin-500-normal.woff2";
-import boldSans from "@fontsource/alegreya-sans/files/alegreya-sans-latin-700-normal.woff2";
+import sans from "@fontsource/source-sans-3/files/source-sans-3-latin-400-normal.woff2";
+import boldSans from "@fontsource/source-sans-3/files/source-sans-3-latin-600-normal.woff2";
 
 document.fonts
   .add(new FontFace("Alegreya", `url(${serif})`, { weight: "700" }))
-  .add(new FontFace("Alegreya Sans", `url(${sans})`, { weight: "400 500" }))
-  .add(new FontFace("Alegreya Sans", `url(${boldSans})`, { weight: "700" }));
+  .add(new FontFace("Source Sans", `url(${sans})`, { weight: "400" }))
+  .add(new FontFace("Source Sans", `url(${boldSans})`, { weight: "700" }));

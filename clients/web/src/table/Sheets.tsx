@@ -19,10 +19,9 @@ export function Sheets({
   opened,
 }: Scene & { shown: View; opened?: string }) {
   const panel = useRef<HTMLElement>(null);
-  useEffect(
-    () => panel.current?.querySelector("[open]")?.scrollIntoView({ block: "nearest" }),
-    [opened],
-  );
+  useEffect(() => {
+    panel.current?.querySelector("[open]")?.scrollIntoView({ block: "nearest" });
+  }, [opened]);
   const own = view.seats.find(({ name }) => name === info.seat)?.figures ?? [];
   const tokens = shown.tokens.toSorted(
     (a, b) => Number(own.includes(b.id)) - Number(own.includes(a.id)),

@@ -5,11 +5,11 @@ import { Armchair, Gavel, ScrollText, Swords, Users, type LucideIcon } from "luc
 import { useEffect, useState } from "preact/hooks";
 import { Board, type Tap } from "../board/Board";
 import { LogPanel } from "../dispute/LogPanel";
+import { Rulings } from "../dispute/Rulings";
 import { Timeline } from "../dispute/Timeline";
 import { ActionPanel } from "../play/ActionPanel";
 import type { Hand } from "../play/hand";
 import { marksOf } from "../play/onMap";
-import { OfferButtons } from "../play/Offers";
 import { Crest } from "../ui/Brand";
 import { classes } from "../ui/classes";
 import { seatTitle } from "../ui/Links";
@@ -34,6 +34,8 @@ export interface Scene {
 const TABS = { Play: Swords, Log: ScrollText, Figures: Users, Rulings: Gavel, Table: Armchair };
 type Tab = keyof typeof TABS;
 const SCRUB_SETTLE_MS = 30;
+/** As in phone.css: the actions share their place with the other panels. */
+const onePanel = matchMedia("(width < 860px)");
 
 export function TableScreen(scene: Scene) {
   const { fight, hand, info, map, view } = scene;
@@ -55,7 +57,7 @@ export function TableScreen(scene: Scene) {
   }, [myTurn, info]);
 
   function onTap(tap: Tap) {
-    if (playing?.tap(tap)) setTab((open) => (innerWidth < 860 ? "Play" : open));
+    if (playing?.tap(tap)) setTab((open) => (onePanel.matches ? "Play" : open));
     else if (tap.figure) {
       setSheet(tap.figure);
       setTab("Figures");
@@ -124,18 +126,7 @@ export function TableScreen(scene: Scene) {
         </nav>
         {(tab === "Log" || tab === "Play") && <LogPanel {...scene} onOpen={() => setTab("Log")} />}
         {tab === "Figures" && <Sheets {...scene} shown={shown} opened={sheet} />}
-        {tab === "Rulings" && hand && (
-          <section class="panel stack" aria-label="Rulings">
-            <p class="faint">
-              {view.result
-                ? "The fight is over. To rule on it, open a line of the log and rewind."
-                : "A ruling goes on the record with your reason. To rewind, open a line of the log."}
-            </p>
-            {!view.result && (
-              <OfferButtons offers={info.rulings} onPick={(offer) => hand.open(offer)} />
-            )}
-          </section>
-        )}
+        {tab === "Rulings" && hand && <Rulings {...scene} hand={hand} />}
         {tab === "Table" && <TablePanel {...scene} />}
       </aside>
     </div>

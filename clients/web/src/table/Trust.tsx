@@ -51,11 +51,11 @@ function TrustDialog({ fight, hand, info, onClose }: Scene & { onClose: () => vo
           </li>
         ))}
       </ul>
-      {dice("entered") + dice("reused") > 0 && (
-        <p>
-          Besides those, people typed in {counted(dice("entered"), "face")} and the GM reused{" "}
-          {dice("reused")}. The log marks each one.
-        </p>
+      {dice("entered") > 0 && (
+        <p>{counted(dice("entered"), "face")} came from real dice, on trust.</p>
+      )}
+      {dice("reused") > 0 && (
+        <p>The GM reused {counted(dice("reused"), "face")} from earlier rolls.</p>
       )}
       {info.practice && (
         <Notice>This is a practice table: whoever knows its seed can foresee the dice.</Notice>

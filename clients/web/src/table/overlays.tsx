@@ -8,7 +8,7 @@ import { hasDice, nameIn, type Fight } from "./fight";
 import type { Entry } from "./log";
 
 const MOST_ROLLS = 4;
-const MOST_HOLDS = 4;
+const MOST_HOLDS = 3;
 
 export function DiceTray({ fight, view }: { fight: Fight; view: View }) {
   const moment = fight.moment.value;

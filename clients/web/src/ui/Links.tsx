@@ -70,9 +70,9 @@ export function LocalWarning({ link }: { link: string }) {
   if (!isLocal(link)) return null;
   return (
     <Notice>
-      <strong>This works only on this computer.</strong> For friends on your network, start the
-      server with <code>fraylog serve --web 0.0.0.0:8471</code> and open the link that it prints.
-      For friends further away, see docs/hosting.md.
+      <strong>This works only on this computer.</strong> To play with friends elsewhere, give the
+      server a public address with a tunnel such as Tailscale Funnel, and start it with{" "}
+      <code>--public-url</code>. The steps are in docs/hosting.md.
     </Notice>
   );
 }

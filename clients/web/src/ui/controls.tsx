@@ -27,7 +27,9 @@ export function Button({
   children,
 }: ButtonProps) {
   const [working, setWorking] = useState(false);
-  function click() {
+  function click(event: MouseEvent) {
+    // The first half of a double click may be what put this button under the pointer.
+    if (kind === "primary" && event.detail > 1) return;
     const work = onClick();
     if (!(work instanceof Promise)) return;
     setWorking(true);

@@ -1,0 +1,27 @@
+/** The GM's powers. */
+
+import type { Hand } from "../play/hand";
+import { OfferButtons } from "../play/Offers";
+import type { Scene } from "../table/TableScreen";
+
+export function Rulings({ hand, info, view }: Scene & { hand: Hand }) {
+  const paused = view.decisions.some(({ interrupts }) => interrupts);
+  const offers = info.rulings.filter(({ command }) => paused || command?.kind !== "cancel");
+  return (
+    <section class="panel stack" aria-label="Rulings">
+      {view.result ? (
+        <p class="faint">The fight is over. To rule on it, open a line of the log and rewind.</p>
+      ) : (
+        <>
+          <p class="faint">
+            {paused
+              ? "A ruling now cancels the action that is waiting."
+              : "A ruling goes on the record with your reason."}{" "}
+            To rewind, open a line of the log.
+          </p>
+          <OfferButtons offers={offers} onPick={(offer) => hand.open(offer)} />
+        </>
+      )}
+    </section>
+  );
+}

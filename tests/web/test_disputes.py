@@ -1,0 +1,132 @@
+import re
+import tomllib
+
+from playwright.async_api import expect
+
+from fraylog_client import AsyncTable, command
+from tests.web.scenes import FROM_THE_SIDE, MARKUP, TWO_ON_ONE, hex_duel
+from tests.web.visitor import in_the_browser
+
+pytestmark = in_the_browser
+
+SIDE = "from the side"
+
+
+async def tackled(server):
+    """A table at which Ada has just tackled Bram from the side."""
+    links = server.open_table(FROM_THE_SIDE, seed=1)
+    async with AsyncTable(links["gm"]) as table:
+        while True:
+            decision = (await table.get_state()).update.view.decisions[0]
+            tackles = [each.command for each in decision.offers if each.command.kind == "tackle"]
+            if decision.owner == "ada" and tackles:
+                await table.submit(tackles[0])
+                return links
+            await table.submit(decision.default_command)
+
+
+async def test_a_tackle_is_disputed_compared_and_overruled(visit, server, tmp_path):
+    links = await tackled(server)
+    gm, blue = await visit(links["gm"]), await visit(links["blue"], phone=True)
+    await expect(blue.figure("bram")).to_contain_class("prone")
+
+    await blue.open_line(SIDE)
+    await expect(blue.explanation.locator(".modifiers")).to_contain_text(f"\N{MINUS SIGN}4 {SIDE}")
+    await expect(blue.explanation.locator(".odds")).to_contain_text("beforehand")
+    await expect(blue.explanation.locator(".rule", has_text="tackle.direction")).to_be_visible()
+    await blue.press("Object")
+    await blue.page.get_by_role("textbox").fill(f"I was facing her {MARKUP}")
+    await blue.commit()
+
+    await gm.open_line(SIDE)
+    await expect(gm.explanation).to_contain_text(f"I was facing her {MARKUP}")
+    case = tomllib.loads((await gm.download("Case file", tmp_path)).read_text())
+    assert case["step"][-1]["do"] == "tackle"
+    records = await gm.records()
+    await gm.press(
+        "What if…", re.compile("^Turn"), "Bram", "Face south-east", within=gm.explanation
+    )
+    await gm.commit()
+    was, would = (gm.page.get_by_role("region", name=f"As it {s}") for s in ("was", "would be"))
+    await expect(was).to_contain_text(SIDE)
+    await expect(would).to_contain_text("rolls")
+    await expect(would).not_to_contain_text(SIDE)
+    assert await gm.records() == records
+
+    await gm.dialog.get_by_role("textbox").fill("He had turned")
+    await gm.press("Adopt")
+    await expect(gm.dialog).to_be_hidden()
+    await expect(blue.log).to_contain_text('The GM rules: "He had turned"')
+    await expect(blue.log).to_contain_text("reused dice")
+    await expect(blue.log.locator(".abandoned", has_text=SIDE)).to_have_count(1)
+    await expect(gm.page.locator(".timeline .abandoned")).to_be_visible()
+
+    await gm.press(re.compile("checked$"), "Have the server audit every ruling")
+    await expect(gm.dialog).to_contain_text("no sign of tampering")
+    await expect(gm.dialog).to_contain_text("He had turned")
+
+
+async def test_a_player_can_strike_a_modifier_but_not_adopt_it(visit, server):
+    blue = await visit((await tackled(server))["blue"], phone=True)
+    await blue.open_line(SIDE)
+    await blue.press("What if…", f"Without “{SIDE}”")
+    await expect(blue.page.get_by_role("region", name="As it would be")).to_contain_text("needs 12")
+    await expect(blue.button("Adopt")).to_be_hidden()
+
+
+async def test_a_ruling_takes_four_clicks_and_a_rewind_undoes_it(visit, server):
+    gm = await visit(server.open_table(TWO_ON_ONE)["gm"])
+    await gm.press("Rulings", re.compile("^Remove"))
+    await expect(gm.figure("cato")).to_contain_class("target")
+    await gm.tap_figure("cato")
+    await gm.commit()
+    await expect(gm.figure("cato")).to_be_hidden()
+
+    await gm.open_line("The table opens")
+    await expect(gm.figure("cato")).to_be_visible()
+    await expect(gm.banner).to_have_text("Waiting for Ada (red)")
+    await gm.press("Rewind to here", "A slip at the table")
+    await gm.commit()
+    await expect(gm.banner).to_have_text("Waiting for Ada and Cato (red)")
+    await gm.open_line("GM's call")
+    await expect(gm.page.get_by_text("Looking at record 1, abandoned")).to_be_visible()
+    await expect(gm.figure("cato")).to_be_hidden()
+
+
+async def test_a_link_to_a_moment_gives_away_no_seat(visit, server):
+    links = await tackled(server)
+    gm, red = await visit(links["gm"]), await visit(links["red"])
+    await gm.open_line("The table opens")
+    await gm.press("Link", "Make one for someone with no seat")
+    shared = await gm.page.get_by_label("Link to this moment", exact=True).input_value()
+    watching = await gm.page.get_by_label("Spectator's link").input_value()
+    assert "token" not in shared + gm.page.url
+
+    await red.page.goto(shared)
+    await expect(red.page.get_by_text("Looking at record 0")).to_be_visible()
+    await expect(red.page.locator(".top .seat")).to_have_text("Red")
+    await expect(red.figure("bram")).not_to_contain_class("prone")
+
+    stranger = await visit(shared)
+    await expect(stranger.page.get_by_text("has no seat yet")).to_be_visible()
+    await stranger.page.get_by_role("textbox").fill(watching)
+    await stranger.press("Join")
+    await expect(stranger.page.get_by_text("Looking at record 0")).to_be_visible()
+    await expect(stranger.page.locator(".top .seat")).to_have_text("Spectator")
+
+
+async def test_a_long_log_is_shown_a_window_at_a_time(visit, server):
+    links = server.open_table(hex_duel())
+    async with AsyncTable(links["gm"]) as table:
+        for count in range(1, 151):
+            await table.submit(command("note", on=0, text=f"Remark {count}."))
+    watcher = await visit(links["spectator"])
+    await expect(watcher.log.get_by_text("Remark 150.")).to_be_in_viewport()
+    assert await watcher.records() == 151
+    await expect(watcher.log.locator(".entry")).to_have_count(80)
+    await watcher.press("Earlier")
+    await expect(watcher.log.get_by_text("Remark 71.")).to_be_in_viewport()
+    await watcher.page.get_by_role("slider").fill("5")
+    await expect(watcher.log.locator(".open")).to_contain_text("Remark 5.")
+    await expect(watcher.log.locator(".open")).to_be_in_viewport()
+    await expect(watcher.log.locator(".entry")).to_have_count(80)

@@ -1,0 +1,133 @@
+import re
+import tomllib
+
+import pytest
+from playwright.async_api import expect
+
+from fraylog_server.cases.scenario import sample
+from tests.web.scenes import hex_duel
+from tests.web.visitor import in_the_browser
+
+pytestmark = in_the_browser
+
+
+@pytest.fixture
+def host_link(server):
+    return f"{server.web}/#host={server.host_key}"
+
+
+def card(host, name):
+    return host.page.get_by_role("article", name=sample(name).title)
+
+
+async def test_a_newcomer_is_one_tap_from_a_fight(visit, server, host_link):
+    host = await visit(host_link, phone=True)
+    await expect(card(host, "duel").get_by_role("img")).to_be_visible()
+    assert server.host_key not in host.page.url
+    assert not await host.overflows()
+    await host.press("Play the bot", within=card(host, "duel"))
+    await expect(host.banner).to_contain_text("Your")
+    await host.tab("Table")
+    for seat in ("blue", "gm"):
+        await expect(host.page.get_by_role("group", name=f"Seat {seat}")).to_contain_text("the bot")
+
+    await host.page.get_by_role("link", name="Your tables").tap()
+    await host.page.get_by_role("link", name=sample("duel").title).tap()
+    await expect(host.banner).to_contain_text("Your")
+
+
+async def test_seats_go_to_people_or_the_bot(visit, host_link):
+    host = await visit(host_link, permissions=["clipboard-read"])
+    await host.press("With friends", within=card(host, "ambush"))
+    await host.press("The bot", within=host.page.get_by_role("group", name="Seat blue"))
+    await host.press("Open the table")
+    await expect(host.page.get_by_role("note")).to_contain_text("works only on this computer")
+    await expect(host.page.get_by_label("Link for blue")).to_be_hidden()
+    await host.press("Copy", within=host.page.locator(".field", has_text="Red"))
+    red = await visit(await host.page.evaluate("navigator.clipboard.readText()"))
+    await expect(red.page.locator(".top .seat")).to_have_text("Red")
+    await host.press("Sit down as GM")
+    await expect(host.banner).to_contain_text("(red)")
+
+
+async def test_a_fight_is_set_up_by_form(visit, host_link, tmp_path):
+    host = await visit(host_link)
+    await host.press("Build your own", re.compile("Lady Luck"))
+    await host.page.get_by_role("textbox", name="Title").fill('The "Old" Mill')
+    await host.page.get_by_role("checkbox").first.uncheck()
+    await host.tab("Figures")
+    await host.tap_point(200, 300)
+    await expect(host.button("Seats")).to_be_disabled()
+    await host.press("blue")
+    await host.tap_point(600, 300)
+    await host.tap_point(600, 300)
+    await host.page.get_by_role("textbox", name="Name").fill("Mabel")
+    await host.tap_point(700, 400)
+    await host.tab("Ground")
+    await host.tap_point(700, 400)
+    await expect(host.page.get_by_role("status").first).to_contain_text("wall")
+    await host.press("Erase")
+    await host.tap_point(700, 400)
+    await host.press(re.compile("^Wall"))
+    await host.tap_point(400, 100)
+    await host.press(re.compile("half cover", re.I))
+    await host.tap_point(240, 300)
+
+    saved = await host.download("Download the scenario", tmp_path)
+    scenario = tomllib.loads(saved.read_text())
+    assert (saved.name, scenario["title"]) == ("the-old-mill.toml", 'The "Old" Mill')
+    assert list(scenario["options"].values()) == [False]
+    assert scenario["map"]["walls"] == [[4, 1]]
+    assert scenario["map"]["half_cover"] == [[[2, 3], [3, 3]]]
+    assert [(f["side"], f["at"]) for f in scenario["figure"]] == [("red", [2, 3]), ("blue", [7, 4])]
+
+    await host.press("Seats", "Open the table", "Sit down as GM")
+    await expect(host.map.get_by_text("Mabel", exact=True)).to_be_visible()
+
+
+async def test_a_hex_fight_by_form_starts_face_to_face(visit, host_link, tmp_path):
+    host = await visit(host_link, phone=True)
+    await host.press("Build your own")
+    await host.tap_point(0, -300)
+    await host.press("blue")
+    await host.tap_point(0, 300)
+    await expect(host.button("Seats")).to_be_enabled()
+    scenario = tomllib.loads((await host.download("Download the scenario", tmp_path)).read_text())
+    assert [(f["at"], f["facing"]) for f in scenario["figure"]] == [([0, -3], "s"), ([0, 3], "n")]
+
+
+async def test_files_are_opened_and_tables_found_again_or_deleted(visit, host_link, tmp_path):
+    host = await visit(host_link)
+    chooser = host.page.locator("input[type=file]")
+    scenario = tmp_path / "mine.toml"
+    visit.expect_refusals()
+    scenario.write_text(hex_duel(ready=["brodsword"]))
+    await chooser.set_input_files(scenario)
+    await expect(host.page.get_by_role("alert")).to_contain_text(
+        re.compile("mine.toml.*broadsword")
+    )
+    scenario.write_text(hex_duel().replace("A test of arms", "From a file"))
+    await chooser.set_input_files(scenario)
+    await host.press("Open the table", "Sit down as GM", "Table")
+    archive = await host.download("Archive", tmp_path)
+
+    await host.page.go_back()
+    await chooser.set_input_files(archive)
+    await host.press("Done")
+    rows = host.page.get_by_role("listitem").filter(has_text="From a file")
+    await expect(rows).to_have_count(2)
+    await host.press("Delete From a file", within=rows.last)
+    await host.press("Delete for good")
+    await expect(rows).to_have_count(1)
+    await host.press("Sit as GM", within=rows)
+    await expect(host.log).to_contain_text("goes on at a new table")
+
+
+@pytest.mark.parametrize(
+    ("fragment", "advice"),
+    [("host=wrong", "Open the host link"), ("table=gone&token=wrong", "Ask your GM")],
+)
+async def test_a_wrong_link_says_what_to_do(visit, server, fragment, advice):
+    visit.expect_refusals()
+    visitor = await visit(f"{server.web}/#{fragment}")
+    await expect(visitor.page.get_by_text(advice).last).to_be_visible()

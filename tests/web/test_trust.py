@@ -1,0 +1,106 @@
+import asyncio
+import base64
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+from playwright.async_api import expect
+
+from fraylog.v1 import table_service_pb2 as pb
+from fraylog_client import AsyncTable, command
+from fraylog_server.api.page import live_page, replay_page
+from tests.web.scenes import hex_duel
+from tests.web.visitor import in_the_browser
+
+pytestmark = in_the_browser
+
+
+async def test_the_policy_admits_only_the_page_itself(visit, server):
+    policy = live_page()[1]["content-security-policy"]
+    assert "unsafe" not in policy
+    assert {"default-src 'none'", "frame-ancestors 'none'"} <= set(policy.split("; "))
+
+    red = await visit(server.open_table(hex_duel())["red"])
+    requested = []
+    red.page.on("request", lambda request: requested.append(request.url))
+    response = await red.page.reload()
+    await expect(red.banner).to_have_text("Your turn: Ada")
+    assert response.headers["content-security-policy"] == policy
+    assert all(url.startswith((server.web, "data:")) for url in requested)
+    with pytest.raises(Exception, match="TrustedHTML"):
+        await red.page.evaluate("document.body.innerHTML = '<b>markup</b>'")
+    visit.errors.clear()
+
+
+def change_a_byte(replay):
+    update = replay.records[2].update
+    update.body = update.body[:-1] + bytes([update.body[-1] ^ 1])
+
+
+def change_a_shown_face(replay):
+    lines = [line for record in replay.records for line in record.update.lines]
+    faces = next(line.roll.faces for line in lines if line.roll.faces)
+    faces[0] = faces[0] % 6 + 1
+
+
+def drop_a_record(replay):
+    del replay.records[2]
+
+
+@pytest.mark.parametrize("forge", [change_a_byte, change_a_shown_face, drop_a_record])
+async def test_a_forged_replay_is_refused(visit, server, tmp_path, forge):
+    links = server.open_table(hex_duel(), seed=1, bots=["red", "blue"])
+    async with AsyncTable(links["gm"]) as table:
+        async for update in table.updates():
+            if update.view.HasField("result"):
+                break
+        page = await table.export(pb.EXPORT_FORMAT_HTML)
+    held = re.search(rb'<script id="replay"[^>]*>([^<]+)', page)[1]
+    replay = pb.Replay.FromString(base64.b64decode(held))
+    forge(replay)
+    (tmp_path / "forged.html").write_bytes(replay_page(replay.SerializeToString()))
+
+    reader = await visit((tmp_path / "forged.html").as_uri())
+    await expect(reader.page.get_by_text("The record does not check out")).to_be_visible()
+    await expect(reader.map).to_be_hidden()
+
+
+def copy_database(source, target):
+    with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
+        old.backup(new)
+
+
+async def test_a_log_cut_short_since_the_last_visit_is_noticed(visit, own_server, tmp_path):
+    link = own_server.open_table(hex_duel())["red"]
+    copy_database(own_server.db, tmp_path / "earlier.db")
+    async with AsyncTable(link) as table:
+        await table.submit(command("note", on=0, text="For the record."))
+    red = await visit(link)
+    await red.catch_up(2)
+    await red.page.reload()
+    await red.press("2 records checked")
+    await expect(red.dialog).to_contain_text("since your last visit, when it ended at record 1")
+
+    await red.page.goto("about:blank")
+    own_server.kill()
+    copy_database(tmp_path / "earlier.db", own_server.db)
+    await asyncio.to_thread(own_server.start)
+    await red.page.goto(link)
+    await expect(red.page.get_by_text("This is not the fight that you saw")).to_be_visible()
+    await red.press("Forget what I saw, and join anyway")
+    await expect(red.button("1 record checked")).to_be_visible()
+
+
+async def test_a_replaced_link_is_shut_out(visit, server):
+    links = server.open_table(hex_duel())
+    gm, red = await visit(links["gm"]), await visit(links["red"])
+    await expect(red.banner).to_be_visible()
+    visit.expect_refusals()
+    await gm.tab("Table")
+    await gm.press("Invite", within=gm.page.get_by_role("group", name="Seat red"))
+    await gm.press("Replace this seat's links")
+    await expect(gm.page.get_by_text("older links no longer work")).to_be_visible()
+    await expect(red.page.get_by_text("This link does not open a seat")).to_be_visible()
+    await red.page.goto(await gm.page.get_by_label("Link for red").input_value())
+    await expect(red.banner).to_have_text("Your turn: Ada")

@@ -1,0 +1,131 @@
+"""A person at the page, who finds things by what they are called."""
+
+import pytest
+from playwright.async_api import expect
+
+PATIENCE_MS = 4_000
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+
+in_the_browser = pytest.mark.asyncio(loop_scope="session")
+
+
+class Visitors:
+    """`errors` gathers what every page logs, throws or alerts, bar any of the `excused` texts."""
+
+    def __init__(self, browser):
+        self.browser = browser
+        self.contexts = []
+        self.errors = []
+        self.excused = []
+
+    async def __call__(self, link, phone=False, **options):
+        options = {"reduced_motion": "reduce", **(PHONE if phone else DESKTOP), **options}
+        context = await self.browser.new_context(**options)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("console", lambda said: said.type == "error" and self._note(said.text))
+        context.on("weberror", lambda thrown: self._note(str(thrown.error)))
+        context.on("dialog", self._alerted)
+        self.contexts.append(context)
+        page = await context.new_page()
+        await page.goto(link)
+        return Visitor(page, phone)
+
+    async def _alerted(self, dialog):
+        self._note(f"A dialog opened: {dialog.message}")
+        await dialog.dismiss()
+
+    def _note(self, error):
+        if not any(excuse in error for excuse in self.excused):
+            self.errors.append(error)
+
+    def expect_refusals(self):
+        """Chromium itself logs every request that fails or is refused."""
+        self.excused.append("Failed to load resource")
+
+    async def leave(self):
+        for context in self.contexts:
+            await context.close()
+
+
+class Visitor:
+    def __init__(self, page, phone=False):
+        self.page = page
+        self.phone = phone
+        self.banner = page.get_by_role("status", name="Waiting for")
+        self.actions = page.get_by_role("region", name="Actions")
+        self.log = page.get_by_role("region", name="Log", include_hidden=True)
+        self.explanation = page.get_by_role("region", name="Explanation")
+        self.dialog = page.locator("dialog[open]").last
+        self.map = page.get_by_role("application").last
+
+    def button(self, name, within=None):
+        """A text must be the whole name; a pattern may match part of it."""
+        return (within or self.page).get_by_role("button", name=name, exact=True)
+
+    def figure(self, figure):
+        return self.map.locator(f'[data-figure="{figure}"]:not(.ghost)')
+
+    def cell(self, x, y):
+        """A cell that the map offers."""
+        return self.map.locator(f'[data-cell="{x},{y}"]')
+
+    async def touch(self, locator, **options):
+        await (locator.tap(**options) if self.phone else locator.click(**options))
+
+    async def press(self, *names, within=None):
+        for name in names:
+            await self.touch(self.button(name, within).first)
+
+    async def tap_figure(self, figure):
+        await self.touch(self.figure(figure).locator(".initials"))
+
+    async def tap_point(self, x, y):
+        """Tap a spot in the map's own units, in which neighboring cells are 100 apart."""
+        position = await self.map.evaluate(
+            """(map, [x, y]) => {
+                const at = new DOMPoint(x, y).matrixTransform(map.firstChild.getScreenCTM());
+                const { left, top } = map.getBoundingClientRect();
+                return { x: at.x - left, y: at.y - top };
+            }""",
+            [x, y],
+        )
+        await self.touch(self.map, position=position)
+
+    async def tab(self, name):
+        await self.press(name, within=self.page.get_by_role("navigation"))
+
+    async def ready(self):
+        """Wait until the last command has been given and shown."""
+        await expect(self.actions).to_have_attribute("aria-busy", "false")
+
+    async def commit(self):
+        form = self.page.get_by_role("form")
+        await self.touch(form.locator(".primary"))
+        await expect(form).to_be_hidden()
+
+    async def open_line(self, text):
+        await self.tab("Log")
+        await self.touch(self.log.locator(".entry > button", has_text=text).first)
+        await expect(self.explanation).to_be_visible()
+
+    async def records(self):
+        """How many records the page says that it has checked."""
+        return int((await self.page.locator(".trust").get_attribute("aria-label")).split()[0])
+
+    async def catch_up(self, records):
+        await self.page.wait_for_function(
+            "n => parseInt(document.querySelector('.trust').textContent) >= n", arg=records
+        )
+
+    async def download(self, name, folder):
+        async with self.page.expect_download() as started:
+            await self.press(name)
+        download = await started.value
+        await download.save_as(folder / download.suggested_filename)
+        return folder / download.suggested_filename
+
+    async def overflows(self):
+        """Whether the page is wider than the screen."""
+        width = await self.page.evaluate("document.documentElement.scrollWidth")
+        return width > self.page.viewport_size["width"]
