@@ -14,7 +14,7 @@ SIDE = "from the side"
 
 async def tackled(server):
     """A table at which Ada has just tackled Bram from the side."""
-    links = server.open_table(FROM_THE_SIDE, seed=1)
+    links = server.open_table(FROM_THE_SIDE, seed=2)
     async with AsyncTable(links["gm"]) as table:
         while True:
             decision = (await table.get_state()).update.view.decisions[0]
@@ -34,6 +34,10 @@ async def test_a_tackle_is_disputed_compared_and_overruled(visit, server, tmp_pa
     await expect(blue.explanation.locator(".modifiers")).to_contain_text(f"\N{MINUS SIGN}4 {SIDE}")
     await expect(blue.explanation.locator(".odds")).to_contain_text("beforehand")
     await expect(blue.explanation.locator(".rule", has_text="tackle.direction")).to_be_visible()
+    await blue.press("Before")
+    await expect(blue.figure("bram")).not_to_contain_class("prone")
+    await blue.press("After")
+    await expect(blue.figure("bram")).to_contain_class("prone")
     await blue.press("Object")
     await blue.page.get_by_role("textbox").fill(f"I was facing her {MARKUP}")
     await blue.commit()
@@ -43,9 +47,8 @@ async def test_a_tackle_is_disputed_compared_and_overruled(visit, server, tmp_pa
     case = tomllib.loads((await gm.download("Case file", tmp_path)).read_text())
     assert case["step"][-1]["do"] == "tackle"
     records = await gm.records()
-    await gm.press(
-        "What if…", re.compile("^Turn"), "Bram", "Face south-east", within=gm.explanation
-    )
+    await gm.press("What if…")
+    await gm.press(re.compile("^Turn"), "Bram", "Face south-east", within=gm.dialog)
     await gm.commit()
     was, would = (gm.page.get_by_role("region", name=f"As it {s}") for s in ("was", "would be"))
     await expect(was).to_contain_text(SIDE)

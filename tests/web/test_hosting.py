@@ -17,7 +17,7 @@ def host_link(server):
 
 
 def card(host, name):
-    return host.page.get_by_role("article", name=sample(name).title)
+    return host.page.get_by_role("article", name=sample(name).load().title)
 
 
 async def test_a_newcomer_is_one_tap_from_a_fight(visit, server, host_link):
@@ -32,7 +32,7 @@ async def test_a_newcomer_is_one_tap_from_a_fight(visit, server, host_link):
         await expect(host.page.get_by_role("group", name=f"Seat {seat}")).to_contain_text("the bot")
 
     await host.page.get_by_role("link", name="Your tables").tap()
-    await host.page.get_by_role("link", name=sample("duel").title).tap()
+    await host.page.get_by_role("link", name=sample("duel").load().title).tap()
     await expect(host.banner).to_contain_text("Your")
 
 
@@ -64,13 +64,14 @@ async def test_a_fight_is_set_up_by_form(visit, host_link, tmp_path):
     await host.page.get_by_role("textbox", name="Name").fill("Mabel")
     await host.tap_point(700, 400)
     await host.tab("Ground")
+    visit.expect_refusals()
     await host.tap_point(700, 400)
     await expect(host.page.get_by_role("status").first).to_contain_text("wall")
     await host.press("Erase")
     await host.tap_point(700, 400)
     await host.press(re.compile("^Wall"))
     await host.tap_point(400, 100)
-    await host.press(re.compile("half cover", re.I))
+    await host.press(re.compile("^Waist-high wall"))
     await host.tap_point(240, 300)
 
     saved = await host.download("Download the scenario", tmp_path)

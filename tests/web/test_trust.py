@@ -71,7 +71,7 @@ def copy_database(source, target):
         old.backup(new)
 
 
-async def test_a_log_cut_short_since_the_last_visit_is_noticed(visit, own_server, tmp_path):
+async def test_a_log_cut_short_since_the_last_visit_is_noticed(own_server, visit, tmp_path):
     link = own_server.open_table(hex_duel())["red"]
     copy_database(own_server.db, tmp_path / "earlier.db")
     async with AsyncTable(link) as table:

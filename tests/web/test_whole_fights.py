@@ -40,7 +40,7 @@ async def assert_markup_is_text(visitor):
 
 
 @pytest.mark.parametrize("duel", [hex_duel, square_duel])
-async def test_a_fight_is_played_to_its_end_and_replayed(visit, own_server, tmp_path, duel):
+async def test_a_fight_is_played_to_its_end_and_replayed(own_server, visit, tmp_path, duel):
     links = own_server.open_table(duel(name=MARKUP), seed=1)
     gm, red, spectator = [await visit(links[seat]) for seat in ("gm", "red", "spectator")]
     blue = await visit(links["blue"], phone=True)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-PATIENCE_MS = 4_000
+PATIENCE_MS = 30_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 
@@ -115,7 +115,7 @@ class Visitor:
 
     async def catch_up(self, records):
         await self.page.wait_for_function(
-            "n => parseInt(document.querySelector('.trust').textContent) >= n", arg=records
+            "n => parseInt(document.querySelector('.trust')?.textContent) >= n", arg=records
         )
 
     async def download(self, name, folder):

@@ -1,6 +1,6 @@
 """A scenario: a rule set, a board, and who sits where."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from importlib.resources import files
 from typing import Any
 
@@ -116,7 +116,11 @@ def sample(name: str) -> Sample:
     return known[match_name(name, known, "sample")]
 
 
-def _samples_of(rules: str) -> Iterator[Sample]:
+def _samples_of(rules: str) -> list[Sample]:
+    """The shortest first, which is where a newcomer should start."""
     folder = files(__package__) / "samples" / rules
-    for file in sorted(folder.iterdir() if folder.is_dir() else (), key=lambda file: file.name):
-        yield Sample(file.name.removesuffix(".toml"), rules, file.read_bytes())
+    found = [
+        Sample(file.name.removesuffix(".toml"), rules, file.read_bytes())
+        for file in (folder.iterdir() if folder.is_dir() else ())
+    ]
+    return sorted(found, key=lambda each: (len(each.data), each.name))

@@ -75,6 +75,9 @@ export function WhatIf(props: Props) {
     );
   }
 
+  // The modifiers come first among the changes, and must not shift a button under a finger.
+  if (!compared.value && !compared.error) return null;
+
   const made = commands.map(commandKey);
   const strikes = strikesIn(compared.value?.steps[0]?.was ?? []).filter(
     (each) => !made.includes(commandKey(each.command)),

@@ -87,7 +87,7 @@ function Place(props: InputProps) {
   const hint = tracing ? "Tap each step in turn" : end ? `At ${end.x}, ${end.y}` : "Tap the map";
   function toggleTracing() {
     draft.tracing.value = !tracing;
-    if (!tracing) draft.pick(blank, []);
+    if (!tracing) draft.unpick(blank);
   }
   return (
     <div class="place">

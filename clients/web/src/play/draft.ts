@@ -76,6 +76,12 @@ export class Draft {
     void this.refresh(blank.type === BlankType.TEXT ? TYPING_MS : 0);
   }
 
+  unpick(blank: Blank): void {
+    const others = Object.entries(this.picks.peek()).filter(([name]) => name !== blank.name);
+    this.picks.value = Object.fromEntries(others);
+    void this.refresh();
+  }
+
   refresh(delayMs = 0): Promise<DraftState> {
     const settled: Promise<DraftState> = new Promise((resolve) => setTimeout(resolve, delayMs))
       .then(() => (this.settled === settled ? this.fill() : this.settled))

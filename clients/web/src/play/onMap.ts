@@ -60,7 +60,8 @@ export function pickOnMap(draft: Draft, { cell, figure }: Tap): boolean {
     const value = draft.tracing.peek()
       ? traced(cellsOf(draft.picks.peek()[blank.name]), cell)
       : (offered ?? free);
-    if (value) draft.pick(blank, value);
+    if (Array.isArray(value) && !value.length) draft.unpick(blank);
+    else if (value) draft.pick(blank, value);
     return Boolean(value);
   };
   return target?.value ? pickPlace() || pickFigure() : pickFigure() || pickPlace();

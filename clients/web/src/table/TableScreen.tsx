@@ -16,7 +16,7 @@ import { seatTitle } from "../ui/Links";
 import { useLoad } from "../ui/useLoad";
 import { Banner } from "./Banner";
 import type { Fight } from "./fight";
-import { DiceTray, Holds } from "./overlays";
+import { BeforeOrAfter, DiceTray, Holds } from "./overlays";
 import { Sheets } from "./Sheets";
 import { TablePanel } from "./TablePanel";
 import { TrustBadge } from "./Trust";
@@ -42,9 +42,10 @@ export function TableScreen(scene: Scene) {
   const moment = fight.moment.value;
   const [tab, setTab] = useState<Tab>(hand && moment === undefined ? "Play" : "Log");
   const [sheet, setSheet] = useState<string>();
+  const [before, setBefore] = useState(false);
   const old = useLoad(
-    () => (moment === undefined ? undefined : fight.past.view(moment)),
-    [moment],
+    () => (moment === undefined ? undefined : fight.past.view(moment && moment - Number(before))),
+    [moment, before],
     SCRUB_SETTLE_MS,
   );
   const shown = (moment !== undefined && old.value) || view;
@@ -52,6 +53,7 @@ export function TableScreen(scene: Scene) {
   const draft = playing?.draft.value ?? playing?.reach.value;
   const myTurn = Boolean(hand?.mine.value.length);
 
+  useEffect(() => setBefore(false), [moment]);
   useEffect(() => {
     document.title = `${myTurn ? "● Your turn · " : ""}${info.title} · Fraylog`;
   }, [myTurn, info]);
@@ -102,6 +104,7 @@ export function TableScreen(scene: Scene) {
         >
           <DiceTray fight={fight} view={shown} />
           <Holds view={shown} />
+          {Boolean(moment) && <BeforeOrAfter before={before} onPick={setBefore} />}
         </Board>
         <Timeline
           fight={fight}

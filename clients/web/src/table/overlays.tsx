@@ -1,9 +1,10 @@
-/** What floats over the board: the dice just thrown, and who holds whom. */
+/** What floats over the board: the dice just thrown, who holds whom, and which moment it is. */
 
 import type { View } from "fraylog-client";
 import { Grab } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { RollResult } from "../play/Rolls";
+import { Picker } from "../ui/controls";
 import { hasDice, nameIn, type Fight } from "./fight";
 import type { Entry } from "./log";
 
@@ -26,6 +27,20 @@ export function DiceTray({ fight, view }: { fight: Fight; view: View }) {
           <RollResult roll={roll} />
         </div>
       ))}
+    </div>
+  );
+}
+
+/** A dispute is often about where everyone stood before the action. */
+export function BeforeOrAfter(props: { before: boolean; onPick: (before: boolean) => void }) {
+  return (
+    <div class="when" role="group" aria-label="The board at this record">
+      <Picker
+        label="When"
+        choices={["Before", "After"]}
+        picked={props.before ? 0 : 1}
+        onPick={(index) => props.onPick(index === 0)}
+      />
     </div>
   );
 }

@@ -38,7 +38,7 @@ def draw(board: Board) -> Drawing:
 
 def _caption(board: Board) -> str:
     if board.phase == "movement":
-        return f"{board.side} moves" if board.side else "movement"
+        return f"{board.side} to move" if board.side else "movement"
     if board.phase == "actions":
         return f"{actor.name} acts" if (actor := board.figures.get(board.actor)) else "actions"
     return "forced retreats" if board.phase == "retreats" else "initiative"
