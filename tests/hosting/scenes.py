@@ -36,14 +36,15 @@ figure = [
 ]
 """
 
-# Far enough apart, and with bare hands, for the fight to outlast a test.
+# So tough, and so feeble, that the fight outlasts any test.
 MELEE = """
 rules = "tft"
+bare_hands = { 500 = "1d-4" }
 figure = [
-    { id = "ada", side = "red", at = [0, 8], facing = "n", st = 30, dx = 12 },
-    { id = "ann", side = "red", at = [1, 7], facing = "n", st = 30, dx = 11 },
-    { id = "bram", side = "blue", at = [0, -8], facing = "s", st = 30, dx = 12 },
-    { id = "bo", side = "blue", at = [-1, -7], facing = "s", st = 30, dx = 11 },
+    { id = "ada", side = "red", at = [0, 8], facing = "n", st = 500, dx = 100 },
+    { id = "ann", side = "red", at = [1, 7], facing = "n", st = 500, dx = 99 },
+    { id = "bram", side = "blue", at = [0, -8], facing = "s", st = 500, dx = 100 },
+    { id = "bo", side = "blue", at = [-1, -7], facing = "s", st = 500, dx = 99 },
 ]
 """
 

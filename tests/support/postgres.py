@@ -80,9 +80,10 @@ class Postgres:
             )
 
     def _run(self, program, *arguments):
+        # `user=` would make Python fork, and a fork aborts if gRPC is at work in this process.
+        as_user = ["setpriv", f"--reuid={self._user}"] if self._user else []
         done = subprocess.run(
-            [self._bin / program, "--pgdata", self._data, *arguments],
-            user=self._user,
+            [*as_user, self._bin / program, "--pgdata", self._data, *arguments],
             cwd=self._folder,
             capture_output=True,
             text=True,

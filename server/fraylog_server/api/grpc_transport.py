@@ -59,7 +59,8 @@ class _Handler:
         return grpc.stream_unary_rpc_method_handler(self._serve)
 
     async def _serve(self, _: object, context: Context) -> Any:
-        method, request = self._call.method, None
+        method = self._call.method
+        request: Any = None
         try:
             headers: dict[str, Any] = dict(context.invocation_metadata() or ())
             caller = await self._call.admit(self._door, headers.get("authorization", ""))

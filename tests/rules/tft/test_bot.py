@@ -16,7 +16,7 @@ def hold(by, on, **keys):
     ("kind", "ada", "bram", "more"),
     [
         ("attack", person("ada", (0, -1), ready=["broadsword"]), {}, {}),
-        ("tackle", person("ada", (0, 1), facing="n"), SPEAR, {}),
+        ("tackle", person("ada", (1, 0), facing="nw"), SPEAR, {}),
         ("grapple", person("ada", (0, -1), dx=14), KNIGHT | {"ready": []}, {}),
         ("develop", person("ada", (0, 0)), KNIGHT, hold("ada", "bram")),
         (
@@ -25,7 +25,12 @@ def hold(by, on, **keys):
             KNIGHT | {"dx": 22},
             hold("ada", "bram", part="head", developed=True),
         ),
-        ("break", person("ada", (0, 0), dx=14), KNIGHT, hold("bram", "ada", developed=True)),
+        (
+            "break",
+            person("ada", (0, 0), dx=16),
+            KNIGHT | {"ready": []},
+            hold("bram", "ada", part="head", developed=True),
+        ),
         ("finish", person("ada", (0, 0)), {"dx": 7}, hold("ada", "bram", part="head")),
         ("stand", person("ada", (0, -3), posture="prone"), {}, {}),
         ("ready", person("ada", (0, -3), carried=["broadsword"]), {}, {}),
