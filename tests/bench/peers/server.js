@@ -7,5 +7,7 @@ const server = Server({ games: [game], origins: false, db: dir && new FlatFile({
 
 // `port` goes to Node's listen() as it is, which is the only way to keep the server on loopback.
 server.run({ port: { host: "127.0.0.1", port: 0 } }).then(({ appServer }) => {
+  // FlatFile's sweep for expired keys crashes when it meets a file that is half written.
+  if (dir) server.db.games.defaultInstance.stopExpiredKeysInterval();
   console.log(appServer.address().port);
 });
