@@ -22,8 +22,8 @@ def profile(folder, size, protocol, file):
         row = fraylog_side.load(protocol, tables, [ours], during=_sampled(ours.process.pid, file))
     show("The load, while sampled", {protocol: row})
     own, within = Counter(), Counter()
-    for line in file.read_text().splitlines():
-        stack, _, count = line.rpartition(" ")
+    # Sampling a process that keeps running now and then garbles a line.
+    for stack, count in re.findall(r"^(.*\)) (\d+)$", file.read_text(errors="replace"), re.M):
         functions = _ABOVE_THE_TASK.sub("", stack).split(";")
         own[functions[-1]] += int(count)
         within.update(dict.fromkeys(functions, int(count)))

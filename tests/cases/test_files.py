@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fraylog_server.api.wire import views
 from fraylog_server.cases.runner import run_case, run_file
 from fraylog_server.cases.scenario import load_scenario, read_scenario, samples
 from fraylog_server.engine.refusal import Reason, Refusal
@@ -158,7 +159,7 @@ def test_a_mangled_scenario_is_refused_clearly_or_plays(data):
         assert refusal.message
         return
     fight = play_smart(open_fight(scenario), until=lambda fight: fight.table.seq > 10)
-    assert fight.rules.draw(fight.table.fight.board).tokens
+    assert views.view(fight.rules, fight.table).tokens
 
 
 @given(st.binary(max_size=200) | st.text(max_size=200).map(str.encode))

@@ -1,5 +1,6 @@
 """Plays one fight at random, checking after every record what must hold under any rules."""
 
+from fraylog_server.api.wire.views import Painter
 from fraylog_server.engine.audit import audit
 from fraylog_server.engine.automatic import suggest
 from fraylog_server.engine.chooser import complete_at_random, random_command
@@ -24,6 +25,7 @@ class RandomPlay:
     def __init__(self, fight, rng, *, meddle):
         self.fight, self.rules, self.rng, self.meddle = fight, fight.rules, rng, meddle
         self.codec = codec(self.rules)
+        self.painter = Painter(self.rules)
         self.twin = fold(None, self.codec.body(0, encode(fight.steps[0].body)))
 
     def to_the_end(self):
@@ -78,7 +80,10 @@ class RandomPlay:
         self.twin = fold(self.twin, stored)
         assert self.twin.fight == step.table.fight
         assert all(line.text for line in narrate(self.rules, before, step.table, step.body))
-        assert self.rules.draw(step.table.fight.board).caption
+        kept, afresh = self.painter, Painter(self.rules)
+        assert kept.view(step.table, with_decisions=closely) == afresh.view(
+            step.table, with_decisions=closely
+        )
 
     def _meddle(self):
         fight, rng, before = self.fight, self.rng, self.fight.table

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
+from weakref import WeakKeyDictionary
 
 from fraylog.v1 import table_service_pb2 as pb
 from fraylog_eventlog.store import Grant
@@ -29,7 +30,10 @@ from .links import Links
 from .reader import Reader
 from .wire import commands, records
 from .wire import disputes as wire
+from .wire.joining import field
+from .wire.views import Painter
 
+_AS_UPDATE = field(pb.WatchResponse.UPDATE_FIELD_NUMBER)
 _EXPORT_PIECE_BYTES = 1 << 20
 # What each kind of call counts for against a seat's rate of reads.
 _LOOK, _SEEK, _WHAT_IF, _WHOLE_LOG = 1, 5, 100, 500
@@ -39,6 +43,7 @@ class TableService:
     def __init__(self, hall: Hall, links: Links) -> None:
         self._hall = hall
         self._links = links
+        self._painters: WeakKeyDictionary[LiveTable, Painter] = WeakKeyDictionary()
 
     async def get_table(self, caller: Caller, request: pb.GetTableRequest) -> pb.GetTableResponse:
         live = await self._reading(caller, request.table_id, _SEEK)
@@ -90,12 +95,13 @@ class TableService:
             first = request.from_seq if request.HasField("from_seq") else head.seq
             views_from = head.seq if request.skip_old_views else 0
             info = records.table_info(live.rules, head, caller.grant.seat)
+            painter = self._painters.setdefault(live, Painter(live.rules))
             with live.watched_by(stream.wake):
                 yield pb.WatchResponse(table=info).SerializeToString()
                 del head, info
                 async with aclosing(follow(live, stream, first)) as pages:
                     async for page in pages:
-                        yield _rendered(live, page, with_view=page.seq >= views_from)
+                        yield _rendered(painter, page, with_view=page.seq >= views_from)
 
     play = watch
     """The gRPC transport joins this to `submit`."""
@@ -231,9 +237,9 @@ def _check_gm(caller: Caller, table_id: str) -> None:
         raise Refusal("table.seat", "Only the GM can do that.", Reason.NOT_YOURS)
 
 
-def _rendered(live: LiveTable, page: Page, *, with_view: bool) -> bytes:
+def _rendered(painter: Painter, page: Page, *, with_view: bool) -> bytes:
     data = page.renderings.get(with_view)
     if data is None:
-        update = records.update(live.rules, page, with_view=with_view)
-        data = page.renderings[with_view] = pb.WatchResponse(update=update).SerializeToString()
+        update = records.serialized_update(painter, page, with_view=with_view)
+        data = page.renderings[with_view] = _AS_UPDATE(update)
     return data

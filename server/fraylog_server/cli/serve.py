@@ -1,5 +1,6 @@
 """`fraylog serve`, and the host key that the other commands share with it."""
 
+import gc
 import json
 import os
 import secrets
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from ..api.settings import Settings
 
 _SAMPLE, _SAMPLE_PLAYER, _SAMPLE_BOTS = "duel", "red", ("blue", "gm")
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 _OPEN_FILES = 65_536
 _NETWORK, _LIMITS = "Reaching it from elsewhere", "Limits"
 
@@ -134,6 +136,12 @@ def _allow_many_connections() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
+def _collect_less_often() -> None:
+    """Play makes few cycles, and looking for them took a tenth of a busy server's time."""
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+
 async def _serve(settings: "Settings", *, sample: bool, open_browser: bool, as_json: bool) -> None:
     import asyncio
     import signal
@@ -146,6 +154,7 @@ async def _serve(settings: "Settings", *, sample: bool, open_browser: bool, as_j
     for each in (signal.SIGTERM, signal.SIGINT):
         signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as server:
+        _collect_less_often()
         invite = await _open_sample(server) if sample else None
         host_link = f"{server.links.web}/#host={quote(settings.host_key, safe='')}"
         if as_json:

@@ -1,6 +1,6 @@
 """A kind of command: its arguments, its check, its offers and its procedure, in one class."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -96,7 +96,7 @@ class Action(Form[B]):
         return ()
 
     @classmethod
-    def offers(cls, board: B, who: Id) -> Iterator[Offer]:
+    def offers(cls, board: B, who: Id) -> Iterable[Offer]:
         """Override this to add an `open_offer`. It runs for every update, so it finds no paths."""
         for action in cls.candidates(board, who):
             if action.is_legal(board, who):

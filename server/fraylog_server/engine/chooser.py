@@ -46,6 +46,7 @@ def _random_value(rules: AnyRules, table: Table, blank: Blank, below: Below) -> 
         case "text":
             return f"text {below(1000)}"
         case "cell":
-            x, y = _pick(rules.draw(table.fight.board).tokens, below).cells[0]
+            board = table.fight.board
+            x, y = rules.token(board, _pick(rules.draw(board).figures, below)).cells[0]
             return (x + below(5) - 2, y + below(5) - 2)
     raise ValueError(f'the blank "{blank.name}" has no legal value')

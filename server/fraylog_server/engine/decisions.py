@@ -83,9 +83,8 @@ def question_text(rules: AnyRules, table: Table, decision: Decision) -> str:
 def offers(rules: AnyRules, table: Table, decision: Decision) -> Iterator[Offer]:
     board, source = table.fight.board, decision.source
     if isinstance(source, Prompt):
-        for action in rules.actions:
-            if source.kind in action.decisions:
-                yield from action.offers(board, source.owner)
+        for action in rules.actions_by_prompt[source.kind]:
+            yield from action.offers(board, source.owner)
     elif source.kind == DICE:
         yield Offer("Enter my dice", ENTER_FACES, (faces_blank(source),))
         yield Offer("Roll for me", SERVER_ROLLS)

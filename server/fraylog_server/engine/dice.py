@@ -45,15 +45,17 @@ class Faces:
     """The faces of one link, in order."""
 
     def __init__(self, link: bytes) -> None:
-        self._link = link
+        # `hmac.digest` would give up Python's lock for each face, and wait to get it back.
+        self._keyed = hmac.new(link, digestmod="sha256")
         self._counter = 0
 
     def next(self, sides: int) -> int:
         # Words past the last whole multiple of `sides` would favor the low faces.
         while True:
-            block = hmac.digest(self._link, self._counter.to_bytes(4, "big"), "sha256")
+            block = self._keyed.copy()
+            block.update(self._counter.to_bytes(4, "big"))
             self._counter += 1
-            word = int.from_bytes(block[:4], "big")
+            word = int.from_bytes(block.digest()[:4], "big")
             if word < _WORDS - _WORDS % sides:
                 return word % sides + 1
 

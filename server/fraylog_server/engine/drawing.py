@@ -65,10 +65,10 @@ class GroundItem(Frozen):
 
 
 class Drawing(Frozen):
-    """`caption` says where the fight stands: "Turn 3: red moves"."""
+    """`caption` says where the fight stands: "Turn 3: red to move". `figures` each get a token."""
 
     caption: str
-    tokens: tuple[Token, ...]
+    figures: tuple[Id, ...]
     links: tuple[Link, ...] = ()
     items: tuple[GroundItem, ...] = ()
 

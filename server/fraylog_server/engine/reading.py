@@ -73,6 +73,8 @@ def _fields_by_key(kind: Any) -> dict[str, inspect.Field]:
 
 def _read(info: inspect.Type, data: object, names: Names, place: str) -> Any:
     match info:
+        case inspect.StructType():
+            return _read_struct(info, data, names, place)
         case inspect.IntType():
             return _read_number(info, data, place)
         case inspect.TupleType():
@@ -98,8 +100,6 @@ def _read(info: inspect.Type, data: object, names: Names, place: str) -> Any:
             if not isinstance(data, bool):
                 raise _expected("true or false", data, place)
             return data
-        case inspect.StructType():
-            return _read_struct(info, data, names, place)
         case inspect.DictType():
             return _read_dict(info, data, names, place)
         case inspect.AnyType():

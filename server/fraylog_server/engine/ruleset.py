@@ -9,7 +9,7 @@ from importlib.resources.abc import Traversable
 from typing import Any, Generic, TypeAlias
 
 from .actions import Action
-from .drawing import Drawing, Kit, Map
+from .drawing import Drawing, Kit, Map, Token
 from .fight import Question
 from .odds import Forecast
 from .offers import Prompt
@@ -75,6 +75,13 @@ class RuleSet(ABC, Generic[B]):
     def draw(self, board: B) -> Drawing: ...
 
     @abstractmethod
+    def token(self, board: B, figure: Id) -> Token: ...
+
+    def token_setting(self, board: B) -> object:
+        """All that a token depends on besides its own figure. Until it changes, tokens are kept."""
+        return board
+
+    @abstractmethod
     def kit(self) -> Kit: ...
 
     @abstractmethod
@@ -114,6 +121,11 @@ class RuleSet(ABC, Generic[B]):
     @cached_property
     def action_index(self) -> Mapping[str, type[Action[B]]]:
         return {action.kind: action for action in self.actions}
+
+    @cached_property
+    def actions_by_prompt(self) -> Mapping[str, Sequence[type[Action[B]]]]:
+        kinds = dict.fromkeys(kind for action in self.actions for kind in action.decisions)
+        return {kind: [each for each in self.actions if kind in each.decisions] for kind in kinds}
 
     @cached_property
     def version(self) -> str:

@@ -16,10 +16,17 @@ from ...engine.timeline import jump_of
 from ...tables.disputes import Background
 from ...tables.log import Page
 from . import commands, views
+from .joining import field
+
+_AS_VIEW = field(pb.Update.VIEW_FIELD_NUMBER)
 
 
-def update(rules: AnyRules, page: Page, *, with_view: bool = True) -> pb.Update:
-    moment, body = page.moment, page.moment.body
+def update(rules: AnyRules, page: Page) -> pb.Update:
+    return pb.Update.FromString(serialized_update(views.Painter(rules), page))
+
+
+def serialized_update(painter: views.Painter, page: Page, *, with_view: bool = True) -> bytes:
+    rules, moment, body = painter.rules, page.moment, page.moment.body
     jump, first = jump_of(body), body.events[0] if body.events else None
     message = pb.Update(
         seq=page.seq,
@@ -36,9 +43,8 @@ def update(rules: AnyRules, page: Page, *, with_view: bool = True) -> pb.Update:
     )
     for line in narrate(rules, moment.before, moment.after, body):
         _fill_line(message.lines.add(), rules, line)
-    if with_view:
-        views.fill_view(message.view, rules, moment.after, with_decisions=True)
-    return message
+    data = message.SerializeToString()
+    return data + _AS_VIEW(painter.view(moment.after)) if with_view else data
 
 
 def lines(rules: AnyRules, plain: Iterable[Line]) -> list[pb.Line]:

@@ -1,6 +1,7 @@
 """The map, and the view of a table."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
 import msgspec
@@ -10,17 +11,21 @@ from fraylog.v1 import view_pb2 as pb
 
 from ...engine.automatic import deadline_ms
 from ...engine.decisions import Decision, offers, open_decisions, question_text
-from ...engine.drawing import Map, Token
+from ...engine.drawing import Drawing, GroundItem, Link, Map, Token
 from ...engine.offers import Offer
 from ...engine.ruleset import AnyRules
 from ...engine.table import Seating, Table
-from ...engine.values import Command, Id
+from ...engine.values import Board, Command, Figure, Id
 from . import commands
 from .commands import cell
+from .joining import field
 
 ROLES = {"gm": pb.ROLE_GM, "player": pb.ROLE_PLAYER, "spectator": pb.ROLE_SPECTATOR}
 _PARTS_KEPT = 8192
-_SEATINGS_KEPT = 256
+_AS_DECISION = field(pb.View.DECISIONS_FIELD_NUMBER)
+_AS_OFFER = field(command_pb2.Decision.OFFERS_FIELD_NUMBER)
+_AS_DEFAULT = field(command_pb2.Decision.DEFAULT_COMMAND_FIELD_NUMBER)
+_AS_COMMAND = field(command_pb2.Offer.COMMAND_FIELD_NUMBER)
 # A Struct that holds a dict cannot be hashed, so its bytes are its key.
 _pack = msgspec.msgpack.Encoder().encode
 
@@ -45,46 +50,80 @@ def ground(plain: Map) -> pb.Map:
 
 
 def view(rules: AnyRules, table: Table, *, with_decisions: bool = True) -> pb.View:
-    message = pb.View()
-    fill_view(message, rules, table, with_decisions=with_decisions)
-    return message
+    return pb.View.FromString(Painter(rules).view(table, with_decisions=with_decisions))
 
 
-def fill_view(message: pb.View, rules: AnyRules, table: Table, *, with_decisions: bool) -> None:
-    """Most of a view is the same as in the last one, so its parts are kept serialized. Protobuf
-    reads serialized messages, joined, as one message with all their fields."""
-    fight, seating = table.fight, table.seating
-    drawing = rules.draw(fight.board)
-    sides = tuple([(token.id, token.side) for token in drawing.tokens])
-    message.MergeFromString(
-        b"".join([*map(_token, drawing.tokens), _seating(_pack(seating), sides)])
+class Painter:
+    """Serializes views. Most of a view is as it was in the last one, and is not drawn again."""
+
+    def __init__(self, rules: AnyRules) -> None:
+        self.rules = rules
+        self._setting: object = None
+        self._tokens: dict[Id, tuple[Figure, bytes]] = {}
+        self._seated: tuple[Seating, list[tuple[Id, str]]] | None = None
+        self._seats = b""
+
+    def view(self, table: Table, *, with_decisions: bool = True) -> bytes:
+        rules, board = self.rules, table.fight.board
+        drawing = rules.draw(board)
+        parts = [_overview(table, drawing), *self._tokens_of(board, drawing.figures)]
+        seated = (table.seating, [(each, board.figures[each].side) for each in drawing.figures])
+        if seated != self._seated:
+            self._seated, self._seats = seated, _seats(*seated)
+        parts.append(self._seats)
+        if with_decisions:
+            parts += [_decision(rules, table, each) for each in open_decisions(rules, table)]
+        return b"".join(parts)
+
+    def _tokens_of(self, board: Board, figures: Sequence[Id]) -> list[bytes]:
+        setting = self.rules.token_setting(board)
+        if setting != self._setting:
+            self._setting, self._tokens = setting, {}
+        parts = []
+        for each in figures:
+            figure, drawn = board.figures[each], self._tokens.get(each)
+            if drawn is None or drawn[0] is not figure:
+                drawn = self._tokens[each] = (figure, _token(self.rules.token(board, each)))
+            parts.append(drawn[1])
+        return parts
+
+
+def _overview(table: Table, drawing: Drawing) -> bytes:
+    fight = table.fight
+    part = pb.View(
+        caption=drawing.caption,
+        turn=fight.board.turn,
+        deadline_ms=deadline_ms(table),
+        take_back_seat=table.pace.undo_seat,
+        result=pb.Result(winner=fight.ended.winner) if fight.ended else None,
     )
-    message.caption = drawing.caption
-    message.turn = fight.board.turn
-    message.deadline_ms = deadline_ms(table) or 0
-    message.take_back_seat = table.pace.undo_seat or ""
-    for link in drawing.links:
-        message.links.add(by=link.by, on=link.on, label=link.label)
-    for item in drawing.items:
-        message.items.add(item=item.item, at=cell(item.at))
-    if fight.ended:
-        message.result.CopyFrom(pb.Result(winner=fight.ended.winner))
-    for decision in open_decisions(rules, table) if with_decisions else ():
-        _fill_decision(message.decisions.add(), rules, table, decision)
+    return b"".join([part.SerializeToString(), *map(_prop, drawing.links + drawing.items)])
 
 
-def _fill_decision(
-    message: command_pb2.Decision, rules: AnyRules, table: Table, decision: Decision
-) -> None:
-    parts = [_offer(_pack(offer)) for offer in offers(rules, table, decision)]
-    message.MergeFromString(b"".join([*parts, _default(_pack(decision.default))]))
-    message.id = message.default_command.decision_id = decision.id
-    message.owner = decision.owner
-    message.seat = table.seat_of(decision.owner)
-    message.question = question_text(rules, table, decision)
-    message.interrupts = table.fight.paused is not None
-    for offer in message.offers:
-        offer.command.decision_id = decision.id
+def _decision(rules: AnyRules, table: Table, decision: Decision) -> bytes:
+    answers = command_pb2.Command(decision_id=decision.id).SerializeToString()
+    part = command_pb2.Decision(
+        id=decision.id,
+        owner=decision.owner,
+        seat=table.seat_of(decision.owner),
+        question=question_text(rules, table, decision),
+        interrupts=table.fight.paused is not None,
+    )
+    parts = [part.SerializeToString(), _AS_DEFAULT(answers + _command(_pack(decision.default)))]
+    for offer in offers(rules, table, decision):
+        command, rest = _offer(_pack(offer))
+        parts.append(_AS_OFFER(_AS_COMMAND(answers + command) + rest))
+    return _AS_DECISION(b"".join(parts))
+
+
+@lru_cache(maxsize=_PARTS_KEPT)
+def _prop(prop: Link | GroundItem) -> bytes:
+    part = pb.View()
+    if isinstance(prop, Link):
+        part.links.add(by=prop.by, on=prop.on, label=prop.label)
+    else:
+        part.items.add(item=prop.item, at=cell(prop.at))
+    return part.SerializeToString()
 
 
 @lru_cache(maxsize=_PARTS_KEPT)
@@ -110,20 +149,20 @@ def _token(token: Token) -> bytes:
 
 
 @lru_cache(maxsize=_PARTS_KEPT)
-def _offer(packed: bytes) -> bytes:
-    offer = msgspec.msgpack.decode(packed, type=Offer)
-    return command_pb2.Decision(offers=commands.offers([offer])).SerializeToString()
+def _offer(packed: bytes) -> tuple[bytes, bytes]:
+    """Its command, which has yet to name a decision, and the rest of it."""
+    (offer,) = commands.offers([msgspec.msgpack.decode(packed, type=Offer)])
+    command = offer.command.SerializeToString()
+    offer.ClearField("command")
+    return command, offer.SerializeToString()
 
 
 @lru_cache(maxsize=_PARTS_KEPT)
-def _default(packed: bytes) -> bytes:
-    command = commands.command(msgspec.msgpack.decode(packed, type=Command))
-    return command_pb2.Decision(default_command=command).SerializeToString()
+def _command(packed: bytes) -> bytes:
+    return commands.command(msgspec.msgpack.decode(packed, type=Command)).SerializeToString()
 
 
-@lru_cache(maxsize=_SEATINGS_KEPT)
-def _seating(packed: bytes, sides: tuple[tuple[Id, str], ...]) -> bytes:
-    seating = msgspec.msgpack.decode(packed, type=Seating)
+def _seats(seating: Seating, sides: Sequence[tuple[Id, str]]) -> bytes:
     figures = defaultdict(list)
     for figure, side in sides:
         figures[seating.seat_of(figure, side)].append(figure)

@@ -38,6 +38,7 @@ class Llcf(RuleSet[Board]):
     prompts = staticmethod(turns.prompts)
     advise = staticmethod(bot.advise)
     draw = staticmethod(picture.draw)
+    token = staticmethod(picture.token)
     kit = staticmethod(picture.kit)
     narrate = staticmethod(narration.narrate)
     question_text = staticmethod(questions.question_text)

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from ...engine.drawing import Drawing, GroundItem, Kit, Link, Map, Preset, Stat, Terrain, Token
+from ...engine.values import Id
 from .blows import defense
 from .luck import BEST_FACE
 from .scenario import PRESETS
@@ -25,10 +26,15 @@ def draw(board: Board) -> Drawing:
     figures = board.everyone()
     return Drawing(
         _caption(board),
-        tuple([_token(each, defense(board, each).total, _stamina(board)) for each in figures]),
+        tuple([each.id for each in figures]),
         tuple([Link(each.id, each.holding, "holds") for each in figures if each.holding]),
         tuple([GroundItem(each.item, each.at) for each in board.ground]),
     )
+
+
+def token(board: Board, who: Id) -> Token:
+    figure = board.figures[who]
+    return _token(figure, defense(board, figure).total, _stamina(board))
 
 
 def kit() -> Kit:

@@ -17,7 +17,7 @@ _POLE_IN_A_CHARGE, _ORDINARY, _SECOND_ARROW = 2, 1, 0
 
 
 def may_act(board: Board, figure: Figure) -> bool:
-    return has_action(figure) or has_second_shot(board, figure)
+    return has_second_shot(board, figure) if figure.turn.second_shot else has_action(figure)
 
 
 def next_actor(play: Play[Board]) -> Id | None:

@@ -13,7 +13,7 @@ from .defense import can_guard
 from .events.turns import Acted
 from .melee import check_melee, melee_roll, strike
 from .ranged import check_shot, check_throw, hurl, ranged_forecast, shoot
-from .space import foes_within, gap, is_foe
+from .space import foes_of, gap
 from .weapons import hindrance, means_of_attack, ready_weapons, weapon_of
 
 
@@ -73,10 +73,11 @@ class Attack(Deed):
     @classmethod
     def candidates(cls, board: Board, who: Id) -> list[Self]:
         me, found = board.figures[who], []
+        gaps = {foe.id: gap(me, foe) for foe in foes_of(board, me)}
         for name in means_of_attack(board, me):
             weapon = weapon_of(board, me, name)
             reach = 2 * board.arena.radius if weapon.kind == "missile" else 1 + weapon.jab
-            found += [cls(foe.id, name) for foe in foes_within(board, me, reach)]
+            found += [cls(foe, name) for foe, hexes in gaps.items() if hexes <= reach]
         return found
 
 
@@ -114,8 +115,7 @@ class Hurl(Deed):
         return [
             cls(other.id, weapon)
             for weapon in dict.fromkeys(_throwable(board, me))
-            for other in board.everyone()
-            if is_foe(me, other)
+            for other in foes_of(board, me)
         ]
 
 

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from ...engine.values import Cell, Frozen, Id
 from .catalog import Catalog, GripsWith, Shape
@@ -146,7 +147,7 @@ class Figure(Frozen):
 
     @property
     def has_facing(self) -> bool:
-        return self.posture != "prone" and not self.turn.stooping
+        return bool(self.front)
 
     @property
     def in_hand(self) -> list[str]:
@@ -160,7 +161,7 @@ class Figure(Frozen):
 
     @property
     def front(self) -> tuple[Cell, ...]:
-        if not self.has_facing:
+        if self.posture == "prone" or self.turn.stooping:
             return ()
         shape = self.body.shape
         return placed(shape.front if shape else _FRONT, self.at, self.facing)
@@ -209,15 +210,16 @@ class Board(Frozen):
     last_harm_turn: int = 0
 
     def everyone(self) -> list[Figure]:
-        return [self.figures[each] for each in self.roster]
+        return list(map(self.figures.__getitem__, self.roster))
 
     def with_figure(self, figure: Figure) -> "Board":
-        return self.but(figures={**self.figures, figure.id: figure})
+        return replace(self, figures={**self.figures, figure.id: figure})
 
     def changing(self, who: Id, /, **changes: object) -> "Board":
-        return self.with_figure(self.figures[who].but(**changes))
+        return self.with_figure(replace(self.figures[who], **changes))
 
     def noting(self, who: Id, /, **changes: object) -> "Board":
         """The board with changes to what a figure has done this turn."""
         figure = self.figures[who]
-        return self.with_figure(figure.but(turn=figure.turn.but(**changes)))
+        figure = replace(figure, turn=replace(figure.turn, **changes))
+        return replace(self, figures={**self.figures, who: figure})

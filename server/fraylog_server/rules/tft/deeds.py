@@ -1,6 +1,8 @@
 """What a figure may do as its action, and what all such actions have in common."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Annotated, Any, ClassVar, TypeAlias
 
 from msgspec.structs import fields
@@ -28,7 +30,7 @@ _MOST_HEXES = {"ready": 2, "shoot": 1, "disengage": 1, "stand": 0, "pick-up": 0}
 
 def has_action(figure: Figure) -> bool:
     turn = figure.turn
-    return figure.active and not turn.acted and turn.pace == "walk"
+    return not turn.acted and turn.pace == "walk" and figure.active
 
 
 def restriction(board: Board, figure: Figure, deed: str) -> Refusal | None:
@@ -66,14 +68,13 @@ class Enumerated(Action[Board]):
     """An action whose `candidates` spell out every variant; its offers and blanks follow."""
 
     @classmethod
-    def offers(cls, board: Board, who: Id) -> Iterator[Offer]:
-        asked = [blank.name for blank in cls.blanks]
-        offered = []
+    def offers(cls, board: Board, who: Id) -> Iterable[Offer]:
+        offered: dict[object, Offer] = {}
         for action in cls.candidates(board, who):
-            given = {k: v for k, v in action.command().args.items() if k not in asked}
+            given = _given_by(cls)(action)
             if given not in offered and action.is_legal(board, who):
-                offered.append(given)
-                yield cls.open_offer(action.label(board, who), **given)
+                offered[given] = _offer_of(action, action.label(board, who))
+        return offered.values()
 
     @classmethod
     def fill(cls, state: Board, who: Id, blank: Blank, args: Mapping[str, Any]) -> Blank | None:
@@ -89,6 +90,20 @@ class Enumerated(Action[Board]):
         return blank.among(_option(state.figures[who], value) for value in values)
 
 
+@cache
+def _given_by(form: Any) -> Callable[[Enumerated], object]:
+    """What reads the arguments that are not blanks. Variants that agree in them share an offer."""
+    asked = [blank.name for blank in form.blanks]
+    return attrgetter("kind", *[name for name in form.__struct_fields__ if name not in asked])
+
+
+@lru_cache(maxsize=4096)
+def _offer_of(action: Enumerated, label: str) -> Offer:
+    asked = [blank.name for blank in action.blanks]
+    given = {name: value for name, value in action.command().args.items() if name not in asked}
+    return action.open_offer(label, **given)
+
+
 def _option(figure: Figure, value: Any) -> Option:
     if isinstance(value, tuple):
         return Option("Stay here" if value == figure.at else spot(value), value, value)
@@ -101,8 +116,10 @@ class Deed(Enumerated):
     decisions: ClassVar[tuple[str, ...]] = (ACTION,)
 
     def check(self, state: Board, who: Id) -> None:
-        refuse(restriction(state, state.figures[who], self.kind))
-        self.check_deed(state, state.figures[who])
+        me = state.figures[who]
+        if refusal := restriction(state, me, self.kind):
+            raise refusal
+        self.check_deed(state, me)
 
     def check_deed(self, board: Board, me: Figure) -> None:
         """Raise a `Refusal` unless this action's own rule allows it."""

@@ -30,7 +30,7 @@ def draw_arena(arena: Arena) -> Map:
 def draw(board: Board) -> Drawing:
     return Drawing(
         f"Turn {board.turn}: {_caption(board)}",
-        tuple([_token(board, figure) for figure in board.everyone()]),
+        board.roster,
         tuple([Link(hold.by, hold.on, _grip(hold)) for hold in board.holds]),
         tuple([GroundItem(each.item, each.at) for each in board.ground]),
     )
@@ -49,7 +49,7 @@ def _grip(hold: Hold) -> str:
     return {"body": verb, "leg": f"{verb} a leg of"}.get(hold.part, f"{verb} the {hold.part} of")
 
 
-def _token(board: Board, figure: Figure) -> Token:
+def token(board: Board, figure: Figure) -> Token:
     return Token(
         figure.id,
         figure.name,

@@ -14,7 +14,7 @@ def fronts(board: Board) -> Mapping[Cell, Sequence[Figure]]:
     """The active figures that have each hex in front of them."""
     index: dict[Cell, list[Figure]] = {}
     for figure in board.everyone():
-        if figure.active:
+        if figure.status == "active":
             for cell in figure.front:
                 index.setdefault(cell, []).append(figure)
     return index

@@ -17,12 +17,12 @@ from .deeds import DROP, Deed, ItemOrNothing, check_foe, refuse
 from .defense import offer_guard
 from .events.grappling import HoldTaken, Unbalanced, Wrestled
 from .events.moving import FellShort, KeptFooting, Tried
-from .hands import after_dropping, by_arm, check_free_grip, drop, drop_choices
+from .hands import after_dropping, by_arm, check_free_grip, drop, freeing_drops
 from .hitting import facing_bonus, free_hit, hit_roll, is_fumble, note_swoop
 from .holds import LARGE, hobbled, hold_penalty, in_a_hold, legs_held, within_grasp
 from .injury import fall, review
 from .placing import displace, entering, held_fast, misfit
-from .space import foes_within, gap, in_front, nearest_cell, walled_off
+from .space import foes_in, foes_within, gap, in_front, nearest_cell, walled_off
 
 _AIM: dict[Part, int] = {"body": 0, "head": -6, "right arm": -4, "left arm": -4, "leg": -4}
 _AIM_BEHIND_A_SHIELD = -6
@@ -159,10 +159,13 @@ class Grapple(Deed):
     @classmethod
     def candidates(cls, board: Board, who: Id) -> list[Self]:
         me = board.figures[who]
+        near = foes_in(board, me, me.cells + me.front)
+        foes = foes_within(board, me, me.body.reach) if me.body.reach > 1 else near
+        drops, large = freeing_drops(board, me) if foes else [], me.body.hexes >= LARGE
         return [
             cls(foe.id, part, item, enter)
-            for foe in foes_within(board, me, me.body.reach)
+            for foe in foes
             for part in PARTS
-            for item in drop_choices(me)
-            for enter in ((False, True) if me.body.hexes >= LARGE and gap(me, foe) else (False,))
+            for item in drops
+            for enter in ((False, True) if large and gap(me, foe) else (False,))
         ]

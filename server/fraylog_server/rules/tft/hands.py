@@ -57,13 +57,16 @@ def index_of(board: Board, figure: Figure, item: str) -> int:
 
 def spare_grips(board: Board, figure: Figure) -> int:
     """Hands, jaws or tentacles with no item and no hold to keep. Held arms are counted."""
-    full = sum(map(board.catalog.hands_for, figure.in_hand))
+    full = sum(map(board.catalog.hands_for, filter(None, figure.ready)))
     return figure.body.grips - full - len(holds_by(board, figure))
 
 
 def free_grips(board: Board, figure: Figure) -> int:
+    spare = spare_grips(board, figure)
+    if not holds_on(board, figure):
+        return spare
     items = by_arm(board, figure)
-    return spare_grips(board, figure) - sum(not items[arm] for arm in held_arms(board, figure))
+    return spare - sum(not items[arm] for arm in held_arms(board, figure))
 
 
 def without(board: Board, figure: Figure, index: int) -> tuple[str, ...]:
@@ -96,6 +99,12 @@ def drop(play: Play[Board], who: Id, item: str, rule: RuleId, at: Cell | None = 
 
 def drop_choices(figure: Figure) -> list[str]:
     return [NOTHING, *dict.fromkeys(figure.in_hand)]
+
+
+def freeing_drops(board: Board, figure: Figure) -> list[str]:
+    """The choices that leave it with a free grip."""
+    choices = drop_choices(figure)
+    return [each for each in choices if free_grips(board, after_dropping(board, figure, each)) > 0]
 
 
 def after_dropping(board: Board, figure: Figure, item: str) -> Figure:

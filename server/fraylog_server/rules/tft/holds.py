@@ -31,7 +31,7 @@ def holds_on(board: Board, victim: Figure) -> Sequence[Hold]:
 
 
 def holds_by(board: Board, holder: Figure) -> list[Hold]:
-    return [hold for hold in board.holds if hold.by == holder.id]
+    return [hold for hold in board.holds if hold.by == holder.id] if board.holds else []
 
 
 def holders(board: Board, victim: Figure) -> list[Figure]:

@@ -14,8 +14,8 @@ def leaders(board: Board) -> dict[str, Id]:
     """Each side still in the fight, in the scenario's order, with the figure that rolls for it."""
     found: dict[str, Id] = {}
     for figure in board.everyone():
-        if figure.conscious:
-            found.setdefault(figure.side, figure.id)
+        if figure.side not in found and figure.conscious:
+            found[figure.side] = figure.id
     return found
 
 

@@ -72,10 +72,23 @@ def review(play: Play[Board]) -> None:
     while True:
         before = play.board
         _end_impossible_holds(play)
-        for who in before.roster:
+        for who in _in_doubt(before):
             _review_figure(play, play.board.figures[who])
         if play.board is before:
             return
+
+
+def _in_doubt(board: Board) -> list[Id]:
+    """All but those who are plainly fit, or plainly dead."""
+    held = {hold.on for hold in board.holds}
+    return [
+        each.id
+        for each in board.everyone()
+        if each.id in held
+        or each.last_shot_taken
+        or each.status != ("active" if each.wounds + each.fatigue < each.st else "dead")
+        or each.wounds + each.fatigue == each.st
+    ]
 
 
 def _review_figure(play: Play[Board], figure: Figure) -> None:

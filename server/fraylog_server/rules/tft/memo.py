@@ -7,20 +7,24 @@ from typing import TypeVar
 from .board import Board
 
 T = TypeVar("T")
+_MOST_KEPT = 256
 
 
 def per(part: Callable[[Board], object]) -> Callable[[Callable[[Board], T]], Callable[[Board], T]]:
-    """Keep a function's last result for as long as that part of the board is the same object."""
+    """Keep a function's result for as long as that part of the board is the same object."""
 
     def decorate(build: Callable[[Board], T]) -> Callable[[Board], T]:
-        last: tuple[object, T] | None = None
+        # Holding the part keeps its id from being given to another.
+        kept: dict[int, tuple[object, T]] = {}
 
         @wraps(build)
         def remembered(board: Board) -> T:
-            nonlocal last
-            known, key = last, part(board)
-            if known is None or known[0] is not key:
-                known = last = (key, build(board))
+            key = part(board)
+            known = kept.get(id(key))
+            if known is None:
+                if len(kept) >= _MOST_KEPT:
+                    kept.clear()
+                known = kept[id(key)] = (key, build(board))
             return known[1]
 
         return remembered

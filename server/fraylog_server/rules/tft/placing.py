@@ -1,6 +1,5 @@
 """Putting a figure in another hex: whether it fits, and who comes along."""
 
-from collections import Counter
 from collections.abc import Collection
 
 from ...engine.play import Play
@@ -27,10 +26,10 @@ def off_ground(board: Board, figure: Figure) -> Refusal | None:
 def overcrowding(board: Board, *movers: Figure) -> Refusal | None:
     """Whether these figures, so placed, would make too many in a hex."""
     ids = [each.id for each in movers]
-    arriving = Counter(cell for each in movers if takes_room(each) for cell in each.cells)
-    for cell, count in arriving.items():
+    arriving = [cell for each in movers if takes_room(each) for cell in each.cells]
+    for cell in arriving:
         there = [o for o in occupants(board).get(cell, ()) if o.id not in ids and takes_room(o)]
-        if count + len(there) > MOST_IN_A_HEX:
+        if arriving.count(cell) + len(there) > MOST_IN_A_HEX:
             return Refusal("hth.state", f"There is no room at {spot(cell)}: three stand there.")
     return None
 

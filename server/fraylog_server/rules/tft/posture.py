@@ -19,8 +19,9 @@ class _ChangePosture(Deed):
             raise Refusal("turn.options", f"{me.name} is already {self.posture}.")
         if me.flying:
             raise Refusal("figure.flight", f"{me.name} must land first.")
-        rising = [each for each in board.everyone() if each.turn.rising]
-        refuse(overcrowding(board, *[each.but(posture=self.posture) for each in (me, *rising)]))
+        if not me.upright:
+            rising = [each for each in board.everyone() if each.turn.rising]
+            refuse(overcrowding(board, *[each.but(posture=self.posture) for each in (me, *rising)]))
 
     def perform(self, play: Play[Board], who: Id) -> None:
         play.emit(PostureTaken(who, "turn.options", self.posture))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from ...engine.drawing import Drawing, Kit, Map
+from ...engine.drawing import Drawing, Kit, Map, Token
 from ...engine.fight import Question
 from ...engine.odds import Forecast
 from ...engine.offers import Prompt
@@ -108,6 +108,13 @@ class Tft(RuleSet[Board]):
 
     def draw(self, board: Board) -> Drawing:
         return drawing.draw(board)
+
+    def token(self, board: Board, figure: Id) -> Token:
+        return drawing.token(board, board.figures[figure])
+
+    def token_setting(self, board: Board) -> object:
+        sizes = [board.figures[hold.by].body.size for hold in board.holds]
+        return board.turn, board.catalog, board.holds, sizes
 
     def kit(self) -> Kit:
         return presets.kit()

@@ -1,6 +1,7 @@
 """Who is where: hexes, neighbors, and the direction from which one figure meets another."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from operator import attrgetter
 from typing import Literal, TypeAlias
 
@@ -38,16 +39,17 @@ def figures_in(board: Board, cells: Iterable[Cell]) -> list[Figure]:
     return list({each.id: each for cell in cells for each in index.get(cell, ())}.values())
 
 
-def is_foe(figure: Figure, other: Figure) -> bool:
-    return other.side != figure.side and other.conscious
+def foes_of(board: Board, figure: Figure) -> list[Figure]:
+    return [each for each in board.everyone() if each.side != figure.side and each.conscious]
 
 
 def foes_in(board: Board, figure: Figure, cells: Iterable[Cell]) -> list[Figure]:
-    return [each for each in figures_in(board, cells) if is_foe(figure, each)]
+    there = figures_in(board, cells)
+    return [each for each in there if each.side != figure.side and each.conscious]
 
 
 def foes_within(board: Board, figure: Figure, hexes: int) -> list[Figure]:
-    return [o for o in board.everyone() if is_foe(figure, o) and gap(figure, o) <= hexes]
+    return [foe for foe in foes_of(board, figure) if gap(figure, foe) <= hexes]
 
 
 def in_hth(board: Board, figure: Figure) -> bool:
@@ -83,8 +85,7 @@ def nearest_cell(figure: Figure, to: Figure) -> Cell:
 
 
 def in_front(figure: Figure, other: Figure) -> bool:
-    front = figure.front
-    return any(cell in front for cell in other.cells)
+    return not set(figure.front).isdisjoint(other.cells)
 
 
 def aspect(defender: Figure, attacker: Figure) -> Aspect:
@@ -92,14 +93,16 @@ def aspect(defender: Figure, attacker: Figure) -> Aspect:
 
     A line along the edge between two hexes counts as the one that is better for the defender.
     """
-    if not defender.has_facing:
+    if not (front := defender.front):
         return "rear"
     source = nearest_cell(attacker, defender)
-    struck = min(defender.cells, key=lambda cell: distance(cell, source))
-    through = [line[-1] if line else source for line in lines(source, struck)]
-    if any(cell in defender.front for cell in through):
+    if source in front:
         return "front"
-    return "rear" if all(cell in defender.rear for cell in through) else "side"
+    struck = min(defender.cells, key=partial(distance, source))
+    through = {line[-1] if line else source for line in lines(source, struck)}
+    if not through.isdisjoint(front):
+        return "front"
+    return "rear" if through.issubset(defender.rear) else "side"
 
 
 def walled_off(board: Board, start: Cell, end: Cell) -> bool:

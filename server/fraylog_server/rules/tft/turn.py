@@ -10,6 +10,7 @@ from .defense import DECLINE
 from .events.turns import ActorCalled, PhaseBegan, SideCalled, TurnBegan
 from .initiative import leaders, moving_order, settle_initiative
 from .injury import end_spent_shock, review
+from .memo import per
 from .posture import rise
 from .ranged import reload_crossbows
 from .retreat import retreat_hexes
@@ -17,6 +18,7 @@ from .retreat import retreat_hexes
 MOVE_FIRST, STAY, PASS = Command("move-first"), Command("stay"), Command("pass")
 
 
+@per(lambda board: board)
 def prompts(board: Board) -> list[Prompt]:
     match board.phase:
         case "choice" if leader := leaders(board).get(board.side):
@@ -66,7 +68,7 @@ def _advance(play: Play[Board]) -> None:
 
 
 def _yet_to_move(board: Board, side: str) -> list[Id]:
-    return [f.id for f in board.everyone() if f.side == side and f.active and not f.turn.moved]
+    return [f.id for f in board.everyone() if f.side == side and not f.turn.moved and f.active]
 
 
 def _pushers(board: Board) -> list[Id]:

@@ -12,7 +12,7 @@ from ..movement import Move
 from ..paths import Stop, explore
 from ..placing import free_steps
 from ..routes import Walker
-from ..space import foes_in, gap, in_front, in_hth, is_foe, nearest_cell, walled_off
+from ..space import foes_in, foes_of, gap, in_front, in_hth, nearest_cell, walled_off
 from ..weapons import hindrance, ready_weapons
 
 _MOST_STOPS = 4000
@@ -32,7 +32,7 @@ def _moves(board: Board, me: Figure) -> Iterator[Move | None]:
             for cell in reversed(free_steps(board, me)):
                 yield Move((cell,), toward(cell, me.at, me.facing))
         return
-    foes = [each for each in board.everyone() if is_foe(me, each)]
+    foes = foes_of(board, me)
     foe = min(foes, key=lambda each: (gap(me, each), not in_front(me, each), each.current_st))
     if me.standing and gap(me, foe) > 1 and not _holds_ground(board, me, foe):
         yield from _approaches(board, me, foe)
