@@ -864,18 +864,24 @@ func (x *Refused) GetRefusal() *Refusal {
 	return nil
 }
 
-// One message from the server on a Play stream. A receipt may come before or after its update.
+// One message from the server on a Play stream. It holds a message of the watch, a reply to a
+// command, or one of each. A receipt may come before, with or after its own update.
 type PlayResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// What it is.
+	// What the watch brings.
 	//
 	// Types that are valid to be assigned to Message:
 	//
 	//	*PlayResponse_Table
 	//	*PlayResponse_Update
+	Message isPlayResponse_Message `protobuf_oneof:"message"`
+	// What became of a command.
+	//
+	// Types that are valid to be assigned to Reply:
+	//
 	//	*PlayResponse_Receipt
 	//	*PlayResponse_Refused
-	Message       isPlayResponse_Message `protobuf_oneof:"message"`
+	Reply         isPlayResponse_Reply `protobuf_oneof:"reply"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -935,9 +941,16 @@ func (x *PlayResponse) GetUpdate() *Update {
 	return nil
 }
 
+func (x *PlayResponse) GetReply() isPlayResponse_Reply {
+	if x != nil {
+		return x.Reply
+	}
+	return nil
+}
+
 func (x *PlayResponse) GetReceipt() *SubmitResponse {
 	if x != nil {
-		if x, ok := x.Message.(*PlayResponse_Receipt); ok {
+		if x, ok := x.Reply.(*PlayResponse_Receipt); ok {
 			return x.Receipt
 		}
 	}
@@ -946,7 +959,7 @@ func (x *PlayResponse) GetReceipt() *SubmitResponse {
 
 func (x *PlayResponse) GetRefused() *Refused {
 	if x != nil {
-		if x, ok := x.Message.(*PlayResponse_Refused); ok {
+		if x, ok := x.Reply.(*PlayResponse_Refused); ok {
 			return x.Refused
 		}
 	}
@@ -967,6 +980,14 @@ type PlayResponse_Update struct {
 	Update *Update `protobuf:"bytes,2,opt,name=update,proto3,oneof"`
 }
 
+func (*PlayResponse_Table) isPlayResponse_Message() {}
+
+func (*PlayResponse_Update) isPlayResponse_Message() {}
+
+type isPlayResponse_Reply interface {
+	isPlayResponse_Reply()
+}
+
 type PlayResponse_Receipt struct {
 	// A command was stored.
 	Receipt *SubmitResponse `protobuf:"bytes,3,opt,name=receipt,proto3,oneof"`
@@ -977,13 +998,9 @@ type PlayResponse_Refused struct {
 	Refused *Refused `protobuf:"bytes,4,opt,name=refused,proto3,oneof"`
 }
 
-func (*PlayResponse_Table) isPlayResponse_Message() {}
+func (*PlayResponse_Receipt) isPlayResponse_Reply() {}
 
-func (*PlayResponse_Update) isPlayResponse_Message() {}
-
-func (*PlayResponse_Receipt) isPlayResponse_Message() {}
-
-func (*PlayResponse_Refused) isPlayResponse_Message() {}
+func (*PlayResponse_Refused) isPlayResponse_Reply() {}
 
 // Asks for one record.
 type GetStateRequest struct {
@@ -2434,13 +2451,14 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\aRefused\x12\x1d\n" +
 	"\n" +
 	"command_id\x18\x01 \x01(\tR\tcommandId\x12-\n" +
-	"\arefusal\x18\x02 \x01(\v2\x13.fraylog.v1.RefusalR\arefusal\"\xdf\x01\n" +
+	"\arefusal\x18\x02 \x01(\v2\x13.fraylog.v1.RefusalR\arefusal\"\xe8\x01\n" +
 	"\fPlayResponse\x12-\n" +
 	"\x05table\x18\x01 \x01(\v2\x15.fraylog.v1.TableInfoH\x00R\x05table\x12,\n" +
 	"\x06update\x18\x02 \x01(\v2\x12.fraylog.v1.UpdateH\x00R\x06update\x126\n" +
-	"\areceipt\x18\x03 \x01(\v2\x1a.fraylog.v1.SubmitResponseH\x00R\areceipt\x12/\n" +
-	"\arefused\x18\x04 \x01(\v2\x13.fraylog.v1.RefusedH\x00R\arefusedB\t\n" +
-	"\amessage\"K\n" +
+	"\areceipt\x18\x03 \x01(\v2\x1a.fraylog.v1.SubmitResponseH\x01R\areceipt\x12/\n" +
+	"\arefused\x18\x04 \x01(\v2\x13.fraylog.v1.RefusedH\x01R\arefusedB\t\n" +
+	"\amessageB\a\n" +
+	"\x05reply\"K\n" +
 	"\x0fGetStateRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x15\n" +
 	"\x03seq\x18\x02 \x01(\rH\x00R\x03seq\x88\x01\x01B\x06\n" +

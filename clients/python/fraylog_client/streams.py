@@ -93,6 +93,7 @@ class Stream:
                 self._table = message.table
             case "update":
                 self._updates.append(message.update)
+        match self._opening and message.WhichOneof("reply"):
             case "receipt":
                 self._replies[message.receipt.command_id] = message.receipt
             case "refused":

@@ -27,15 +27,15 @@ from fraylog.v1 import record_pb2 as fraylog_dot_v1_dot_record__pb2
 from fraylog.v1 import view_pb2 as fraylog_dot_v1_dot_view__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x66raylog/v1/table_service.proto\x12\nfraylog.v1\x1a\x18\x66raylog/v1/command.proto\x1a\x17\x66raylog/v1/record.proto\x1a\x15\x66raylog/v1/view.proto\"#\n\x0fGetTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"8\n\x10GetTableResponse\x12$\n\x05table\x18\x01 \x01(\x0b\x32\x15.fraylog.v1.TableInfo\"h\n\rSubmitRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\ncommand_id\x18\x02 \x01(\t\x12$\n\x07\x63ommand\x18\x03 \x01(\x0b\x32\x13.fraylog.v1.Command\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\"Q\n\x0eSubmitResponse\x12\x12\n\ncommand_id\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x0c\n\x04hash\x18\x03 \x01(\x0c\x12\x10\n\x08repeated\x18\x04 \x01(\x08\"h\n\x0ePreviewRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12$\n\x07\x63ommand\x18\x02 \x01(\x0b\x32\x13.fraylog.v1.Command\x12\x13\n\x06\x61t_seq\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_at_seq\"\xae\x01\n\x0fPreviewResponse\x12 \n\x05\x62lank\x18\x01 \x01(\x0b\x32\x11.fraylog.v1.Blank\x12\r\n\x05ready\x18\x02 \x01(\x08\x12\x1f\n\x05rolls\x18\x03 \x03(\x0b\x32\x10.fraylog.v1.Roll\x12\"\n\x06\x63hance\x18\x04 \x01(\x0b\x32\x12.fraylog.v1.Chance\x12%\n\x08\x63\x61utions\x18\x05 \x03(\x0b\x32\x13.fraylog.v1.Caution\"7\n\x0eSuggestRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65\x63ision_id\x18\x02 \x01(\t\"7\n\x0fSuggestResponse\x12$\n\x07\x63ommand\x18\x01 \x01(\x0b\x32\x13.fraylog.v1.Command\"\\\n\x0cWatchRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x15\n\x08\x66rom_seq\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x16\n\x0eskip_old_views\x18\x03 \x01(\x08\x42\x0b\n\t_from_seq\"h\n\rWatchResponse\x12&\n\x05table\x18\x01 \x01(\x0b\x32\x15.fraylog.v1.TableInfoH\x00\x12$\n\x06update\x18\x02 \x01(\x0b\x32\x12.fraylog.v1.UpdateH\x00\x42\t\n\x07message\"p\n\x0bPlayRequest\x12)\n\x05watch\x18\x01 \x01(\x0b\x32\x18.fraylog.v1.WatchRequestH\x00\x12+\n\x06submit\x18\x02 \x01(\x0b\x32\x19.fraylog.v1.SubmitRequestH\x00\x42\t\n\x07message\"C\n\x07Refused\x12\x12\n\ncommand_id\x18\x01 \x01(\t\x12$\n\x07refusal\x18\x02 \x01(\x0b\x32\x13.fraylog.v1.Refusal\"\xbe\x01\n\x0cPlayResponse\x12&\n\x05table\x18\x01 \x01(\x0b\x32\x15.fraylog.v1.TableInfoH\x00\x12$\n\x06update\x18\x02 \x01(\x0b\x32\x12.fraylog.v1.UpdateH\x00\x12-\n\x07receipt\x18\x03 \x01(\x0b\x32\x1a.fraylog.v1.SubmitResponseH\x00\x12&\n\x07refused\x18\x04 \x01(\x0b\x32\x13.fraylog.v1.RefusedH\x00\x42\t\n\x07message\"=\n\x0fGetStateRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x10\n\x03seq\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x06\n\x04_seq\"E\n\x10GetStateResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.fraylog.v1.Update\x12\r\n\x05state\x18\x02 \x01(\t\"/\n\x0e\x45xplainRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\"?\n\x0f\x45xplainResponse\x12,\n\x0b\x65xplanation\x18\x01 \x01(\x0b\x32\x17.fraylog.v1.Explanation\"T\n\rWhatIfRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12$\n\x07\x63hanges\x18\x03 \x03(\x0b\x32\x13.fraylog.v1.Command\"j\n\nWhatIfStep\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x1d\n\x03was\x18\x02 \x03(\x0b\x32\x10.fraylog.v1.Line\x12\x1f\n\x05would\x18\x03 \x03(\x0b\x32\x10.fraylog.v1.Line\x12\x0f\n\x07\x64iffers\x18\x04 \x01(\x08\"\xe8\x01\n\x0eWhatIfResponse\x12!\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x10.fraylog.v1.Line\x12%\n\x05steps\x18\x02 \x03(\x0b\x32\x16.fraylog.v1.WhatIfStep\x12\x1d\n\x03was\x18\x03 \x01(\x0b\x32\x10.fraylog.v1.View\x12\x1f\n\x05would\x18\x04 \x01(\x0b\x32\x10.fraylog.v1.View\x12$\n\x07stopped\x18\x05 \x01(\x0b\x32\x13.fraylog.v1.Refusal\x12\x17\n\nstopped_at\x18\x06 \x01(\rH\x00\x88\x01\x01\x42\r\n\x0b_stopped_at\"t\n\x0c\x41\x64optRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\ncommand_id\x18\x02 \x01(\t\x12\x0b\n\x03seq\x18\x03 \x01(\r\x12$\n\x07\x63hanges\x18\x04 \x03(\x0b\x32\x13.fraylog.v1.Command\x12\x0b\n\x03why\x18\x05 \x01(\t\"4\n\rAdoptResponse\x12\x11\n\tfirst_seq\x18\x01 \x01(\r\x12\x10\n\x08last_seq\x18\x02 \x01(\r\"/\n\rVerifyRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04head\x18\x02 \x01(\x0c\"2\n\x07\x46inding\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\"\xbf\x01\n\x0eVerifyResponse\x12\n\n\x02ok\x18\x01 \x01(\x08\x12\x0f\n\x07records\x18\x02 \x01(\r\x12\x0c\n\x04head\x18\x03 \x01(\x0c\x12\r\n\x05state\x18\x04 \x01(\t\x12%\n\x08problems\x18\x05 \x03(\x0b\x32\x13.fraylog.v1.Finding\x12(\n\x0b\x64ifferences\x18\x06 \x03(\x0b\x32\x13.fraylog.v1.Finding\x12\"\n\x05marks\x18\x07 \x03(\x0b\x32\x13.fraylog.v1.Finding\"e\n\rExportRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12(\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x18.fraylog.v1.ExportFormat\x12\x10\n\x03seq\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x06\n\x04_seq\"\x1e\n\x0e\x45xportResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"D\n\x06Invite\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12\x1e\n\x04role\x18\x02 \x01(\x0e\x32\x10.fraylog.v1.Role\x12\x0c\n\x04link\x18\x03 \x01(\t\"D\n\x0bOpenedTable\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12#\n\x07invites\x18\x02 \x03(\x0b\x32\x12.fraylog.v1.Invite\"?\n\x0b\x46orkRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x13\n\x06\x61t_seq\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_at_seq\"7\n\x0c\x46orkResponse\x12\'\n\x06opened\x18\x01 \x01(\x0b\x32\x17.fraylog.v1.OpenedTable\"F\n\x13\x43reateInviteRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\t\x12\x0f\n\x07replace\x18\x03 \x01(\x08\":\n\x14\x43reateInviteResponse\x12\"\n\x06invite\x18\x01 \x01(\x0b\x32\x12.fraylog.v1.Invite\"6\n\x14RevokeInvitesRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\t\"\x17\n\x15RevokeInvitesResponse\"y\n\x06Replay\x12$\n\x05table\x18\x01 \x01(\x0b\x32\x15.fraylog.v1.TableInfo\x12(\n\x07records\x18\x02 \x03(\x0b\x32\x17.fraylog.v1.Explanation\x12\x1f\n\x05rules\x18\x03 \x03(\x0b\x32\x10.fraylog.v1.Rule*\xaa\x01\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n\x12\x45XPORT_FORMAT_FRAY\x10\x01\x12\x17\n\x13\x45XPORT_FORMAT_JSONL\x10\x02\x12\x1a\n\x16\x45XPORT_FORMAT_MARKDOWN\x10\x03\x12\x16\n\x12\x45XPORT_FORMAT_CASE\x10\x04\x12\x16\n\x12\x45XPORT_FORMAT_HTML\x10\x05\x32\x8f\x08\n\x0cTableService\x12\x45\n\x08GetTable\x12\x1b.fraylog.v1.GetTableRequest\x1a\x1c.fraylog.v1.GetTableResponse\x12?\n\x06Submit\x12\x19.fraylog.v1.SubmitRequest\x1a\x1a.fraylog.v1.SubmitResponse\x12\x42\n\x07Preview\x12\x1a.fraylog.v1.PreviewRequest\x1a\x1b.fraylog.v1.PreviewResponse\x12\x42\n\x07Suggest\x12\x1a.fraylog.v1.SuggestRequest\x1a\x1b.fraylog.v1.SuggestResponse\x12>\n\x05Watch\x12\x18.fraylog.v1.WatchRequest\x1a\x19.fraylog.v1.WatchResponse0\x01\x12=\n\x04Play\x12\x17.fraylog.v1.PlayRequest\x1a\x18.fraylog.v1.PlayResponse(\x01\x30\x01\x12\x45\n\x08GetState\x12\x1b.fraylog.v1.GetStateRequest\x1a\x1c.fraylog.v1.GetStateResponse\x12\x42\n\x07\x45xplain\x12\x1a.fraylog.v1.ExplainRequest\x1a\x1b.fraylog.v1.ExplainResponse\x12?\n\x06WhatIf\x12\x19.fraylog.v1.WhatIfRequest\x1a\x1a.fraylog.v1.WhatIfResponse\x12<\n\x05\x41\x64opt\x12\x18.fraylog.v1.AdoptRequest\x1a\x19.fraylog.v1.AdoptResponse\x12?\n\x06Verify\x12\x19.fraylog.v1.VerifyRequest\x1a\x1a.fraylog.v1.VerifyResponse\x12\x41\n\x06\x45xport\x12\x19.fraylog.v1.ExportRequest\x1a\x1a.fraylog.v1.ExportResponse0\x01\x12\x39\n\x04\x46ork\x12\x17.fraylog.v1.ForkRequest\x1a\x18.fraylog.v1.ForkResponse\x12Q\n\x0c\x43reateInvite\x12\x1f.fraylog.v1.CreateInviteRequest\x1a .fraylog.v1.CreateInviteResponse\x12T\n\rRevokeInvites\x12 .fraylog.v1.RevokeInvitesRequest\x1a!.fraylog.v1.RevokeInvitesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x66raylog/v1/table_service.proto\x12\nfraylog.v1\x1a\x18\x66raylog/v1/command.proto\x1a\x17\x66raylog/v1/record.proto\x1a\x15\x66raylog/v1/view.proto\"#\n\x0fGetTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"8\n\x10GetTableResponse\x12$\n\x05table\x18\x01 \x01(\x0b\x32\x15.fraylog.v1.TableInfo\"h\n\rSubmitRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\ncommand_id\x18\x02 \x01(\t\x12$\n\x07\x63ommand\x18\x03 \x01(\x0b\x32\x13.fraylog.v1.Command\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\"Q\n\x0eSubmitResponse\x12\x12\n\ncommand_id\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x0c\n\x04hash\x18\x03 \x01(\x0c\x12\x10\n\x08repeated\x18\x04 \x01(\x08\"h\n\x0ePreviewRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12$\n\x07\x63ommand\x18\x02 \x01(\x0b\x32\x13.fraylog.v1.Command\x12\x13\n\x06\x61t_seq\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_at_seq\"\xae\x01\n\x0fPreviewResponse\x12 \n\x05\x62lank\x18\x01 \x01(\x0b\x32\x11.fraylog.v1.Blank\x12\r\n\x05ready\x18\x02 \x01(\x08\x12\x1f\n\x05rolls\x18\x03 \x03(\x0b\x32\x10.fraylog.v1.Roll\x12\"\n\x06\x63hance\x18\x04 \x01(\x0b\x32\x12.fraylog.v1.Chance\x12%\n\x08\x63\x61utions\x18\x05 \x03(\x0b\x32\x13.fraylog.v1.Caution\"7\n\x0eSuggestRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65\x63ision_id\x18\x02 \x01(\t\"7\n\x0fSuggestResponse\x12$\n\x07\x63ommand\x18\x01 \x01(\x0b\x32\x13.fraylog.v1.Command\"\\\n\x0cWatchRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x15\n\x08\x66rom_seq\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x16\n\x0eskip_old_views\x18\x03 \x01(\x08\x42\x0b\n\t_from_seq\"h\n\rWatchResponse\x12&\n\x05table\x18\x01 \x01(\x0b\x32\x15.fraylog.v1.TableInfoH\x00\x12$\n\x06update\x18\x02 \x01(\x0b\x32\x12.fraylog.v1.UpdateH\x00\x42\t\n\x07message\"p\n\x0bPlayRequest\x12)\n\x05watch\x18\x01 \x01(\x0b\x32\x18.fraylog.v1.WatchRequestH\x00\x12+\n\x06submit\x18\x02 \x01(\x0b\x32\x19.fraylog.v1.SubmitRequestH\x00\x42\t\n\x07message\"C\n\x07Refused\x12\x12\n\ncommand_id\x18\x01 \x01(\t\x12$\n\x07refusal\x18\x02 \x01(\x0b\x32\x13.fraylog.v1.Refusal\"\xc7\x01\n\x0cPlayResponse\x12&\n\x05table\x18\x01 \x01(\x0b\x32\x15.fraylog.v1.TableInfoH\x00\x12$\n\x06update\x18\x02 \x01(\x0b\x32\x12.fraylog.v1.UpdateH\x00\x12-\n\x07receipt\x18\x03 \x01(\x0b\x32\x1a.fraylog.v1.SubmitResponseH\x01\x12&\n\x07refused\x18\x04 \x01(\x0b\x32\x13.fraylog.v1.RefusedH\x01\x42\t\n\x07messageB\x07\n\x05reply\"=\n\x0fGetStateRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x10\n\x03seq\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x06\n\x04_seq\"E\n\x10GetStateResponse\x12\"\n\x06update\x18\x01 \x01(\x0b\x32\x12.fraylog.v1.Update\x12\r\n\x05state\x18\x02 \x01(\t\"/\n\x0e\x45xplainRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\"?\n\x0f\x45xplainResponse\x12,\n\x0b\x65xplanation\x18\x01 \x01(\x0b\x32\x17.fraylog.v1.Explanation\"T\n\rWhatIfRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12$\n\x07\x63hanges\x18\x03 \x03(\x0b\x32\x13.fraylog.v1.Command\"j\n\nWhatIfStep\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x1d\n\x03was\x18\x02 \x03(\x0b\x32\x10.fraylog.v1.Line\x12\x1f\n\x05would\x18\x03 \x03(\x0b\x32\x10.fraylog.v1.Line\x12\x0f\n\x07\x64iffers\x18\x04 \x01(\x08\"\xe8\x01\n\x0eWhatIfResponse\x12!\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x10.fraylog.v1.Line\x12%\n\x05steps\x18\x02 \x03(\x0b\x32\x16.fraylog.v1.WhatIfStep\x12\x1d\n\x03was\x18\x03 \x01(\x0b\x32\x10.fraylog.v1.View\x12\x1f\n\x05would\x18\x04 \x01(\x0b\x32\x10.fraylog.v1.View\x12$\n\x07stopped\x18\x05 \x01(\x0b\x32\x13.fraylog.v1.Refusal\x12\x17\n\nstopped_at\x18\x06 \x01(\rH\x00\x88\x01\x01\x42\r\n\x0b_stopped_at\"t\n\x0c\x41\x64optRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\ncommand_id\x18\x02 \x01(\t\x12\x0b\n\x03seq\x18\x03 \x01(\r\x12$\n\x07\x63hanges\x18\x04 \x03(\x0b\x32\x13.fraylog.v1.Command\x12\x0b\n\x03why\x18\x05 \x01(\t\"4\n\rAdoptResponse\x12\x11\n\tfirst_seq\x18\x01 \x01(\r\x12\x10\n\x08last_seq\x18\x02 \x01(\r\"/\n\rVerifyRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04head\x18\x02 \x01(\x0c\"2\n\x07\x46inding\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\"\xbf\x01\n\x0eVerifyResponse\x12\n\n\x02ok\x18\x01 \x01(\x08\x12\x0f\n\x07records\x18\x02 \x01(\r\x12\x0c\n\x04head\x18\x03 \x01(\x0c\x12\r\n\x05state\x18\x04 \x01(\t\x12%\n\x08problems\x18\x05 \x03(\x0b\x32\x13.fraylog.v1.Finding\x12(\n\x0b\x64ifferences\x18\x06 \x03(\x0b\x32\x13.fraylog.v1.Finding\x12\"\n\x05marks\x18\x07 \x03(\x0b\x32\x13.fraylog.v1.Finding\"e\n\rExportRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12(\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x18.fraylog.v1.ExportFormat\x12\x10\n\x03seq\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x06\n\x04_seq\"\x1e\n\x0e\x45xportResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"D\n\x06Invite\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12\x1e\n\x04role\x18\x02 \x01(\x0e\x32\x10.fraylog.v1.Role\x12\x0c\n\x04link\x18\x03 \x01(\t\"D\n\x0bOpenedTable\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12#\n\x07invites\x18\x02 \x03(\x0b\x32\x12.fraylog.v1.Invite\"?\n\x0b\x46orkRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x13\n\x06\x61t_seq\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_at_seq\"7\n\x0c\x46orkResponse\x12\'\n\x06opened\x18\x01 \x01(\x0b\x32\x17.fraylog.v1.OpenedTable\"F\n\x13\x43reateInviteRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\t\x12\x0f\n\x07replace\x18\x03 \x01(\x08\":\n\x14\x43reateInviteResponse\x12\"\n\x06invite\x18\x01 \x01(\x0b\x32\x12.fraylog.v1.Invite\"6\n\x14RevokeInvitesRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\t\"\x17\n\x15RevokeInvitesResponse\"y\n\x06Replay\x12$\n\x05table\x18\x01 \x01(\x0b\x32\x15.fraylog.v1.TableInfo\x12(\n\x07records\x18\x02 \x03(\x0b\x32\x17.fraylog.v1.Explanation\x12\x1f\n\x05rules\x18\x03 \x03(\x0b\x32\x10.fraylog.v1.Rule*\xaa\x01\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n\x12\x45XPORT_FORMAT_FRAY\x10\x01\x12\x17\n\x13\x45XPORT_FORMAT_JSONL\x10\x02\x12\x1a\n\x16\x45XPORT_FORMAT_MARKDOWN\x10\x03\x12\x16\n\x12\x45XPORT_FORMAT_CASE\x10\x04\x12\x16\n\x12\x45XPORT_FORMAT_HTML\x10\x05\x32\x8f\x08\n\x0cTableService\x12\x45\n\x08GetTable\x12\x1b.fraylog.v1.GetTableRequest\x1a\x1c.fraylog.v1.GetTableResponse\x12?\n\x06Submit\x12\x19.fraylog.v1.SubmitRequest\x1a\x1a.fraylog.v1.SubmitResponse\x12\x42\n\x07Preview\x12\x1a.fraylog.v1.PreviewRequest\x1a\x1b.fraylog.v1.PreviewResponse\x12\x42\n\x07Suggest\x12\x1a.fraylog.v1.SuggestRequest\x1a\x1b.fraylog.v1.SuggestResponse\x12>\n\x05Watch\x12\x18.fraylog.v1.WatchRequest\x1a\x19.fraylog.v1.WatchResponse0\x01\x12=\n\x04Play\x12\x17.fraylog.v1.PlayRequest\x1a\x18.fraylog.v1.PlayResponse(\x01\x30\x01\x12\x45\n\x08GetState\x12\x1b.fraylog.v1.GetStateRequest\x1a\x1c.fraylog.v1.GetStateResponse\x12\x42\n\x07\x45xplain\x12\x1a.fraylog.v1.ExplainRequest\x1a\x1b.fraylog.v1.ExplainResponse\x12?\n\x06WhatIf\x12\x19.fraylog.v1.WhatIfRequest\x1a\x1a.fraylog.v1.WhatIfResponse\x12<\n\x05\x41\x64opt\x12\x18.fraylog.v1.AdoptRequest\x1a\x19.fraylog.v1.AdoptResponse\x12?\n\x06Verify\x12\x19.fraylog.v1.VerifyRequest\x1a\x1a.fraylog.v1.VerifyResponse\x12\x41\n\x06\x45xport\x12\x19.fraylog.v1.ExportRequest\x1a\x1a.fraylog.v1.ExportResponse0\x01\x12\x39\n\x04\x46ork\x12\x17.fraylog.v1.ForkRequest\x1a\x18.fraylog.v1.ForkResponse\x12Q\n\x0c\x43reateInvite\x12\x1f.fraylog.v1.CreateInviteRequest\x1a .fraylog.v1.CreateInviteResponse\x12T\n\rRevokeInvites\x12 .fraylog.v1.RevokeInvitesRequest\x1a!.fraylog.v1.RevokeInvitesResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'fraylog.v1.table_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_EXPORTFORMAT']._serialized_start=3255
-  _globals['_EXPORTFORMAT']._serialized_end=3425
+  _globals['_EXPORTFORMAT']._serialized_start=3264
+  _globals['_EXPORTFORMAT']._serialized_end=3434
   _globals['_GETTABLEREQUEST']._serialized_start=120
   _globals['_GETTABLEREQUEST']._serialized_end=155
   _globals['_GETTABLERESPONSE']._serialized_start=157
@@ -61,53 +61,53 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REFUSED']._serialized_start=1115
   _globals['_REFUSED']._serialized_end=1182
   _globals['_PLAYRESPONSE']._serialized_start=1185
-  _globals['_PLAYRESPONSE']._serialized_end=1375
-  _globals['_GETSTATEREQUEST']._serialized_start=1377
-  _globals['_GETSTATEREQUEST']._serialized_end=1438
-  _globals['_GETSTATERESPONSE']._serialized_start=1440
-  _globals['_GETSTATERESPONSE']._serialized_end=1509
-  _globals['_EXPLAINREQUEST']._serialized_start=1511
-  _globals['_EXPLAINREQUEST']._serialized_end=1558
-  _globals['_EXPLAINRESPONSE']._serialized_start=1560
-  _globals['_EXPLAINRESPONSE']._serialized_end=1623
-  _globals['_WHATIFREQUEST']._serialized_start=1625
-  _globals['_WHATIFREQUEST']._serialized_end=1709
-  _globals['_WHATIFSTEP']._serialized_start=1711
-  _globals['_WHATIFSTEP']._serialized_end=1817
-  _globals['_WHATIFRESPONSE']._serialized_start=1820
-  _globals['_WHATIFRESPONSE']._serialized_end=2052
-  _globals['_ADOPTREQUEST']._serialized_start=2054
-  _globals['_ADOPTREQUEST']._serialized_end=2170
-  _globals['_ADOPTRESPONSE']._serialized_start=2172
-  _globals['_ADOPTRESPONSE']._serialized_end=2224
-  _globals['_VERIFYREQUEST']._serialized_start=2226
-  _globals['_VERIFYREQUEST']._serialized_end=2273
-  _globals['_FINDING']._serialized_start=2275
-  _globals['_FINDING']._serialized_end=2325
-  _globals['_VERIFYRESPONSE']._serialized_start=2328
-  _globals['_VERIFYRESPONSE']._serialized_end=2519
-  _globals['_EXPORTREQUEST']._serialized_start=2521
-  _globals['_EXPORTREQUEST']._serialized_end=2622
-  _globals['_EXPORTRESPONSE']._serialized_start=2624
-  _globals['_EXPORTRESPONSE']._serialized_end=2654
-  _globals['_INVITE']._serialized_start=2656
-  _globals['_INVITE']._serialized_end=2724
-  _globals['_OPENEDTABLE']._serialized_start=2726
-  _globals['_OPENEDTABLE']._serialized_end=2794
-  _globals['_FORKREQUEST']._serialized_start=2796
-  _globals['_FORKREQUEST']._serialized_end=2859
-  _globals['_FORKRESPONSE']._serialized_start=2861
-  _globals['_FORKRESPONSE']._serialized_end=2916
-  _globals['_CREATEINVITEREQUEST']._serialized_start=2918
-  _globals['_CREATEINVITEREQUEST']._serialized_end=2988
-  _globals['_CREATEINVITERESPONSE']._serialized_start=2990
-  _globals['_CREATEINVITERESPONSE']._serialized_end=3048
-  _globals['_REVOKEINVITESREQUEST']._serialized_start=3050
-  _globals['_REVOKEINVITESREQUEST']._serialized_end=3104
-  _globals['_REVOKEINVITESRESPONSE']._serialized_start=3106
-  _globals['_REVOKEINVITESRESPONSE']._serialized_end=3129
-  _globals['_REPLAY']._serialized_start=3131
-  _globals['_REPLAY']._serialized_end=3252
-  _globals['_TABLESERVICE']._serialized_start=3428
-  _globals['_TABLESERVICE']._serialized_end=4467
+  _globals['_PLAYRESPONSE']._serialized_end=1384
+  _globals['_GETSTATEREQUEST']._serialized_start=1386
+  _globals['_GETSTATEREQUEST']._serialized_end=1447
+  _globals['_GETSTATERESPONSE']._serialized_start=1449
+  _globals['_GETSTATERESPONSE']._serialized_end=1518
+  _globals['_EXPLAINREQUEST']._serialized_start=1520
+  _globals['_EXPLAINREQUEST']._serialized_end=1567
+  _globals['_EXPLAINRESPONSE']._serialized_start=1569
+  _globals['_EXPLAINRESPONSE']._serialized_end=1632
+  _globals['_WHATIFREQUEST']._serialized_start=1634
+  _globals['_WHATIFREQUEST']._serialized_end=1718
+  _globals['_WHATIFSTEP']._serialized_start=1720
+  _globals['_WHATIFSTEP']._serialized_end=1826
+  _globals['_WHATIFRESPONSE']._serialized_start=1829
+  _globals['_WHATIFRESPONSE']._serialized_end=2061
+  _globals['_ADOPTREQUEST']._serialized_start=2063
+  _globals['_ADOPTREQUEST']._serialized_end=2179
+  _globals['_ADOPTRESPONSE']._serialized_start=2181
+  _globals['_ADOPTRESPONSE']._serialized_end=2233
+  _globals['_VERIFYREQUEST']._serialized_start=2235
+  _globals['_VERIFYREQUEST']._serialized_end=2282
+  _globals['_FINDING']._serialized_start=2284
+  _globals['_FINDING']._serialized_end=2334
+  _globals['_VERIFYRESPONSE']._serialized_start=2337
+  _globals['_VERIFYRESPONSE']._serialized_end=2528
+  _globals['_EXPORTREQUEST']._serialized_start=2530
+  _globals['_EXPORTREQUEST']._serialized_end=2631
+  _globals['_EXPORTRESPONSE']._serialized_start=2633
+  _globals['_EXPORTRESPONSE']._serialized_end=2663
+  _globals['_INVITE']._serialized_start=2665
+  _globals['_INVITE']._serialized_end=2733
+  _globals['_OPENEDTABLE']._serialized_start=2735
+  _globals['_OPENEDTABLE']._serialized_end=2803
+  _globals['_FORKREQUEST']._serialized_start=2805
+  _globals['_FORKREQUEST']._serialized_end=2868
+  _globals['_FORKRESPONSE']._serialized_start=2870
+  _globals['_FORKRESPONSE']._serialized_end=2925
+  _globals['_CREATEINVITEREQUEST']._serialized_start=2927
+  _globals['_CREATEINVITEREQUEST']._serialized_end=2997
+  _globals['_CREATEINVITERESPONSE']._serialized_start=2999
+  _globals['_CREATEINVITERESPONSE']._serialized_end=3057
+  _globals['_REVOKEINVITESREQUEST']._serialized_start=3059
+  _globals['_REVOKEINVITESREQUEST']._serialized_end=3113
+  _globals['_REVOKEINVITESRESPONSE']._serialized_start=3115
+  _globals['_REVOKEINVITESRESPONSE']._serialized_end=3138
+  _globals['_REPLAY']._serialized_start=3140
+  _globals['_REPLAY']._serialized_end=3261
+  _globals['_TABLESERVICE']._serialized_start=3437
+  _globals['_TABLESERVICE']._serialized_end=4476
 # @@protoc_insertion_point(module_scope)

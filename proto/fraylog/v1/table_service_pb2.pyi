@@ -430,7 +430,9 @@ Global___Refused: _TypeAlias = Refused  # noqa: Y015
 
 @_typing.final
 class PlayResponse(_message.Message):
-    """One message from the server on a Play stream. A receipt may come before or after its update."""
+    """One message from the server on a Play stream. It holds a message of the watch, a reply to a
+    command, or one of each. A receipt may come before, with or after its own update.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -462,13 +464,18 @@ class PlayResponse(_message.Message):
         receipt: Global___SubmitResponse | None = ...,
         refused: Global___Refused | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "receipt", b"receipt", "refused", b"refused", "table", b"table", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "receipt", b"receipt", "refused", b"refused", "reply", b"reply", "table", b"table", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "receipt", b"receipt", "refused", b"refused", "table", b"table", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "receipt", b"receipt", "refused", b"refused", "reply", b"reply", "table", b"table", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["table", "update", "receipt", "refused"]  # noqa: Y015
+    _WhichOneofReturnType_message: _TypeAlias = _typing.Literal["table", "update"]  # noqa: Y015
     _WhichOneofArgType_message: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
+    _WhichOneofReturnType_reply: _TypeAlias = _typing.Literal["receipt", "refused"]  # noqa: Y015
+    _WhichOneofArgType_reply: _TypeAlias = _typing.Literal["reply", b"reply"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType_message) -> _WhichOneofReturnType_message | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_reply) -> _WhichOneofReturnType_reply | None: ...
 
 Global___PlayResponse: _TypeAlias = PlayResponse  # noqa: Y015
 

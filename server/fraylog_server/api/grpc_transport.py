@@ -1,8 +1,9 @@
 """The services over gRPC."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
+from functools import partial
 from typing import Any, TypeAlias
 
 import grpc
@@ -72,7 +73,7 @@ class _Handler:
             if method.client_streaming:
                 assert caller
                 return await self._play(caller, request, context)
-            return await _send_all(self._call.serve(caller, request), context, asyncio.Lock())
+            return await _Outlet(context).send_all(self._call.serve(caller, request))
         except _Gone:
             return None
         except Exception as error:
@@ -93,12 +94,12 @@ class _Handler:
     async def _play(self, caller: Caller, first: pb.PlayRequest, context: Context) -> None:
         if not first.HasField("watch"):
             raise invalid("", "A Play stream begins with a watch.")
-        writing = asyncio.Lock()
+        outlet = _Outlet(context)
         async with aclosing(self._tables.watch(caller, first.watch)) as updates:
-            await _send(await anext(updates), context, writing)
+            await outlet.send(await anext(updates))
             tasks = [
-                asyncio.create_task(_send_all(updates, context, writing)),
-                asyncio.create_task(self._take_commands(caller, context, writing)),
+                asyncio.create_task(outlet.send_all(updates)),
+                asyncio.create_task(self._take_commands(caller, context, outlet)),
             ]
             try:
                 await asyncio.gather(*tasks)
@@ -107,37 +108,58 @@ class _Handler:
                     task.cancel()
                 await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _take_commands(self, caller: Caller, context: Context, writing: asyncio.Lock) -> None:
+    async def _take_commands(self, caller: Caller, context: Context, outlet: "_Outlet") -> None:
         while (request := await self._read(context)) is not None:
-            submit = request.submit
-            try:
-                if not request.HasField("submit"):
-                    raise invalid("", "After its watch, a Play stream takes only commands.")
-                await self._door.grant(caller.token_hash)
-                reply = pb.PlayResponse(receipt=await self._tables.submit(caller, submit))
-            except Exception as error:
-                refusal = commands.refusal(as_refusal(error, submit))
-                refused = pb.Refused(command_id=submit.command_id, refusal=refusal)
-                reply = pb.PlayResponse(refused=refused)
-            await _send(reply.SerializeToString(), context, writing)
+            await outlet.send_with_next(partial(self._reply_to, caller, request))
+
+    async def _reply_to(self, caller: Caller, request: pb.PlayRequest) -> bytes:
+        submit = request.submit
+        try:
+            if not request.HasField("submit"):
+                raise invalid("", "After its watch, a Play stream takes only commands.")
+            await self._door.grant(caller.token_hash)
+            reply = pb.PlayResponse(receipt=await self._tables.submit(caller, submit))
+        except Exception as error:
+            refusal = commands.refusal(as_refusal(error, submit))
+            refused = pb.Refused(command_id=submit.command_id, refusal=refusal)
+            reply = pb.PlayResponse(refused=refused)
+        return reply.SerializeToString()
 
 
 class _Gone(Exception):
     """The client left in the middle of a write."""
 
 
-async def _send_all(messages: AsyncGenerator[bytes], context: Context, lock: asyncio.Lock) -> None:
-    async with aclosing(messages):
-        async for data in messages:
-            await _send(data, context, lock)
+class _Outlet:
+    """A stream's writing end, which takes one write at a time."""
 
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._turn = asyncio.Lock()
+        self._waiting = b""
 
-async def _send(data: bytes, context: Context, writing: asyncio.Lock) -> None:
-    async with writing:
-        try:
-            await context.write(data)
-        except grpc.aio.BaseError:
-            raise _Gone from None
+    async def send(self, message: bytes) -> None:
+        async with self._turn:
+            message, self._waiting = self._waiting + message, b""
+            try:
+                if message:
+                    await self._context.write(message)
+            except grpc.aio.BaseError:
+                raise _Gone from None
+
+    async def send_all(self, messages: AsyncGenerator[bytes]) -> None:
+        async with aclosing(messages):
+            async for message in messages:
+                await self.send(message)
+
+    async def send_with_next(self, reply: Callable[[], Awaitable[bytes]]) -> None:
+        """A write is dear, so a reply shares one with any update that fell due meanwhile."""
+        async with self._turn:
+            self._waiting = await reply()
+        # That update has been waiting for its turn, and takes it now.
+        await asyncio.sleep(0)
+        if self._waiting:
+            await self.send(b"")
 
 
 def _status(refusal: Refusal) -> Any:

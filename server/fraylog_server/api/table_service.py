@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from fraylog.v1 import table_service_pb2 as pb
@@ -96,6 +97,7 @@ class TableService:
             views_from = head.seq if request.skip_old_views else 0
             info = records.table_info(live.rules, head, caller.grant.seat)
             painter = self._painters.setdefault(live, Painter(live.rules))
+            live.prepare = partial(_rendered, painter, with_view=True)
             with live.watched_by(stream.wake):
                 yield pb.WatchResponse(table=info).SerializeToString()
                 del head, info

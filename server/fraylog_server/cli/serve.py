@@ -106,6 +106,7 @@ def serve(
     import asyncio
 
     from ..api.logs import configure_logs
+    from ..api.loop import Loop
     from ..api.settings import Settings
 
     configure_logs(log_level, json=as_json)
@@ -122,7 +123,8 @@ def serve(
         Limits(max_tables, max_streams, commands_per_second, idle_seconds),
     )
     _allow_many_connections()
-    asyncio.run(_serve(settings, sample=sample, open_browser=open_browser, as_json=as_json))
+    with asyncio.Runner(loop_factory=Loop) as runner:
+        runner.run(_serve(settings, sample=sample, open_browser=open_browser, as_json=as_json))
 
 
 def _allow_many_connections() -> None:

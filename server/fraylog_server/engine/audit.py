@@ -55,12 +55,14 @@ class _OutOfDice(Exception):
 
 class _RecordedDice:
     def __init__(self, dice: tuple[Die, ...]) -> None:
-        self._left = [die for die in reversed(dice) if die.source != "entered"]
+        self._left = dice and tuple([die for die in dice if die.source != "entered"])
 
     def draw(self, roll: Roll) -> tuple[Die, ...]:
-        if len(self._left) < roll.count:
+        count = roll.count
+        drawn, self._left = self._left[:count], self._left[count:]
+        if len(drawn) < count:
             raise _OutOfDice
-        return tuple([self._left.pop() for _ in range(roll.count)])
+        return drawn
 
 
 class _Auditor:
@@ -77,8 +79,10 @@ class _Auditor:
     def add(self, seq: int, body: Body) -> None:
         before = self.table or opening(body)
         problems = self.report.problems
-        problems += [Finding(seq, "chain", text) for text in self._order_faults(seq, body)]
-        problems += [Finding(seq, "dice", t) for t in dice_faults(body, before.chain, self._dice)]
+        for text in self._order_faults(seq, body):
+            problems.append(Finding(seq, "chain", text))
+        for text in dice_faults(body, before.chain, self._dice):
+            problems.append(Finding(seq, "dice", text))
         after = fold(before, body)
         if fault := self._plain_fault(body):
             problems.append(Finding(seq, "ruling", fault))
@@ -117,7 +121,7 @@ class _Auditor:
 
     def _other_ruling(self, before: Table, after: Table, body: Body) -> str | None:
         """What today's rules make of the command, if that is not what was recorded."""
-        kinds = [type(event) for event in body.events]
+        kinds = list(map(type, body.events))
         if kinds == [Forked] and body.command.seat == SERVER:
             return None
         link = body.link or b""
@@ -159,7 +163,7 @@ class _Auditor:
             yield Finding(seq, "upgrade", "From here the server ran another version of the rules.")
         if kind := _mark_kind(body):
             yield Finding(seq, kind, " ".join(self._told(before, after, body)))
-        for source in ("entered", "reused"):
+        for source in ("entered", "reused") if body.dice else ():
             if faces := [die.face for die in body.dice if die.source == source]:
                 yield Finding(seq, source, f"Seat {body.command.seat} {source} the faces {faces}.")
 

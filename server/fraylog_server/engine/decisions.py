@@ -1,6 +1,7 @@
 """Whatever waits on a person, with its id and its offers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, cast
 
 from .fight import DICE, STALLED, Question
@@ -30,16 +31,20 @@ class Decision(Frozen):
 
 
 def open_decisions(rules: AnyRules, table: Table) -> list[Decision]:
+    return list(_open(rules, table))
+
+
+def _open(rules: AnyRules, table: Table) -> Iterable[Decision]:
     if table.fight.ended:
-        return []
+        return ()
     if question := table.fight.question:
-        return [_decision(table, question, table.pace.changed)]
-    return [_prompted(table, prompt) for prompt in rules.prompts(table.fight.board)]
+        return (_decision(table, question, table.pace.changed),)
+    return map(partial(_prompted, table), rules.prompts(table.fight.board))
 
 
 def find_decision(rules: AnyRules, table: Table, decision_id: str) -> Decision:
     """The open decision with that id, or a refusal that says why it is not open."""
-    for decision in open_decisions(rules, table):
+    for decision in _open(rules, table):
         if decision.id == decision_id:
             return decision
     if table.fight.ended:

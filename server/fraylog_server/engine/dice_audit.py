@@ -17,6 +17,8 @@ def dice_faults(
     body: Body, chain: ChainPosition, earlier: Sequence[tuple[Die, ...]]
 ) -> Iterator[str]:
     """`chain` is the position before the record, and `earlier` holds each earlier record's dice."""
+    if not (body.dice or body.anchor or body.link is not None or Rolled in map(type, body.events)):
+        return
     if any(not 1 <= die.face <= die.sides <= _MOST_SIDES for die in body.dice):
         yield "It holds a face that its die does not have."
         return

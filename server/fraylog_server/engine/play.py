@@ -122,14 +122,14 @@ class Play(Generic[B]):
             if not isinstance(earlier, Rolled) or earlier.roll != roll:
                 raise Diverged
             return earlier.faces
-        answer = SERVER_ROLLS
-        if self._reply or (roll.count and self._rolls_by_hand(roll.figure)):
-            about: dict[str, Value] = {"rule": roll.rule, "dice": roll.count, "sides": roll.sides}
+        answer, count = SERVER_ROLLS, roll.count
+        if self._reply or (count and self._rolls_by_hand(roll.figure)):
+            about: dict[str, Value] = {"rule": roll.rule, "dice": count, "sides": roll.sides}
             options = (SERVER_ROLLS, ENTER_FACES)
             answer = self._await_reply(Question(roll.figure, DICE, options, about))
             self.events.append(Answered(roll.figure, DICE, answer))
         if answer == SERVER_ROLLS:
-            dice = self._dice.draw(roll) if roll.count else ()
+            dice = self._dice.draw(roll) if count else ()
         else:
             faces = cast(tuple[int, ...], answer.args["faces"])
             dice = tuple([Die(roll.sides, face, "entered") for face in faces])

@@ -118,7 +118,7 @@ def _read_fields(
 
 
 def _read_struct(info: inspect.StructType, data: object, names: Names, place: str) -> Any:
-    given = _read_fields(info, data, names, place)
+    given = {} if data == {} else _read_fields(info, data, names, place)
     for field in info.fields:
         if field.required and field.name not in given:
             raise invalid(place, f'"{field.encode_name}" is missing.')
@@ -148,10 +148,12 @@ def _read_list(
 def _read_union(info: inspect.UnionType, data: object, names: Names, place: str) -> Any:
     if data is None and info.includes_none:
         return None
-    members = [each for each in info.types if not isinstance(each, inspect.NoneType)]
     shape = _SHAPES.get(type(data), ())
-    member = next((each for each in members if isinstance(each, shape)), members[0])
-    return _read(member, data, names, place)
+    for member in info.types:
+        if isinstance(member, shape):
+            return _read(member, data, names, place)
+    first = next(each for each in info.types if not isinstance(each, inspect.NoneType))
+    return _read(first, data, names, place)
 
 
 _LISTS = (inspect.TupleType, inspect.VarTupleType)

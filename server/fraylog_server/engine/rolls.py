@@ -39,8 +39,11 @@ class Roll(Frozen):
     @property
     def edge(self) -> int:
         """+1 to keep the higher of two dice, -1 the lower, 0 if neither applies or both do."""
-        values = [each.value for each in self.modifiers if each.on == "dice"]
-        return (max(values) > 0) - (min(values) < 0) if values else 0
+        better = worse = False
+        for each in self.modifiers:
+            if each.on == "dice":
+                better, worse = better or each.value > 0, worse or each.value < 0
+        return better - worse
 
     @property
     def count(self) -> int:

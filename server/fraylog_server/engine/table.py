@@ -91,7 +91,8 @@ class TableOf(Frozen, Generic[S, E]):
         return seat == BOT or self.seating.seats[seat].bot
 
     def rolls_by_hand(self, figure: Id) -> bool:
-        return not self.played_by_bot(figure) and self.seating.seats[self.seat_of(figure)].hand_dice
+        seat = self.seating.seats.get(self.seat_of(figure))
+        return bool(seat and seat.hand_dice and not seat.bot)
 
 
 Table: TypeAlias = TableOf[Any, Any]

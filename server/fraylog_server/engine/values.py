@@ -1,7 +1,7 @@
 """The small types that everything else is made of."""
 
 from collections.abc import Mapping
-from typing import Any, Protocol, Self, TypeAlias, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, TypeVar, dataclass_transform
 
 import msgspec
 
@@ -20,9 +20,13 @@ GM = "gm"
 class Frozen(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """The base of all state and events. A dict inside one is never changed in place."""
 
-    def but(self, **changes: Any) -> Self:
-        """A copy with some fields changed."""
-        return msgspec.structs.replace(self, **changes)
+    if TYPE_CHECKING:
+
+        def but(self, **changes: Any) -> Self:
+            """A copy with some fields changed."""
+
+    else:
+        but = msgspec.Struct.__replace__
 
 
 class Command(Frozen):

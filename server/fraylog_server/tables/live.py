@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, TypeAlias
 
 import structlog
@@ -69,6 +69,9 @@ class LiveTable:
         self.tasks = Tasks()
         self.unsure = False
         """Whether the store may hold a record of ours that we never heard back about."""
+        self.prepare: Callable[[Page], object] = lambda page: None
+        """Readies a new page for its watchers. It goes faster among other commits than among
+        their writes."""
         self._store = store
         self._on_automatic = on_automatic
         self._recent = deque([head], _RECENT_PAGES)
@@ -155,6 +158,9 @@ class LiveTable:
         metrics.RECORDS.inc(len(pages))
         for page in pages:
             self._publish(page)
+            if self._watchers:
+                with suppress(Exception):  # Each watcher will meet the fault, and report it.
+                    self.prepare(page)
             if wants_snapshot(page):
                 self.tasks.spawn(self.log.save_snapshot(page))
         if automatic:

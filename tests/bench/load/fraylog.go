@@ -13,7 +13,7 @@ import (
 const (
 	service     = "/fraylog.v1.TableService/"
 	windowBytes = 1 << 20
-	// The first byte of a WatchResponse or PlayResponse says which of its fields is set.
+	// The first byte of a WatchResponse or PlayResponse says which of its fields comes first.
 	tableTag   = 1<<3 | 2
 	updateTag  = 2<<3 | 2
 	receiptTag = 3<<3 | 2
@@ -99,7 +99,11 @@ func follow(
 			case updateTag:
 				arrivals <- arrival(seen.size)
 			case receiptTag:
+				// A receipt is short enough for one byte to give its length. An update may follow it.
 				arrivals <- receipt
+				if rest := seen.size - 2 - int(seen.start[1]); rest > 0 {
+					arrivals <- arrival(rest)
+				}
 			default:
 				log.Fatalf("refused: %q", seen.start[:min(seen.size, len(seen.start))])
 			}

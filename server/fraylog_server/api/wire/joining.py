@@ -11,7 +11,7 @@ _LENGTH_DELIMITED = 2
 
 
 def field(number: int) -> Callable[[bytes], bytes]:
-    """What wraps a serialized message as that field of its parent."""
+    """What wraps a serialized message, or an encoded string, as that field of its parent."""
     tag = _varint(number << 3 | _LENGTH_DELIMITED)
     return lambda message: tag + _varint(len(message)) + message
 

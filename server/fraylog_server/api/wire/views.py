@@ -23,9 +23,11 @@ from .joining import field
 ROLES = {"gm": pb.ROLE_GM, "player": pb.ROLE_PLAYER, "spectator": pb.ROLE_SPECTATOR}
 _PARTS_KEPT = 8192
 _AS_DECISION = field(pb.View.DECISIONS_FIELD_NUMBER)
+_AS_ID = field(command_pb2.Decision.ID_FIELD_NUMBER)
 _AS_OFFER = field(command_pb2.Decision.OFFERS_FIELD_NUMBER)
 _AS_DEFAULT = field(command_pb2.Decision.DEFAULT_COMMAND_FIELD_NUMBER)
 _AS_COMMAND = field(command_pb2.Offer.COMMAND_FIELD_NUMBER)
+_AS_DECISION_ID = field(command_pb2.Command.DECISION_ID_FIELD_NUMBER)
 # A Struct that holds a dict cannot be hashed, so its bytes are its key.
 _pack = msgspec.msgpack.Encoder().encode
 
@@ -93,27 +95,32 @@ def _overview(table: Table, drawing: Drawing) -> bytes:
     part = pb.View(
         caption=drawing.caption,
         turn=fight.board.turn,
-        deadline_ms=deadline_ms(table),
-        take_back_seat=table.pace.undo_seat,
+        deadline_ms=deadline_ms(table) or 0,
+        take_back_seat=table.pace.undo_seat or "",
         result=pb.Result(winner=fight.ended.winner) if fight.ended else None,
     )
     return b"".join([part.SerializeToString(), *map(_prop, drawing.links + drawing.items)])
 
 
 def _decision(rules: AnyRules, table: Table, decision: Decision) -> bytes:
-    answers = command_pb2.Command(decision_id=decision.id).SerializeToString()
-    part = command_pb2.Decision(
-        id=decision.id,
-        owner=decision.owner,
-        seat=table.seat_of(decision.owner),
-        question=question_text(rules, table, decision),
-        interrupts=table.fight.paused is not None,
-    )
-    parts = [part.SerializeToString(), _AS_DEFAULT(answers + _command(_pack(decision.default)))]
+    owner, question = decision.owner, question_text(rules, table, decision)
+    name = decision.id.encode()
+    answers = _AS_DECISION_ID(name)
+    parts = [
+        _AS_ID(name),
+        _asking(owner, table.seat_of(owner), question, table.fight.paused is not None),
+        _AS_DEFAULT(answers + _command(_pack(decision.default))),
+    ]
     for offer in offers(rules, table, decision):
         command, rest = _offer(_pack(offer))
         parts.append(_AS_OFFER(_AS_COMMAND(answers + command) + rest))
     return _AS_DECISION(b"".join(parts))
+
+
+@lru_cache(maxsize=_PARTS_KEPT)
+def _asking(owner: Id, seat: str, question: str, interrupts: bool) -> bytes:
+    part = command_pb2.Decision(owner=owner, seat=seat, question=question, interrupts=interrupts)
+    return part.SerializeToString()
 
 
 @lru_cache(maxsize=_PARTS_KEPT)

@@ -32,9 +32,9 @@ def draw(board: Board) -> Drawing:
     )
 
 
-def token(board: Board, who: Id) -> Token:
-    figure = board.figures[who]
-    return _token(figure, defense(board, figure).total, _stamina(board))
+def token(board: Board, figure: Id) -> Token:
+    drawn = board.figures[figure]
+    return _token(drawn, defense(board, drawn).total, _stamina(board))
 
 
 def kit() -> Kit:

@@ -41,12 +41,13 @@ def _rank(board: Board, figure: Figure) -> tuple[int, int]:
         means = melee_means(board, figure, inside=True)
         if any(weapon_of(board, figure, name).hands == 1 for name in means):
             return _ORDINARY, dx + HTH_BONUS
-    ahead = foes_in(board, figure, figure.front) if figure.standing else []
-    foes = [foe for foe in ahead if gap(figure, foe)]
-    bonus = max([FACING_BONUS[aspect(foe, figure)] for foe in foes], default=0)
+    bonus, charge = 0, False
+    for foe in foes_in(board, figure, figure.front) if figure.standing else ():
+        if gap(figure, foe):
+            bonus = max(bonus, FACING_BONUS[aspect(foe, figure)])
+            charge = charge or foe.id in figure.turn.charged or figure.id in foe.turn.charged
     if bonus and not melee_means(board, figure, inside=False):
         bonus = 0
-    charge = any(foe.id in figure.turn.charged or figure.id in foe.turn.charged for foe in foes)
     return _POLE_IN_A_CHARGE if charge and usable_pole(board, figure) else _ORDINARY, dx + bonus
 
 

@@ -3,7 +3,6 @@
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from ...engine.values import Cell, Frozen, Id
 from .catalog import Catalog, GripsWith, Shape
@@ -213,13 +212,12 @@ class Board(Frozen):
         return list(map(self.figures.__getitem__, self.roster))
 
     def with_figure(self, figure: Figure) -> "Board":
-        return replace(self, figures={**self.figures, figure.id: figure})
+        return self.but(figures={**self.figures, figure.id: figure})
 
     def changing(self, who: Id, /, **changes: object) -> "Board":
-        return self.with_figure(replace(self.figures[who], **changes))
+        return self.with_figure(self.figures[who].but(**changes))
 
     def noting(self, who: Id, /, **changes: object) -> "Board":
         """The board with changes to what a figure has done this turn."""
         figure = self.figures[who]
-        figure = replace(figure, turn=replace(figure.turn, **changes))
-        return replace(self, figures={**self.figures, who: figure})
+        return self.with_figure(figure.but(turn=figure.turn.but(**changes)))

@@ -59,30 +59,26 @@ def token(board: Board, figure: Figure) -> Token:
         not figure.conscious,
         HEADINGS[figure.facing],
         (figure.current_st, figure.st),
-        tuple(_sheet(board, figure)),
+        _sheet(board, figure),
         tuple(_conditions(board, figure)),
     )
 
 
-def _sheet(board: Board, figure: Figure) -> Iterator[Stat]:
-    body, dx = figure.body, adj_dx(board, figure)
-    yield Stat("ST", f"{figure.current_st} of {figure.st}")
-    yield Stat("adjDX", str(dx) if dx == figure.dx else f"{dx} (DX {figure.dx})")
-    yield Stat("MA", str(ma(board, figure)))
-    if figure.ready:
-        yield Stat("Ready", ", ".join(figure.in_hand))
-    if body.attack:
-        yield Stat("Attack", f"{body.attack} {body.damage}")
-    if figure.armor or body.stops:
-        yield Stat("Armor", f"{figure.armor or 'natural'}, stops {armor_stops(board, figure)}")
-    if figure.carried:
-        yield Stat("Carried", ", ".join(figure.carried))
-    if figure.talents:
-        yield Stat("Talents", ", ".join(figure.talents))
-    if body.size != (1, 1):
-        yield Stat("Size", str(size_of(figure)))
-    if figure.fatigue:
-        yield Stat("Fatigue", str(figure.fatigue))
+def _sheet(board: Board, figure: Figure) -> tuple[Stat, ...]:
+    body, dx, stops = figure.body, adj_dx(board, figure), armor_stops(board, figure)
+    stats = {
+        "ST": f"{figure.current_st} of {figure.st}",
+        "adjDX": str(dx) if dx == figure.dx else f"{dx} (DX {figure.dx})",
+        "MA": str(ma(board, figure)),
+        "Ready": ", ".join(filter(None, figure.ready)),
+        "Attack": body.attack and f"{body.attack} {body.damage}",
+        "Armor": f"{figure.armor or 'natural'}, stops {stops}" if figure.armor or stops else "",
+        "Carried": ", ".join(figure.carried),
+        "Talents": ", ".join(figure.talents),
+        "Size": "" if body.size == (1, 1) else str(size_of(figure)),
+        "Fatigue": str(figure.fatigue or ""),
+    }
+    return tuple([Stat(label, value) for label, value in stats.items() if value])
 
 
 def _conditions(board: Board, figure: Figure) -> Iterator[str]:

@@ -1,36 +1,24 @@
 """Who engages whom."""
 
-from collections.abc import Collection, Mapping, Sequence
-from operator import attrgetter
+from collections.abc import Collection
 
-from ...engine.values import Cell, Id
+from ...engine.values import Id
 from .board import Board, Figure
-from .memo import per
+from .hexes import within_one
 from .space import occupants
-
-
-@per(attrgetter("figures"))
-def fronts(board: Board) -> Mapping[Cell, Sequence[Figure]]:
-    """The active figures that have each hex in front of them."""
-    index: dict[Cell, list[Figure]] = {}
-    for figure in board.everyone():
-        if figure.status == "active":
-            for cell in figure.front:
-                index.setdefault(cell, []).append(figure)
-    return index
 
 
 def engagers(board: Board, figure: Figure, ignoring: Collection[Id] = ()) -> list[Figure]:
     """The enemies that engage it where it is; none if they are too few for its size."""
-    facing_it, sharing = fronts(board), occupants(board)
+    index = occupants(board)
     found: dict[Id, Figure] = {}
     for cell in figure.cells:
-        for other in facing_it.get(cell, ()):
-            if other.side != figure.side:
-                found[other.id] = other
-        for other in sharing.get(cell, ()):
-            if other.side != figure.side and other.active and (other.upright or not figure.upright):
-                found[other.id] = other
+        for near in within_one(cell):
+            for other in index.get(near, ()):
+                if other.side == figure.side or not other.active:
+                    continue
+                if (other.upright or not figure.upright) if near == cell else cell in other.front:
+                    found[other.id] = other
     if not found:
         return []
     enemies = [o for o in found.values() if o.id not in ignoring and _reaches(board, o, figure)]

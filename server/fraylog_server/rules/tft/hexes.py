@@ -36,6 +36,11 @@ def neighbors(cell: Cell, facing: Facing = "n") -> list[Cell]:
     return [plus(cell, STEPS[each]) for each in FAN[facing]]
 
 
+@lru_cache(maxsize=8192)
+def within_one(cell: Cell) -> tuple[Cell, ...]:
+    return (cell, *neighbors(cell))
+
+
 def direction(start: Cell, end: Cell) -> Facing | None:
     """The direction of a single step, or None if the hexes are not adjacent."""
     return _DIRECTIONS.get(minus(end, start))

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from ...engine.values import Cell
 from .board import Figure
-from .engagement import fronts
 from .hexes import FAN, STEPS, Facing, plus
 from .routes import STRAIGHT_STEPS, Walker
-from .space import occupants, on_map, walls
+from .space import foes_of, occupants, on_map, walls
 
 
 class Stop(NamedTuple):
@@ -39,7 +38,8 @@ def explore(
     The nearest come first, counting the `estimate` of what is left to a goal.
     """
     board, start = walker.board, walker.start
-    busy, watched, blocked = occupants(board), fronts(board), walls(board)
+    busy, blocked = occupants(board), walls(board)
+    watched = {cell for foe in foes_of(board, start) for cell in foe.front}
     long_body = start.body.shape is not None
     seen: set[object] = set()
     ticket = count()

@@ -25,6 +25,9 @@ def occupants(board: Board) -> Mapping[Cell, Sequence[Figure]]:
     """The figures in each occupied hex, in the scenario's order."""
     index: dict[Cell, list[Figure]] = {}
     for figure in board.everyone():
+        if figure.body.shape is None and figure.at not in index:
+            index[figure.at] = [figure]
+            continue
         for cell in figure.cells:
             index.setdefault(cell, []).append(figure)
     return index
@@ -35,8 +38,11 @@ def on_map(board: Board, cell: Cell) -> bool:
 
 
 def figures_in(board: Board, cells: Iterable[Cell]) -> list[Figure]:
-    index = occupants(board)
-    return list({each.id: each for cell in cells for each in index.get(cell, ())}.values())
+    index, found = occupants(board), {}
+    for cell in cells:
+        for each in index.get(cell, ()):
+            found[each.id] = each
+    return list(found.values())
 
 
 def foes_of(board: Board, figure: Figure) -> list[Figure]:

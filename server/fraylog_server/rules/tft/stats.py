@@ -26,7 +26,7 @@ def dx_modifiers(board: Board, figure: Figure) -> tuple[Modifier, ...]:
         modifiers.append(Modifier("injury.weak", -3))
     if figure.off_balance_until >= board.turn:
         modifiers.append(Modifier("grapple.blunder", -4))
-    return (*modifiers, *hold_modifiers(board, figure))
+    return (*modifiers, *hold_modifiers(board, figure)) if board.holds else tuple(modifiers)
 
 
 def adj_dx(board: Board, figure: Figure) -> int:

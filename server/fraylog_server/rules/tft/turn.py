@@ -10,7 +10,6 @@ from .defense import DECLINE
 from .events.turns import ActorCalled, PhaseBegan, SideCalled, TurnBegan
 from .initiative import leaders, moving_order, settle_initiative
 from .injury import end_spent_shock, review
-from .memo import per
 from .posture import rise
 from .ranged import reload_crossbows
 from .retreat import retreat_hexes
@@ -18,7 +17,6 @@ from .retreat import retreat_hexes
 MOVE_FIRST, STAY, PASS = Command("move-first"), Command("stay"), Command("pass")
 
 
-@per(lambda board: board)
 def prompts(board: Board) -> list[Prompt]:
     match board.phase:
         case "choice" if leader := leaders(board).get(board.side):
