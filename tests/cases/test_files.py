@@ -80,6 +80,8 @@ def test_an_unknown_name_gives_the_file_the_place_and_the_nearest(old, new, plac
         ("st = 12", 'st = "twelve"', "whole number"),
         ("st = 12", "st = 12\nST = 13", "given twice"),
         ("st = 12", "st = = 12", "not valid TOML"),
+        ("st = 12", "st\N{NO-BREAK SPACE}= 12", "reads: st<no-break space>= 12"),
+        ('"tft"', "\N{LEFT DOUBLE QUOTATION MARK}tft", "<left double quotation mark>tft"),
         ('rules = "tft"', "", '"rules" is missing'),
     ],
 )

@@ -70,7 +70,7 @@ def person(link):
 def test_a_script_plays_a_fight_to_its_end(server, sample, seat, bots, line):
     shown = piped(server.open_table(sample, seed=2, bots=bots)[seat], line * 2000)
     assert re.search(r"\[\d+\] .*\n? .* rolls \d+", shown)
-    assert re.search(r"Result: (red|blue) wins\.\n$", shown)
+    assert re.search(r"Result: the (red|blue) side wins\.\n$", shown)
 
 
 def test_the_end_of_the_input_ends_it_even_while_others_decide(links):

@@ -56,7 +56,7 @@ def test_a_saved_fight_is_the_one_in_the_report_and_verifies(simulate, capsys):
     assert longest["turns"] == max(map(int, report["turns"]["histogram"]))
     for side in ("red", "blue"):
         number = report["examples"]["wins"][side]
-        assert f"{side} wins" in simulate(MIRRORED, f"--save {number} --out a.fray")
+        assert f"the {side} side wins" in simulate(MIRRORED, f"--save {number} --out a.fray")
         assert main(["verify", "a.fray", "--json"]) == 0
         assert json.loads(capsys.readouterr().out)["ok"]
 

@@ -63,14 +63,12 @@ async def test_a_fight_is_played_to_its_end_and_replayed(own_server, visit, tmp_
     while await play_one_decision([red, blue, gm]):
         pass
     verdict, records = await red.banner.inner_text(), await red.records()
-    assert verdict in ("Red wins", "Blue wins")
+    assert verdict in ("The red side wins", "The blue side wins")
     for each in everyone:
         await expect(each.banner).to_have_text(verdict)
         assert await each.records() == records
         assert await each.page.evaluate("window.neverReloaded")
-    await expect(spectator.figure("ada" if verdict == "Blue wins" else "bram")).to_contain_class(
-        "out"
-    )
+    await expect(spectator.figure("ada" if "blue" in verdict else "bram")).to_contain_class("out")
     await assert_markup_is_text(blue)
     assert not await blue.overflows()
 

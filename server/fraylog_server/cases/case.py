@@ -80,7 +80,8 @@ def read_case(document: dict[str, Any]) -> Case:
     if len(steps) > MAX_STEPS:
         raise over_limit("steps", MAX_STEPS)
     covers = read(tuple[Rule, ...], own.get("covers", ()), lambda _: rules.rule_index, "covers")
-    return Case(rules, read(str, own.get("title", ""), place="title"), fight, steps, covers)
+    title = read(str, own.get("title", ""), place="title") or "Untitled case"
+    return Case(rules, title, fight, steps, covers)
 
 
 def _with_case_options(rules: AnyRules, scenario: dict[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,9 @@
 
 import difflib
 import io
+import re
 import tomllib
+import unicodedata
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +18,7 @@ MAX_BYTES = 1 << 20
 # The TOML parser's cost grows with the square of a dotted key's depth.
 MAX_DOTS_IN_A_LINE = 200
 _NEAR_MISS = 0.8
+_QUOTED_CHARACTERS = 80
 
 
 def read_file(path: Path) -> bytes:
@@ -40,7 +43,18 @@ def parse(data: bytes) -> dict[str, Any]:
     except RecursionError:
         raise Refusal("", "its keys or lists nest too deeply.", Reason.OVER_LIMIT) from None
     except ValueError as error:
-        raise invalid("", f"this is not valid TOML: {error}.") from None
+        raise invalid("", f"this is not valid TOML: {error}.{_line_at(error, text)}") from None
+
+
+def _line_at(error: ValueError, text: str) -> str:
+    """The line at fault, with what is not plain ASCII spelled out: a curly quote, an odd space."""
+    at = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+    if not at:
+        return ""
+    line = text.split("\n")[int(at[1]) - 1][:_QUOTED_CHARACTERS]
+    return " That line reads: " + "".join(
+        each if each.isascii() else f"<{unicodedata.name(each, '?').lower()}>" for each in line
+    )
 
 
 def split_keys(

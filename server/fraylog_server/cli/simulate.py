@@ -134,6 +134,6 @@ def _save(trial: "Trial", number: int, out: Path, as_json: bool) -> None:
     result = arena.result(step.table)
     if as_json:
         return print_json({"fight": number, **to_builtins(result), "file": str(out)})
-    ending = f"{result.winner} wins" if result.winner else "a draw"
+    ending = f"the {result.winner} side wins" if result.winner else "a draw"
     ending = ending if result.finished else "stopped unfinished"
     return screen().say(f"Fight {number}: {ending} in turn {result.turns}. Saved as {out}.")

@@ -13,7 +13,7 @@ _GAPS = re.compile(r"[\s_-]+")
 
 def fold_name(name: str) -> str:
     """A name without its letter case, outer spaces, or choice of space, hyphen or underscore."""
-    return _GAPS.sub(" ", unicodedata.normalize("NFC", name).strip().casefold())
+    return _GAPS.sub(" ", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
 def match_name(name: str, known: Collection[str], what: str, place: str = "") -> str:

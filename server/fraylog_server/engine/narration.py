@@ -151,7 +151,7 @@ def _fight_sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> 
         case Ended(winner=None):
             return "The fight ends in a draw."
         case Ended():
-            return f"The fight is over: {event.winner} wins."
+            return f"The fight is over: the {event.winner} side wins."
     return None
 
 

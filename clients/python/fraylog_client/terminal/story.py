@@ -82,6 +82,7 @@ def standing(view: View) -> Text:
     """Who is waited for, or how the fight ended."""
     if view.HasField("result"):
         won = view.result.HasField("winner")
-        return text((f"Result: {view.result.winner} wins." if won else "Result: a draw.", "bold"))
+        ending = f"the {view.result.winner} side wins" if won else "a draw"
+        return text((f"Result: {ending}.", "bold"))
     waited_for = ", ".join(decider(view, decision) for decision in view.decisions)
     return text((f"Waiting for {waited_for}.", "italic"))

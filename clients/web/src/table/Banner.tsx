@@ -4,13 +4,12 @@ import type { View } from "fraylog-client";
 import { BellRing, History, Hourglass, Timer, Trophy, WifiOff } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { Button } from "../ui/controls";
-import { seatTitle } from "../ui/Links";
 import { grouped, listed } from "../ui/lists";
 import { nameIn } from "./fight";
 import type { Scene } from "./TableScreen";
 
 export const verdict = ({ result }: View): string =>
-  result?.winner === undefined ? "The fight is a draw" : `${seatTitle(result.winner)} wins`;
+  result?.winner === undefined ? "The fight is a draw" : `The ${result.winner} side wins`;
 
 /** "Ada and Bram (red); Cato (the bot)". */
 function awaited(view: View, ownSeat?: string): string {
