@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from operator import attrgetter
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from ...engine.rolls import Modifier, present
 from ...engine.values import Id
@@ -11,6 +12,7 @@ from .board import Board, Figure, Hold
 from .memo import per
 from .space import gap
 
+Size: TypeAlias = tuple[int, int]
 HEAD_PENALTY = 3
 LARGE = 3
 """From this size on, a grappler need not enter its victim's hex."""
@@ -60,7 +62,7 @@ def size_penalty(grappler: Figure, victim: Figure) -> int:
     return _penalty_for(grappler.body.size, victim.body.size)
 
 
-def _penalty_for(size: tuple[int, int], victim: tuple[int, int]) -> int:
+def _penalty_for(size: Size, victim: Size) -> int:
     thirds = 3 * size[0] * victim[1] // (size[1] * victim[0])
     return next((penalty for least, penalty in _PENALTY_FROM_THIRDS if thirds >= least), 0)
 
@@ -69,15 +71,21 @@ def hold_modifiers(board: Board, victim: Figure) -> tuple[Modifier, ...]:
     holds = holds_on(board, victim)
     if not holds:
         return ()
-    swarm = {each.id: each for each in holders(board, victim) if not size_penalty(each, victim)}
-    single = [hold for hold in holds if hold.by not in swarm]
-    sizes = sum(size_penalty(board.figures[hold.by], victim) for hold in single)
-    heads = sum(hold.part == "head" for hold in single)
+    return _modifiers_of(
+        tuple([(hold, board.figures[hold.by].body.size) for hold in holds]), victim.body.size
+    )
+
+
+@lru_cache(maxsize=1024)
+def _modifiers_of(sized: tuple[tuple[Hold, Size], ...], victim: Size) -> tuple[Modifier, ...]:
+    """`sized` has each hold with its holder's size."""
+    holds = [hold for hold, _ in sized]
+    swarm = {hold.by: Fraction(*size) for hold, size in sized if not _penalty_for(size, victim)}
+    heads = sum(hold.part == "head" for hold in holds if hold.by not in swarm)
     heads += any(hold.part == "head" for hold in holds if hold.by in swarm)
-    together = sum(map(size_of, swarm.values())).as_integer_ratio()
     return present(
-        Modifier("grapple.penalty", -sizes),
-        Modifier("grapple.swarm", -_penalty_for(together, victim.body.size)),
+        Modifier("grapple.penalty", -sum(_penalty_for(size, victim) for _, size in sized)),
+        Modifier("grapple.swarm", -_penalty_for(sum(swarm.values()).as_integer_ratio(), victim)),
         Modifier("grapple.head", -HEAD_PENALTY * heads),
         Modifier("grapple.tighten", -sum(hold.tightened for hold in holds)),
     )

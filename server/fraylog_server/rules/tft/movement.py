@@ -1,6 +1,7 @@
 """A figure's move."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any, ClassVar, Self
 
 from ...engine.actions import Action
@@ -9,7 +10,7 @@ from ...engine.offers import Blank, Offer, Option
 from ...engine.play import Play
 from ...engine.reading import FigureId, Path
 from ...engine.refusal import Refusal
-from ...engine.values import Cell, Id
+from ...engine.values import Cell, Command, Id
 from .board import Board, Figure
 from .catalog import NOTHING
 from .checks import Contest, check, contest_forecast, wins_contest
@@ -63,6 +64,13 @@ class Move(Action[Board]):
     target: FigureId | None = None
     enter: Entry | None = None
     drop: ItemOrNothing = NOTHING
+
+    def command(self) -> Command:
+        """Only a tackler is asked what it drops."""
+        command = super().command()
+        if self.enter == "tackle" or self.drop != NOTHING:
+            return command
+        return command.but(args={name: arg for name, arg in command.args.items() if name != "drop"})
 
     def _entry(self, board: Board, me: Figure) -> tuple[Entry | None, Figure | None]:
         """How the move ends in an enemy's hex, and whose. A prone one's needs no saying."""
@@ -142,10 +150,10 @@ class Move(Action[Board]):
     @classmethod
     def offers(cls, board: Board, who: Id) -> Iterator[Offer]:
         me = board.figures[who]
-        drags = hobbled(board, me) == "half"
-        if drags or not held_fast(board, me, lets_go=me.standing and in_hth(board, me)):
-            label = "Fly" if me.flying else "Move" if me.standing else "Crawl or turn"
-            yield cls.open_offer("Drag your holders along" if drags else label)
+        if hobbled(board, me) == "half":
+            yield _plain_move("Drag your holders along")
+        elif not board.holds or not held_fast(board, me, lets_go=me.standing and in_hth(board, me)):
+            yield _plain_move("Fly" if me.flying else "Move" if me.standing else "Crawl or turn")
         if me.flying:
             yield cls.open_offer("Fly and land", land=True)
         elif me.body.flying_ma and cls(fly=True).is_legal(board, who):
@@ -226,6 +234,9 @@ class Move(Action[Board]):
                 label = f"Into {foe.name}'s hex, from the {aspect(foe, stop.figure)}"
                 return Option(label, move.path, cell)
         return None
+
+
+_plain_move = cache(Move.open_offer)
 
 
 def _moved(before: Figure, route: Route) -> Moved:

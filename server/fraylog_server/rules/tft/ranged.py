@@ -50,8 +50,9 @@ def _standing_in(
     board: Board, line: list[Cell], ends: tuple[Id, Id]
 ) -> tuple[tuple[Figure, Cell], ...]:
     found: dict[Id, tuple[Figure, Cell]] = {}
+    index = occupants(board)
     for cell in line:
-        for figure in occupants(board).get(cell, ()):
+        for figure in index.get(cell, ()):
             if figure.standing and not figure.flying and figure.id not in ends:
                 found.setdefault(figure.id, (figure, cell))
     return tuple(found.values())

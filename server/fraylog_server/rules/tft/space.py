@@ -34,7 +34,8 @@ def occupants(board: Board) -> Mapping[Cell, Sequence[Figure]]:
 
 
 def on_map(board: Board, cell: Cell) -> bool:
-    return distance(cell, (0, 0)) <= board.arena.radius
+    q, r = cell
+    return max(abs(q), abs(r), abs(q + r)) <= board.arena.radius
 
 
 def figures_in(board: Board, cells: Iterable[Cell]) -> list[Figure]:

@@ -16,7 +16,7 @@ from .defense import DECLINE
 from .events.grappling import Tackled, Wrestled
 from .events.moving import FellShort, KeptFooting, Tried
 from .events.turns import Acted
-from .hands import after_dropping, check_free_grip, drop, drop_choices
+from .hands import after_dropping, check_free_grip, drop, freeing_drops
 from .hexes import STEPS, plus, toward
 from .hitting import free_hit, note_swoop
 from .holds import size_of
@@ -40,7 +40,8 @@ def check_tackle(board: Board, tackler: Figure, inside: Figure, target: Figure, 
         raise Refusal("tackle.attempt", f"{tackler.name} must be standing to tackle.")
     if not target.upright:
         raise Refusal("tackle.attempt", f"{target.name} is already on the ground.")
-    if size_of(target) > MOST_TIMES_LARGER * size_of(tackler):
+    unlike = target.body.size != tackler.body.size
+    if unlike and size_of(target) > MOST_TIMES_LARGER * size_of(tackler):
         raise Refusal("tackle.attempt", f"{target.name} is too big for {tackler.name} to tackle.")
     refuse(held_fast(board, tackler))
     check_free_grip(board, tackler, item, "tackle.attempt")
@@ -181,4 +182,5 @@ class Tackle(Deed):
     @classmethod
     def candidates(cls, board: Board, who: Id) -> list[Self]:
         me = board.figures[who]
-        return [cls(foe.id, it) for foe in foes_in(board, me, me.front) for it in drop_choices(me)]
+        foes = [foe for foe in foes_in(board, me, me.front) if foe.upright]
+        return [cls(foe.id, item) for foe in foes for item in freeing_drops(board, me)]
