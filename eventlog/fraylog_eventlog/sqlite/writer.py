@@ -6,6 +6,7 @@ appends is a single statement, whatever its size, and a trigger does the work fo
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
@@ -17,6 +18,12 @@ from typing import NamedTuple
 from ..sql import NO_SUCH_TABLE, NOT_NEXT, Row, Statement, insert
 from ..store import NoSuchTable, Unavailable
 from .files import translating
+
+# After a crowded group the writer lets the next one gather. A busy server spends less on few
+# large groups than on many small ones, and a quiet one never waits.
+_CROWD = 3
+_GATHER_SECONDS_EACH = 0.004
+_MOST_GATHER_SECONDS = 0.02
 
 _APPENDS = f"""
 CREATE TEMP VIEW appends (table_id, seq, seat, command_id, marked, hash, body, due_ms)
@@ -76,6 +83,8 @@ class Writer:
                 self._commit(group)
             if len(group) < len(waiting):
                 return
+            if len(group) >= _CROWD:
+                time.sleep(min(len(group) * _GATHER_SECONDS_EACH, _MOST_GATHER_SECONDS))
 
     def _commit(self, group: list[_Job]) -> None:
         try:

@@ -93,10 +93,15 @@ class FightOf(Frozen, Generic[S, E]):
 Fight: TypeAlias = FightOf[Any, Any]
 
 
+_OF_THE_FIGHT = frozenset({Began, Closed, Asked, Answered, Tweaked, TweakUsed, Ended})
+
+
 def evolve_fight(fight: Fight, event: Event) -> Fight:
     """The fight after one event. It copies facts in, and never rolls or judges."""
     board, paused, tweaks, ended = fight.board, fight.paused, fight.tweaks, fight.ended
     match event:
+        case _ if type(event) not in _OF_THE_FIGHT:
+            board = event.apply(board)
         case Began():
             return fight.but(paused=Paused(board, tweaks, event.actor, event.command))
         case Closed():
@@ -111,8 +116,6 @@ def evolve_fight(fight: Fight, event: Event) -> Fight:
             tweaks = without(tweaks, event.tweak)
         case Ended():
             ended = event
-        case _:
-            board = event.apply(board)
     if paused:
         paused = paused.but(events=(*paused.events, event))
     return FightOf(board, paused, tweaks, ended)

@@ -72,39 +72,32 @@ def _fields_by_key(kind: Any) -> dict[str, inspect.Field]:
 
 
 def _read(info: inspect.Type, data: object, names: Names, place: str) -> Any:
-    match info:
-        case inspect.StructType():
-            return _read_struct(info, data, names, place)
-        case inspect.IntType():
-            return _read_number(info, data, place)
-        case inspect.TupleType():
-            items = _list(data, place)
-            if len(items) != len(info.item_types):
-                raise invalid(place, f"expected {len(info.item_types)} values, not {len(items)}.")
-            pairs = zip(info.item_types, items, strict=True)
-            return tuple([_read(each, item, names, place) for each, item in pairs])
-        case inspect.VarTupleType():
-            return _read_list(info, data, names, place)
-        case inspect.Metadata(extra={"names": str(kind)}):
-            return match_name(_text(data, place), names(kind), kind, place)
-        case inspect.Metadata():
-            return _read(info.type, data, names, place)
-        case inspect.UnionType():
-            return _read_union(info, data, names, place)
-        case inspect.LiteralType():
-            spellings = {str(value): value for value in info.values}
-            return spellings[match_name(str(data), spellings, "value", place)]
-        case inspect.StrType():
-            return _read_text(info, data, place)
-        case inspect.BoolType():
-            if not isinstance(data, bool):
-                raise _expected("true or false", data, place)
-            return data
-        case inspect.DictType():
-            return _read_dict(info, data, names, place)
-        case inspect.AnyType():
-            return data
-    raise TypeError(f"cannot read a {info}")
+    return _READERS[type(info)](info, data, names, place)
+
+
+def _read_tuple(info: inspect.TupleType, data: object, names: Names, place: str) -> tuple[Any, ...]:
+    items = _list(data, place)
+    if len(items) != len(info.item_types):
+        raise invalid(place, f"expected {len(info.item_types)} values, not {len(items)}.")
+    pairs = zip(info.item_types, items, strict=True)
+    return tuple([_read(each, item, names, place) for each, item in pairs])
+
+
+def _read_annotated(info: inspect.Metadata, data: object, names: Names, place: str) -> Any:
+    if kind := (info.extra or {}).get("names"):
+        return match_name(_text(data, place), names(kind), kind, place)
+    return _read(info.type, data, names, place)
+
+
+def _read_literal(info: inspect.LiteralType, data: object, _: Names, place: str) -> Any:
+    spellings = {str(value): value for value in info.values}
+    return spellings[match_name(str(data), spellings, "value", place)]
+
+
+def _read_flag(info: inspect.BoolType, data: object, _: Names, place: str) -> bool:
+    if not isinstance(data, bool):
+        raise _expected("true or false", data, place)
+    return data
 
 
 def _read_fields(
@@ -167,7 +160,7 @@ _SHAPES: dict[type, tuple[type, ...]] = {
 }
 
 
-def _read_number(info: inspect.IntType, data: object, place: str) -> int:
+def _read_number(info: inspect.IntType, data: object, _: Names, place: str) -> int:
     if type(data) is not int:
         raise _expected("a whole number", data, place)
     lowest = -limits.NUMBER if info.ge is None else info.ge
@@ -177,11 +170,26 @@ def _read_number(info: inspect.IntType, data: object, place: str) -> int:
     return data
 
 
-def _read_text(info: inspect.StrType, data: object, place: str) -> str:
+def _read_text(info: inspect.StrType, data: object, _: Names, place: str) -> str:
     text = _text(data, place).strip()
     longest = info.max_length or limits.TEXT_CHARACTERS
     _check_length(len(text), info.min_length, longest, "characters", place)
     return text
+
+
+_READERS: dict[type, Callable[[Any, object, Names, str], Any]] = {
+    inspect.StructType: _read_struct,
+    inspect.DictType: _read_dict,
+    inspect.TupleType: _read_tuple,
+    inspect.VarTupleType: _read_list,
+    inspect.UnionType: _read_union,
+    inspect.Metadata: _read_annotated,
+    inspect.LiteralType: _read_literal,
+    inspect.IntType: _read_number,
+    inspect.StrType: _read_text,
+    inspect.BoolType: _read_flag,
+    inspect.AnyType: lambda info, data, names, place: data,
+}
 
 
 def _check_length(length: int, shortest: int | None, longest: int, unit: str, place: str) -> None:

@@ -84,10 +84,10 @@ def _in_doubt(board: Board) -> list[Id]:
     return [
         each.id
         for each in board.everyone()
-        if each.id in held
+        if (st := each.st - each.wounds - each.fatigue) == 0
+        or each.status != ("active" if st > 0 else "dead")
         or each.last_shot_taken
-        or each.status != ("active" if each.wounds + each.fatigue < each.st else "dead")
-        or each.wounds + each.fatigue == each.st
+        or each.id in held
     ]
 
 

@@ -86,17 +86,18 @@ class _GroundKeys(Frozen):
     at: Cell
 
 
+_BESIDES_ITEMS = {"item": (), "item to drop": (NOTHING,), "weapon": (BARE_HANDS,)}
+
+
 def catalog_names(catalog: Catalog, kind: str) -> Collection[str]:
-    items = [*catalog.weapons, *catalog.shields]
-    known: dict[str, Collection[str]] = {
-        "item": items,
-        "item to drop": [*items, NOTHING],
-        "weapon": [*items, BARE_HANDS],
-        "armor": [*catalog.armor, NO_ARMOR],
-        "creature": catalog.creatures,
-        "talent": TALENTS,
-    }
-    return known[kind]
+    match kind:
+        case "armor":
+            return [*catalog.armor, NO_ARMOR]
+        case "creature":
+            return catalog.creatures
+        case "talent":
+            return TALENTS
+    return [*catalog.weapons, *catalog.shields, *_BESIDES_ITEMS[kind]]
 
 
 def set_up(scenario: Mapping[str, object]) -> Board:
