@@ -6,13 +6,12 @@ appends is a single statement, whatever its size, and a trigger does the work fo
 
 import asyncio
 import sqlite3
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from queue import SimpleQueue
-from threading import Thread
+from threading import Event, Thread
 from typing import NamedTuple
 
 from ..sql import NO_SUCH_TABLE, NOT_NEXT, Row, Statement, insert
@@ -20,8 +19,10 @@ from ..store import NoSuchTable, Unavailable
 from .files import translating
 
 # After a crowded group the writer lets the next one gather. A busy server spends less on few
-# large groups than on many small ones, and a quiet one never waits.
+# large groups than on many small ones, and a quiet one never waits. A full group goes at once, so
+# that the event loop has other tables to serve while it is synced.
 _CROWD = 3
+_FULL_GROUP = 16
 _GATHER_SECONDS_EACH = 0.004
 _MOST_GATHER_SECONDS = 0.02
 
@@ -56,6 +57,7 @@ class Writer:
         self._path = path
         self._loop = asyncio.get_running_loop()
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._full = Event()
         self._closed = False
         self._thread = Thread(target=self._run, name="fraylog-writer", daemon=True)
         self._thread.start()
@@ -68,6 +70,8 @@ class Writer:
             raise Unavailable("the store is closed")
         done = self._loop.create_future()
         self._jobs.put(_Job(appends, statements, done))
+        if self._jobs.qsize() >= _FULL_GROUP:
+            self._full.set()
         return done
 
     async def close(self) -> None:
@@ -79,12 +83,13 @@ class Writer:
         while True:
             waiting = [self._jobs.get()]
             waiting += [self._jobs.get() for _ in range(self._jobs.qsize())]
+            self._full.clear()
             if group := [job for job in waiting if job]:
                 self._commit(group)
             if len(group) < len(waiting):
                 return
             if len(group) >= _CROWD:
-                time.sleep(min(len(group) * _GATHER_SECONDS_EACH, _MOST_GATHER_SECONDS))
+                self._full.wait(min(len(group) * _GATHER_SECONDS_EACH, _MOST_GATHER_SECONDS))
 
     def _commit(self, group: list[_Job]) -> None:
         try:
