@@ -127,10 +127,11 @@ def test_a_command_from_the_wrong_seat_is_caught(fight):
     assert found(bodies) == [(2, "ruling")]
 
 
-def test_a_rewind_to_a_state_that_never_was_is_caught():
+@pytest.mark.parametrize("named", [1, 3, -1, 10**6])
+def test_a_rewind_to_another_state_than_the_gm_asked_for_is_caught(named):
     fight = play_smart(open_fight("duel"))
     seq = give(fight, "gm", "rewind", to=1, why="Again").body.seq
-    rewound = fight.bodies[seq].events[0].but(fight=fight.fight_at(3))
+    rewound = fight.bodies[seq].events[0].but(to=named, fight=fight.fight_at(3))
     assert found(with_event(fight, seq, 0, rewound)) == [(seq, "ruling")]
 
 

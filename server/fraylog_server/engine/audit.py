@@ -4,7 +4,7 @@ A record that today's rules would decide otherwise is a problem if it claims tod
 a difference if it was made under others.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import zip_longest
 
@@ -14,13 +14,15 @@ from .dice_audit import dice_faults
 from .evolve import fold, opening
 from .fight import Fight
 from .narration import narrate
-from .records import Body, codec, digest, plain
+from .records import Body, Codec, codec, digest, plain
 from .refusal import Refusal
 from .rolls import Roll, Rolled
 from .ruleset import AnyRules
 from .table import SERVER, Table
 from .table_events import Failed, Forked, Opened, Rewound, Ruled
 from .values import Frozen
+
+_REWOUND = str(Rewound.__struct_config__.tag).encode()
 
 
 class Finding(Frozen):
@@ -39,14 +41,25 @@ class Report(Frozen):
 
 
 def audit(rules: AnyRules, bodies: Iterable[bytes]) -> Report:
-    auditor, decoder = _Auditor(rules), codec(rules)
-    for seq, data in enumerate(bodies):
+    stored, decoder = list(bodies), codec(rules)
+    auditor = _Auditor(rules, _returned_to(decoder, stored))
+    for seq, data in enumerate(stored):
         try:
             auditor.add(seq, decoder.body(seq, data))
         except Refusal as refusal:
             auditor.report.problems.append(Finding(seq, "unreadable", refusal.message))
             break
     return auditor.report.but(state=digest(auditor.table.fight) if auditor.table else "")
+
+
+def _returned_to(decoder: Codec, bodies: Iterable[bytes]) -> set[int]:
+    """The records that rewinds go back to. The audit keeps the fight as it was at these alone."""
+    found = set()
+    with suppress(Refusal):  # The audit itself stops there, and says why.
+        for seq, data in enumerate(bodies):
+            events = decoder.body(seq, data).events if _REWOUND in data else ()
+            found.update([event.to for event in events if isinstance(event, Rewound)])
+    return found
 
 
 class _OutOfDice(Exception):
@@ -66,11 +79,12 @@ class _RecordedDice:
 
 
 class _Auditor:
-    def __init__(self, rules: AnyRules) -> None:
+    def __init__(self, rules: AnyRules, returned_to: Collection[int]) -> None:
         self.report = Report([], [], [])
         self.table: Table | None = None
         self._rules = rules
-        self._fights: list[Fight] = []
+        self._returned_to = returned_to
+        self._fights: dict[int, Fight] = {}
         self._dice: list[tuple[Die, ...]] = []
         self._command_ids: set[tuple[str, str]] = set()
         self._numbering = 0
@@ -94,7 +108,8 @@ class _Auditor:
                 self.report.differences.append(Finding(seq, "rules", text))
         self.report.marks.extend(self._marks(seq, before, after, body))
         self.table, self._version = after, body.rules_version
-        self._fights.append(after.fight)
+        if seq in self._returned_to:
+            self._fights[seq] = after.fight
         self._dice.append(body.dice)
 
     def _order_faults(self, seq: int, body: Body) -> Iterator[str]:
@@ -113,9 +128,7 @@ class _Auditor:
                 total = event.roll.kept(event.faces or (0,)) + event.roll.bonus
                 if (event.total, event.needs) != (total, event.roll.needs):
                     return f"Its {event.roll.rule} roll does not add up."
-            elif isinstance(event, Rewound) and not (
-                0 <= event.to < len(self._fights) and event.fight == self._fights[event.to]
-            ):
+            elif isinstance(event, Rewound) and event.fight != self._fights.get(event.to):
                 return f"It does not return the fight to how it was after record {event.to}."
         return None
 

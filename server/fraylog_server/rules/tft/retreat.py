@@ -1,5 +1,6 @@
 """Forcing a retreat."""
 
+from collections.abc import Iterator
 from typing import ClassVar, Self
 
 from ...engine.offers import Blank
@@ -12,22 +13,24 @@ from .deeds import RETREAT, Enumerated, refuse
 from .events.turns import RetreatSettled
 from .hexes import distance, neighbors, toward
 from .holds import in_a_hold
-from .placing import displace, free_steps, misfit, step_fault
+from .placing import displace, misfit, step_fault
 from .space import gap, in_hth, nearest_cell
 from .weapons import ready_weapons
 
 
-def retreat_hexes(board: Board, pusher: Figure) -> list[Cell]:
+def retreat_hexes(board: Board, pusher: Figure) -> Iterator[Cell]:
     """Where it may push the enemy that it wounded; nowhere if it may not."""
     enemy = board.figures.get(pusher.turn.wounded)
     if not enemy or not enemy.conscious or not pusher.active or pusher.turn.hits:
-        return []
+        return
     if any(in_hth(board, each) or in_a_hold(board, each) for each in (pusher, enemy)):
-        return []
+        return
     jabs = any(board.catalog.weapons[name].jab for name in ready_weapons(board, pusher))
     if gap(pusher, enemy) > 1 + jabs:
-        return []
-    return [to for to in free_steps(board, enemy) if _is_away(pusher, enemy, to)]
+        return
+    for to in neighbors(enemy.at, enemy.facing):
+        if _is_away(pusher, enemy, to) and not step_fault(board, enemy, to, "turn.retreat"):
+            yield to
 
 
 def _is_away(pusher: Figure, enemy: Figure, to: Cell) -> bool:

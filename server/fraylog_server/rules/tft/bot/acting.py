@@ -51,7 +51,7 @@ def choose_retreat(board: Board, me: Figure) -> Action[Board] | None:
     """A pole or missile weapon wants room; with any other the bot keeps its enemy close."""
     if all(board.catalog.weapons[name].kind == "melee" for name in ready_weapons(board, me)):
         return None
-    return ForceRetreat(retreat_hexes(board, me)[-1])
+    return ForceRetreat(list(retreat_hexes(board, me))[-1])
 
 
 def _attacks(board: Board, me: Figure) -> Iterator[Choice]:
