@@ -1,6 +1,6 @@
 """Putting a figure in another hex: whether it fits, and who comes along."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from ...engine.play import Play
 from ...engine.refusal import Refusal
@@ -85,9 +85,9 @@ def step_fault(board: Board, figure: Figure, to: Cell, rule: RuleId) -> Refusal 
     return misfit(board, figure.but(at=to), free_for=rule)
 
 
-def free_steps(board: Board, figure: Figure) -> list[Cell]:
+def free_steps(board: Board, figure: Figure) -> Iterator[Cell]:
     cells = neighbors(figure.at, figure.facing)
-    return [cell for cell in cells if not step_fault(board, figure, cell, "map.hexes")]
+    return (cell for cell in cells if not step_fault(board, figure, cell, "map.hexes"))
 
 
 def entering(board: Board, figure: Figure, target: Figure) -> Figure:

@@ -13,7 +13,7 @@ from .deeds import RETREAT, Enumerated, refuse
 from .events.turns import RetreatSettled
 from .hexes import distance, neighbors, toward
 from .holds import in_a_hold
-from .placing import displace, misfit, step_fault
+from .placing import displace, free_steps, misfit, step_fault
 from .space import gap, in_hth, nearest_cell
 from .weapons import ready_weapons
 
@@ -28,9 +28,7 @@ def retreat_hexes(board: Board, pusher: Figure) -> Iterator[Cell]:
     jabs = any(board.catalog.weapons[name].jab for name in ready_weapons(board, pusher))
     if gap(pusher, enemy) > 1 + jabs:
         return
-    for to in neighbors(enemy.at, enemy.facing):
-        if _is_away(pusher, enemy, to) and not step_fault(board, enemy, to, "turn.retreat"):
-            yield to
+    yield from (to for to in free_steps(board, enemy) if _is_away(pusher, enemy, to))
 
 
 def _is_away(pusher: Figure, enemy: Figure, to: Cell) -> bool:

@@ -91,7 +91,7 @@ def _others(board: Board, me: Figure, best_attack: float) -> Iterator[Choice]:
 
 
 def _getting_out(board: Board, me: Figure, foe: Figure) -> Iterator[Choice]:
-    if not board.holds and (steps := free_steps(board, me)):
+    if not board.holds and (steps := list(free_steps(board, me))):
         poles = [n for n in ready_weapons(board, me) if board.catalog.weapons[n].kind == "pole"]
         loss = mean_hits(damage_roll(board, me, poles[0])) / 2 if poles else 0
         if loss or not foe.upright:

@@ -29,7 +29,7 @@ def _moves(board: Board, me: Figure) -> Iterator[Move | None]:
     """Moves from best to worst; None is to stay put."""
     if in_hth(board, me):
         if me.standing and not in_a_hold(board, me) and _has_pole(board, me):
-            for cell in reversed(free_steps(board, me)):
+            for cell in reversed(list(free_steps(board, me))):
                 yield Move((cell,), toward(cell, me.at, me.facing))
         return
     foes = foes_of(board, me)
