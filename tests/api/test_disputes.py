@@ -10,13 +10,11 @@ from fraylog_server.api.offline import OfflineFight
 from fraylog_server.api.wire import commands
 from fraylog_server.cases.runner import run_case
 from fraylog_server.engine.refusal import Refusal
-from fraylog_server.engine.repeat import played_actions
-from fraylog_server.engine.timeline import Moment
 from fraylog_server.engine.values import Command
-from fraylog_server.engine.whatif import adopt, adoption_rewind
 from fraylog_server.tables.verifying import verify_records
 from tests.support.fights import (
     act,
+    adopt_at,
     archive_of,
     decisions,
     give,
@@ -46,16 +44,6 @@ def rolls(lines):
 
 def postures(view):
     return {token.id: token.posture for token in view.tokens}
-
-
-def adopted(fight, first, *changes):
-    befores = [None, *(step.table for step in fight.steps)]
-    moments = [Moment(s.body, b, s.table) for b, s in zip(befores, fight.steps, strict=False)]
-    action = next(played_actions(moments[first:]))
-    rewind = adoption_rewind("adopt", action, "It came from the side")
-    steps = adopt(fight.referee, fight.table, rewind, action, changes, 0)
-    fight.steps += steps
-    return steps
 
 
 async def test_an_explanation_has_the_board_dice_modifiers_rules_odds_and_notes():
@@ -140,7 +128,7 @@ async def test_a_what_if_needs_an_action():
 
 def test_adopting_rewinds_rules_and_plays_again_on_dice_marked_as_reused():
     fight, first = failed_tackle()
-    steps = adopted(fight, first, FROM_THE_SIDE)
+    steps = adopt_at(fight, first, FROM_THE_SIDE)
     assert [step.body.command.kind for step in steps[:3]] == ["rewind", "face", "tackle"]
     dice = [(die.face, die.source, die.of[0]) for step in steps for die in step.body.dice]
     assert dice == [(f, "reused", first + 1) for f in (3, 3, 4)] + [
@@ -153,7 +141,7 @@ def test_adopting_rewinds_rules_and_plays_again_on_dice_marked_as_reused():
 def test_a_reused_die_that_differs_from_its_source_is_caught():
     fight = open_fight(FACE_TO_FACE)
     first = act(fight, "ada", "tackle", target="bram").body.seq
-    body = adopted(fight, first, FROM_THE_SIDE)[-1].body
+    body = adopt_at(fight, first, FROM_THE_SIDE)[-1].body
     forged = body.but(dice=(body.dice[0].but(of=(0, 0)), *body.dice[1:]))
     problems = verify_records(records_of([*fight.bodies[:-1], forged])).report.problems
     assert [(each.seq, each.kind) for each in problems] == [(body.seq, "dice")]
@@ -163,7 +151,7 @@ def test_adopting_leaves_a_new_question_to_its_owner():
     fight = provoked()
     act(fight, "bram", "decline")
     first = act(fight, "cato", "move", path=((1, 2), (1, 3))).body.seq
-    adopted(fight, first, Command("place", {"figure": "bram", "at": (1, 0)}))
+    adopt_at(fight, first, Command("place", {"figure": "bram", "at": (1, 0)}))
     assert [decision.owner for decision in decisions(fight)] == ["bram"]
 
 

@@ -12,7 +12,10 @@ from fraylog_server.engine.dice import Secret, practice_key
 from fraylog_server.engine.memory import MemoryTable
 from fraylog_server.engine.narration import narrate
 from fraylog_server.engine.records import Request, encode
+from fraylog_server.engine.repeat import played_actions
+from fraylog_server.engine.timeline import Moment, jump_of, line_to
 from fraylog_server.engine.values import Command
+from fraylog_server.engine.whatif import adopt, adoption_rewind
 
 _ids = itertools.count()
 
@@ -63,14 +66,34 @@ def play_smart(fight, until=lambda fight: False):
     return fight
 
 
+def moments_of(fight):
+    befores = [None, *(step.table for step in fight.steps)]
+    return [Moment(s.body, b, s.table) for b, s in zip(befores, fight.steps, strict=False)]
+
+
 def story(fight):
     """Each line of the whole fight."""
-    befores = [None, *(step.table for step in fight.steps)]
     return [
         line.text
-        for before, step in zip(befores, fight.steps, strict=False)
-        for line in narrate(fight.rules, before, step.table, step.body)
+        for moment in moments_of(fight)
+        for line in narrate(fight.rules, moment.before, moment.after, moment.body)
     ]
+
+
+def actions_of(fight):
+    """The actions and rulings that no rewind has undone."""
+    moments, jumps = moments_of(fight), list(filter(None, map(jump_of, fight.bodies)))
+    line = [moments[seq] for stretch in line_to(fight.table.seq, jumps) for seq in stretch]
+    return list(played_actions(itertools.dropwhile(lambda m: not m.begins_an_action, line)))
+
+
+def adopt_at(fight, seq, *changes):
+    """Adopt a what-if of the action that began in record `seq`. Gives the new steps."""
+    (action,) = [each for each in actions_of(fight) if each.seq == seq]
+    rewind = adoption_rewind(f"c{next(_ids)}", action, "On second thought")
+    steps = adopt(fight.referee, fight.table, rewind, action, changes, 0)
+    fight.steps += steps
+    return steps
 
 
 def act(fight, who, kind, /, **args):

@@ -1,6 +1,7 @@
 """A real, private PostgreSQL cluster on loopback."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -50,6 +51,18 @@ class Postgres:
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return self._url(name)
+
+    def dump(self, url):
+        """A database as SQL that any psql takes: the newest ones add a `\\restrict` line."""
+        sql = subprocess.check_output([self._bin / "pg_dump", "--no-owner", url])
+        return re.sub(rb"(?m)^\\(un)?restrict .*\n", b"", sql)
+
+    def load(self, sql):
+        """A new database, from a dump."""
+        url = self.new_database()
+        command = [self._bin / "psql", "--set=ON_ERROR_STOP=1", url]
+        subprocess.run(command, input=sql, stdout=subprocess.DEVNULL, check=True)
+        return url
 
     def _url(self, database):
         return f"postgresql://fraylog:{PASSWORD}@127.0.0.1:{self.port}/{database}"

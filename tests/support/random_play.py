@@ -1,19 +1,22 @@
 """Plays one fight at random, checking after every record what must hold under any rules."""
 
+from contextlib import suppress
+from itertools import pairwise
+
 from fraylog_server.api.wire.views import Painter
 from fraylog_server.engine.audit import audit
-from fraylog_server.engine.automatic import suggest
+from fraylog_server.engine.automatic import automatic_request, request_for, suggest
 from fraylog_server.engine.chooser import complete_at_random, random_command
 from fraylog_server.engine.decisions import offers, question_text
 from fraylog_server.engine.dice import Secret, practice_key
 from fraylog_server.engine.evolve import fold
 from fraylog_server.engine.narration import narrate
-from fraylog_server.engine.preview import preview, ruling_offers
+from fraylog_server.engine.preview import preview, ruling_offers, seat_offers
 from fraylog_server.engine.records import codec, digest, encode
 from fraylog_server.engine.referee import Referee
 from fraylog_server.engine.refusal import Refusal
 from fraylog_server.engine.table_events import Forked
-from tests.support.fights import answer, decisions, give
+from tests.support.fights import actions_of, adopt_at, answer, decisions, give
 
 RANDOM_COMMANDS = 80
 MOST_COMMANDS = 20_000
@@ -36,6 +39,8 @@ class RandomPlay:
             paused = self.fight.table.fight.paused
             if wild and self.meddle and self.rng.random() < (0.3 if paused else 0.12):
                 self._meddle()
+            elif request := automatic_request(self.rules, self.fight.table):
+                self._check_step(self.fight.table, self.fight.submit(request), closely=wild)
             else:
                 self._act(wild)
         raise AssertionError("the fight does not end")
@@ -86,40 +91,80 @@ class RandomPlay:
         )
 
     def _meddle(self):
-        fight, rng, before = self.fight, self.rng, self.fight.table
-        roll = rng.random()
-        if roll < 0.15:
-            to = rng.randrange(before.seq + 1)
-            step = give(fight, "gm", "rewind", to=to, why="again")
-            assert step.table.fight == fight.fight_at(to)
-        elif roll < 0.3 and before.pace.undo_seat:
-            step = give(fight, before.pace.undo_seat, "take-back")
-            assert step.table.fight == fight.fight_at(before.pace.changed - 1)
-        elif roll < 0.36:
-            step = self._fork()
-        elif roll < 0.46:
-            seat = rng.choice([name for name in before.seating.seats if name != "spectator"])
-            step = give(fight, "gm", "seat", seat=seat, hand_dice=rng.random() < 0.6)
-        elif (step := self._rule()) is None:
-            return
-        self._check_step(before, step)
+        """One thing that the GM, a player or the clock does beside playing. It may be refused."""
+        weights = {
+            self._rule: 12,
+            self._rewind: 3,
+            self._take_back: 3,
+            self._adopt: 3,
+            self._change_a_seat: 3,
+            self._fork: 1,
+            self._note: 1,
+            self._order: 1,
+            self._assign: 1,
+            self._time_out: 1,
+        }
+        steps = self.fight.steps
+        count = len(steps)
+        with suppress(Refusal):
+            self.rng.choices(list(weights), weights.values())[0]()
+        for before, step in pairwise(steps[count - 1 :]):
+            reuses = any(die.source == "reused" for die in step.body.dice)
+            self._check_step(before.table, step, closely=not reuses)
+
+    def _rewind(self):
+        to = self.rng.randrange(self.fight.table.seq + 1)
+        step = give(self.fight, "gm", "rewind", to=to, why="again")
+        assert step.table.fight == self.fight.fight_at(to)
+
+    def _take_back(self):
+        pace = self.fight.table.pace
+        step = give(self.fight, pace.undo_seat or "gm", "take-back")
+        assert step.table.fight == self.fight.fight_at(pace.changed - 1)
+
+    def _adopt(self):
+        if actions := actions_of(self.fight)[-4:]:
+            action = self.rng.choice(actions)
+            adopt_at(self.fight, action.seq, self._random_ruling(action.start))
+
+    def _change_a_seat(self):
+        seat = self.rng.choice([n for n in self.fight.table.seating.seats if n != "spectator"])
+        by_hand, bot = self.rng.random() < 0.6, self.rng.random() < 0.15
+        give(self.fight, "gm", "seat", seat=seat, hand_dice=by_hand, bot=bot)
 
     def _fork(self):
         fight = self.fight
         fight.referee = Referee(self.rules, Secret(practice_key(self.rng.getrandbits(32)), 64))
         forked = Forked(f"fork{fight.table.seq}", fight.table.identity.table_id, b"", True)
         fight.steps.append(fight.referee.fork(fight.table, forked, 0))
-        return fight.steps[-1]
+
+    def _note(self):
+        self._give_at_random(self.rng.choice(list(self.fight.table.seating.seats)), "note")
+
+    def _order(self):
+        self._give_at_random("gm", "order")
+
+    def _assign(self):
+        self._give_at_random("gm", "assign")
+
+    def _time_out(self):
+        give(self.fight, "gm", "time-limit", seconds=60)
+        late = decisions(self.fight)[0]
+        self.fight.submit(request_for(late, late.default, "timeout"))
 
     def _rule(self):
+        command = self._random_ruling(self.fight.table)
+        give(self.fight, "gm", command.kind, **command.args)
+
+    def _random_ruling(self, table):
         offer = self.rng.choice([o for o in ruling_offers(self.rules) if o.command.kind != "end"])
-        try:
-            command = complete_at_random(
-                self.rules, self.fight.table, "", offer, self.rng.randrange
-            )
-            return give(self.fight, "gm", command.kind, **command.args)
-        except Refusal:
-            return None
+        return complete_at_random(self.rules, table, "", offer, self.rng.randrange)
+
+    def _give_at_random(self, seat, kind):
+        table = self.fight.table
+        (offer,) = [each for each in seat_offers(table, seat) if each.command.kind == kind]
+        command = complete_at_random(self.rules, table, "", offer, self.rng.randrange, seat)
+        give(self.fight, seat, kind, **command.args)
 
     def _check_whole_log(self):
         assert digest(self.twin.fight) == digest(self.fight.table.fight)

@@ -1,0 +1,21 @@
+"""What a record can hold, which later releases may only add to."""
+
+import msgspec
+
+from fraylog_server.engine.records import codec
+from fraylog_server.rules import RULE_SETS, rule_set
+
+
+def stored_shapes():
+    """The fields of every Struct that a record can hold, by rule set and by tag or class."""
+    shapes = {}
+    for name in RULE_SETS:
+        _, components = msgspec.json.schema_components([codec(rule_set(name)).body_type])
+        for title, schema in components.items():
+            fields = schema["properties"]
+            tag = fields.get("event", {}).get("enum", [None])[0]
+            shapes[f"{name} {tag or title.partition('_')[0]}"] = {
+                "fields": sorted(fields),
+                "required": sorted(schema["required"]),
+            }
+    return shapes
