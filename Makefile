@@ -41,7 +41,7 @@ bench: .venv/.dev
 generate: .venv/.dev
 	proto/generate
 	clients/go/generate
-	cd clients && npm ci --silent && npm run generate --workspace typescript && npm run build --workspaces
+	cd clients && npm ci --silent --ignore-scripts && npm run generate --workspace typescript && npm run build --workspaces
 
 # At a release: what `buf breaking` holds later changes to.
 baseline: .venv/.dev

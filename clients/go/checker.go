@@ -27,6 +27,7 @@ type Checker struct {
 	tip      *tip
 	expected map[uint32]string
 	dice     map[uint32][]die
+	failed   []uint32
 }
 
 // tip is the last hash of the dice chain to be disclosed, with the links left behind it.
@@ -42,6 +43,10 @@ func (c *Checker) Head() (Head, bool) {
 	}
 	return *c.head, true
 }
+
+// FailedRecords gives the records checked so far that threw a roll away, claiming a fault in the
+// server.
+func (c *Checker) FailedRecords() []uint32 { return slices.Clone(c.failed) }
 
 // Expect holds the log to a head of this table: one kept from earlier, or one that the server
 // names. It must be no older than the last record checked.
@@ -82,6 +87,12 @@ func (c *Checker) Check(update *pb.Update) error {
 	}
 	if problem != "" {
 		return &CheckError{ErrDice, seq, problem}
+	}
+	if problem := storyProblem(update, b); problem != "" {
+		return &CheckError{ErrStory, seq, problem}
+	}
+	if b.failed() {
+		c.failed = append(c.failed, seq)
 	}
 	if c.head == nil {
 		c.firstSeq, c.dice = seq, map[uint32][]die{}
@@ -174,6 +185,8 @@ func (c *Checker) facesProblem(update *pb.Update, b *body) string {
 	switch {
 	case len(drawn) > 0 && b.Link == nil:
 		return "has dice but no link"
+	case len(drawn) == 0 && b.Link != nil && !b.failed():
+		return "throws a link away without saying so"
 	case !slices.Equal(drawn, Faces(b.Link, sides)):
 		return "has dice that its link does not give"
 	case !slices.EqualFunc(all, b.rolled, func(x uint32, y count) bool { return x == uint32(y) }):

@@ -131,7 +131,7 @@ func backOff(ctx context.Context, tries int) {
 type bearer string
 
 func (b bearer) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
-	return map[string]string{"authorization": "Bearer " + string(b)}, nil
+	return map[string]string{"authorization": "Bearer " + string(b), "fraylog-features": strings.Join(features, ",")}, nil
 }
 
 func (bearer) RequireTransportSecurity() bool { return false }

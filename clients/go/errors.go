@@ -55,13 +55,15 @@ var (
 	ErrChain = errors.New("the hash chain is broken")
 	// ErrDice means that a record's dice are not the ones that the table was bound to.
 	ErrDice = errors.New("the dice are false")
+	// ErrStory means that an update shows something other than its record holds.
+	ErrStory = errors.New("the story is false")
 	// ErrUnreadable means that a record's body cannot be checked.
 	ErrUnreadable = errors.New("the record cannot be read")
 )
 
 // CheckError is a record that failed a check: the server is faulty, or lying.
 type CheckError struct {
-	Kind    error // ErrHistory, ErrChain, ErrDice or ErrUnreadable, which errors.Is finds.
+	Kind    error // ErrHistory, ErrChain, ErrDice, ErrStory or ErrUnreadable, which errors.Is finds.
 	Seq     uint32
 	Problem string
 }

@@ -48,7 +48,10 @@ func (t *Table) Close() error { return t.connection.channel.Close() }
 // Info says what the table is, and who this seat is at it.
 func (t *Table) Info(ctx context.Context) (*pb.TableInfo, error) {
 	reply, err := t.Raw.GetTable(ctx, &pb.GetTableRequest{TableId: t.ID})
-	return reply.GetTable(), err
+	if err != nil {
+		return nil, err
+	}
+	return reply.Table, checkFeatures(reply.Table)
 }
 
 // Submission says how a command is given.
@@ -96,13 +99,27 @@ func (t *Table) Suggest(ctx context.Context, decisionID string) (*pb.Command, er
 
 // State gives one record, or with nil the latest, and the digest of the fight after it.
 func (t *Table) State(ctx context.Context, seq *uint32) (*pb.GetStateResponse, error) {
-	return t.Raw.GetState(ctx, &pb.GetStateRequest{TableId: t.ID, Seq: seq})
+	reply, err := t.Raw.GetState(ctx, &pb.GetStateRequest{TableId: t.ID, Seq: seq})
+	if err != nil {
+		return nil, err
+	}
+	return reply, checkAlone(reply.Update, seq)
 }
 
 // Explain says why a record came out as it did.
 func (t *Table) Explain(ctx context.Context, seq uint32) (*pb.Explanation, error) {
 	reply, err := t.Raw.Explain(ctx, &pb.ExplainRequest{TableId: t.ID, Seq: seq})
-	return reply.GetExplanation(), err
+	if err != nil {
+		return nil, err
+	}
+	return reply.Explanation, checkAlone(reply.Explanation.GetUpdate(), &seq)
+}
+
+func checkAlone(update *pb.Update, wanted *uint32) error {
+	if update == nil || wanted != nil && update.Seq != *wanted {
+		return &CheckError{ErrChain, update.GetSeq(), "is not the record asked for"}
+	}
+	return new(Checker).Check(update)
 }
 
 // WhatIf plays a record's action again on the same dice, after some rulings. It writes nothing.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 
 	pb "fraylog.example/fraylog/fraylogv1"
@@ -26,11 +27,13 @@ type Watch struct {
 	OnDisconnect func(error)
 }
 
-// Update is a record whose hash and dice have passed.
+// Update is a record whose hash, dice and lines have passed.
 type Update struct {
 	*pb.Update
 	// CaughtUp is false while older records are being caught up with: their decisions are closed.
 	CaughtUp bool
+	// Failed is true if it threw a roll away, claiming a fault in the server.
+	Failed bool
 }
 
 // Head gives the record's number and hash, to be remembered.
@@ -72,7 +75,7 @@ type watcher struct {
 func (w *watcher) run(ctx context.Context) error {
 	for began := time.Now(); ; w.tries++ {
 		cause := w.listen(ctx)
-		if _, failedCheck := errors.AsType[*CheckError](cause); cause == nil || failedCheck {
+		if _, failedCheck := errors.AsType[*CheckError](cause); cause == nil || failedCheck || errors.Is(cause, TooNew) {
 			return cause
 		}
 		passing, err := w.table.connection.explain(ctx, cause)
@@ -116,7 +119,7 @@ func (w *watcher) listen(ctx context.Context) error {
 			if err := w.checker.Check(update); err != nil {
 				return err
 			}
-			checked := Update{update, update.Seq >= w.headSeq}
+			checked := Update{update, update.Seq >= w.headSeq, slices.Contains(w.checker.failed, update.Seq)}
 			w.table.remember(checked.Head())
 			if update.Seq >= w.From && !w.yield(checked, nil) {
 				return nil
@@ -160,6 +163,9 @@ func (w *watcher) nextToCheck() *uint32 {
 }
 
 func (w *watcher) greet(info *pb.TableInfo) error {
+	if err := checkFeatures(info); err != nil {
+		return err
+	}
 	if info.HeadSeq < w.headSeq {
 		return &CheckError{ErrHistory, w.headSeq, "is gone"}
 	}

@@ -144,7 +144,7 @@ def test_a_reused_die_that_differs_from_its_source_is_caught():
     body = adopt_at(fight, first, FROM_THE_SIDE)[-1].body
     forged = body.but(dice=(body.dice[0].but(of=(0, 0)), *body.dice[1:]))
     problems = verify_records(records_of([*fight.bodies[:-1], forged])).report.problems
-    assert [(each.seq, each.kind) for each in problems] == [(body.seq, "dice")]
+    assert {(each.seq, each.kind) for each in problems} == {(body.seq, "dice")}
 
 
 def test_adopting_leaves_a_new_question_to_its_owner():

@@ -10,7 +10,7 @@ import pytest
 from fraylog_eventlog import archive
 from fraylog_server.engine.names import fold_name
 from tests.client.scenes import about_to_act
-from tests.support.scenes import FACE_TO_FACE
+from tests.support.scenes import FACE_TO_FACE, IN_ARMOR
 
 
 @pytest.fixture
@@ -140,3 +140,19 @@ def test_escapes_and_markup_in_a_name_or_a_note_print_as_text(fraylog, server, m
         assert not re.search(r"[\x1b\x07]", shown), arguments
         assert "]0;x" in shown or arguments[0] == "bot", arguments
         assert shown.count("]0;x") == shown.count("[blink]:ant:"), arguments
+
+
+def test_one_modifier_is_struck_by_its_words_and_the_objection_is_upheld(fraylog, server):
+    links = about_to_act(server, IN_ARMOR["tft"])
+    seq = fraylog.json("do", links["red"], "attack", "target=bram")["seq"]
+    fraylog("note", links["red"], seq, "It was slung on my back", "--objection")
+    fraylog("do", links["blue"], "pass")
+    assert "chainmail" in fraylog.complaint("whatif", links["red"], seq, "--strike", "helmet")
+    assert "several" in fraylog.complaint("whatif", links["red"], seq, "--strike", "ada")
+
+    told = fraylog("whatif", links["red"], seq, "--strike", " Large  Shield")
+    assert "needs 13" in told and "Adopting it undoes 1 later record." in told
+
+    fraylog("whatif", links["gm"], seq, "--strike", "shield", "--adopt", "--why", "So it was")
+    assert "(upheld) red objects" in fraylog("replay", links["red"])
+    assert "Upheld" in fraylog("explain", links["red"], seq + 1)

@@ -87,6 +87,7 @@ def dice_lies():
         "a roll with no dice": (OPEN, body("attack", *ROLL["events"])),
         "dice with no link": (OPEN, with_dice(DIE)),
         "a link from another chain": (OPEN, roll(SECOND, 2)),
+        "a link thrown away in silence": (OPEN, body("attack", **link)),
         "a link skipped": (OPEN, roll(FIRST, 1)),
         "a link used twice": (OPEN, ROLL, ROLL),
         "a wrong count of links": (OPEN, roll(FIRST, 2, links_left=0)),

@@ -32,12 +32,14 @@ class ScriptedServer:
     """Each watch is served the next of `logs`, and then dropped; the last log's are kept open.
 
     Each Submit gets the next of `refusals`, and after them a receipt. Receipts and GetState tell
-    of the log `vouches_for`, which is the first unless a test changes it.
+    of the log `vouches_for`, which is the first unless a test changes it. The table `needs` some
+    features, and `understood` is what the last watch listed.
     """
 
-    def __init__(self, *logs, refusals=()):
+    def __init__(self, *logs, refusals=(), needs=()):
         self.logs, self._refusals = list(logs), list(refusals)
         self.vouches_for = logs[0]
+        self.needs, self.understood = needs, None
         self.submits = []
         self.left = threading.Event()
         self._grpc = grpc.server(ThreadPoolExecutor(4))
@@ -57,11 +59,11 @@ class ScriptedServer:
         self._web.shutdown()
         self._web.server_close()
 
-    def watch(self, request):
+    def watch(self, request, headers):
         """The messages of one watch, and whether it stays open after them."""
         stays = len(self.logs) == 1
         log = self.logs[0] if stays else self.logs.pop(0)
-        table = _table(log)
+        table, self.understood = self.table(log), headers.get("fraylog-features")
         first = request.from_seq if request.HasField("from_seq") else table.head_seq
         wanted = [api.WatchResponse(update=update) for update in log if update.seq >= first]
         return [api.WatchResponse(table=table), *wanted], stays
@@ -73,9 +75,9 @@ class ScriptedServer:
         receipt = api.SubmitResponse(command_id=request.command_id, seq=last.seq, hash=last.hash)
         return self._refusals.pop(0) if self._refusals else None, receipt
 
-
-def _table(log):
-    return TableInfo(table_id="t", head_seq=log[-1].seq, head_hash=log[-1].hash)
+    def table(self, log):
+        last = log[-1]
+        return TableInfo(table_id="t", head_seq=last.seq, head_hash=last.hash, features=self.needs)
 
 
 def _code(refusal):
@@ -88,13 +90,13 @@ class _Grpc(TableServiceServicer):
         self._script = script
 
     def GetTable(self, request, context):
-        return api.GetTableResponse(table=_table(self._script.logs[0]))
+        return api.GetTableResponse(table=self._script.table(self._script.logs[0]))
 
     def GetState(self, request, context):
         return api.GetStateResponse(update=self._script.vouches_for[request.seq])
 
     def Watch(self, request, context):
-        messages, stays = self._script.watch(request)
+        messages, stays = self._script.watch(request, dict(context.invocation_metadata()))
         ended = threading.Event()
         context.add_callback(ended.set)
         if not stays:
@@ -129,7 +131,7 @@ class _Connect(BaseHTTPRequestHandler):
         self._reply(400, "application/json", json.dumps(error).encode())
 
     def _watch(self, request):
-        messages, stays = self.server.script.watch(request)
+        messages, stays = self.server.script.watch(request, self.headers)
         encoded = [message.SerializeToString() for message in messages]
         stream = b"".join(b"\0" + len(each).to_bytes(4) + each for each in encoded)
         self._reply(200, "application/connect+proto", stream)

@@ -137,3 +137,24 @@ def test_patience_runs_out_when_nothing_listens(sdk, op):
         more = {"command": ANY_COMMAND} if op == "submit" else {}
         answer = sdk.ask(op, link=link, patience_ms=100, **more)
     assert answer == {"error": {"type": "connection"}}
+
+
+def test_a_roll_thrown_away_is_shown_and_cannot_be_left_untold(sdk):
+    failure = body("attack", {"event": "failed"}, link=FIRST[2], links_left=2)
+    log = records(OPEN, failure, NOTE)
+    assert watch(sdk, log, until=2) == {"ok": None}
+    assert [update["seq"] for update in sdk.updates if update.get("failed")] == [1]
+
+    untold = updates(log)
+    untold[1].lines.add(kind="passed", text="Ada waits.")
+    with ScriptedServer(untold) as server:
+        assert sdk.ask("watch", link=server.link, until=2) == failed("story", 1)
+
+
+def test_it_lists_its_features_and_refuses_a_table_that_needs_another(sdk):
+    with ScriptedServer(updates(HONEST), needs=["archive-editions"]) as server:
+        assert sdk.ask("watch", link=server.link, until=3) == {"ok": None}
+        assert server.understood == "archive-editions"
+    with ScriptedServer(updates(HONEST), needs=["telepathy"]) as server:
+        answer = sdk.ask("watch", link=server.link, until=3)
+    assert answer == {"error": {"type": "refusal", "reason": "too-new", "rule": ""}}

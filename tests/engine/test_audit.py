@@ -1,21 +1,14 @@
 """Forgeries with a correctly recomputed chain are caught at the right record."""
 
-import os
-import shutil
-import subprocess
-import sys
-from pathlib import Path
-
 import msgpack
 import pytest
 
-import fraylog_server
 from fraylog_eventlog.records import Record
 from fraylog_server.engine.dice import Die, Faces, Secret, practice_key
 from fraylog_server.engine.records import Request, digest
 from fraylog_server.engine.rolls import Modifier, Rolled
 from fraylog_server.tables.verifying import verify_records
-from tests.support.fights import archive_of, give, open_fight, play_smart, records_of
+from tests.support.fights import give, open_fight, play_smart, records_of
 from tests.support.scenes import failed_tackle
 
 
@@ -47,7 +40,7 @@ def with_event(fight, seq, index, event):
 
 def test_an_honest_log_passes(fight):
     verdict = verify_records(records_of(fight.bodies))
-    assert (verdict.report.problems, verdict.report.differences) == ([], [])
+    assert (verdict.report.problems, verdict.report.unchecked) == ([], [])
     assert verdict.report.state == digest(fight.table.fight)
 
 
@@ -150,9 +143,9 @@ def test_a_record_from_a_newer_release_is_named(fight):
     body = msgpack.unpackb(records[2].body)
     body["events"].append({"event": "spell-cast"})
     records[2] = Record(2, msgpack.packb(body), records[2].hash)
-    (*_, problem) = verify_records(records).report.problems
-    assert (problem.seq, problem.kind) == (2, "unreadable")
-    assert "newer Fraylog" in problem.text and "spell-cast" in problem.text
+    (unchecked,) = verify_records(records).report.unchecked
+    assert (unchecked.seq, unchecked.kind) == (2, "ruling")
+    assert "newer Fraylog" in unchecked.text and "spell-cast" in unchecked.text
 
 
 def test_rewinds_rulings_and_entered_dice_are_listed():
@@ -162,33 +155,3 @@ def test_rewinds_rulings_and_entered_dice_are_listed():
     marks = verify_records(records_of(fight.bodies)).report.marks
     assert [each.kind for each in marks] == ["practice", "entered", "entered", "ruling", "rewind"]
     assert "High ground" in marks[3].text
-
-
-_UNDER_CHANGED_RULES = """
-import sys
-from pathlib import Path
-from fraylog_server.tables.verifying import verify_archive
-report = verify_archive(Path(sys.argv[1]).read_bytes()).report
-print(report.state, len(report.problems))
-for each in report.differences:
-    print(each.seq, each.text)
-"""
-
-
-def test_after_a_rule_is_changed_the_replay_stands_and_the_audit_names_the_difference(tmp_path):
-    """A rule fix must not break stored fights, nor be taken for tampering."""
-    fight, first = failed_tackle()
-    (tmp_path / "old.fray").write_bytes(archive_of(fight))
-    changed = shutil.copytree(Path(fraylog_server.__file__).parent, tmp_path / "fraylog_server")
-    tackle = changed / "rules" / "tft" / "tackle.py"
-    tackle.write_text(tackle.read_text().replace('"front": 2', '"front": 1'))
-    told = subprocess.check_output(
-        [sys.executable, "-c", _UNDER_CHANGED_RULES, "old.fray"],
-        cwd=tmp_path,
-        env={**os.environ, "PYTHONPATH": str(tmp_path)},
-        text=True,
-    ).splitlines()
-    assert told[0] == f"{digest(fight.table.fight)} 0"
-    (difference,) = told[1:]
-    assert difference.startswith(f"{first + 2} It was ruled under other rules")
-    assert "needs 14" in difference and "needs 13" in difference

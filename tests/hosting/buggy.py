@@ -1,4 +1,4 @@
-"""`fraylog`, with a bug in the rules of any fight that has a figure with one of these ids."""
+"""`fraylog`, with a bug or a newer feature in any fight that has a figure with one of these ids."""
 
 import sys
 
@@ -23,4 +23,5 @@ def buggy_advise(board, decision):
 
 
 rules.settle, rules.advise = buggy_settle, buggy_advise
+rules.features_needed = lambda board: ["telepathy"] if "psychic" in board.figures else []
 sys.exit(main())

@@ -12,8 +12,8 @@ from fraylog_eventlog.records import GENESIS, chain_hash
 from fraylog_server.api import calls, reader, table_service
 from fraylog_server.api.wire import commands
 from fraylog_server.cases import case, files
+from fraylog_server.engine import adoption
 from fraylog_server.engine import limits as fight
-from fraylog_server.engine import whatif
 from fraylog_server.rules.llcf import gear
 from fraylog_server.tables import limits as hosting
 from tests.hosting.scenes import STANDOFF, TWO_MOVERS
@@ -40,7 +40,7 @@ DOCUMENTED = {
     "Dice": (fight, "DICE_IN_A_ROLL"),
     "GM's modifiers": (fight, "COMING_MODIFIERS"),
     "Seconds in a time limit": (fight, "TIME_LIMIT_SECONDS"),
-    "Changes": (whatif, "MAX_CHANGES"),
+    "Changes": (adoption, "MAX_CHANGES"),
     "Records that a what-if": (hosting, "WHAT_IF_RECORDS"),
     "Bytes in an archive": (archive, "MAX_BYTES"),
     "Records in an archive": (archive, "MAX_RECORDS"),

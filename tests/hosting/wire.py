@@ -60,7 +60,15 @@ def path_of(name):
     return f"/{METHODS[name].containing_service.full_name}/{name}"
 
 
-class Grpc:
+class Transport:
+    features = ""
+
+    def headers(self, secret):
+        given = {"authorization": secret and f"Bearer {secret}", "fraylog-features": self.features}
+        return {name: value for name, value in given.items() if value}
+
+
+class Grpc(Transport):
     def __init__(self, server):
         options = {
             "grpc.use_local_subchannel_pool": 1,
@@ -74,7 +82,7 @@ class Grpc:
     def exchange(self, name, secret, messages):
         call = self.channel.stream_stream(path_of(name))(
             iter(messages),
-            metadata=[("authorization", f"Bearer {secret}")] if secret else [],
+            metadata=list(self.headers(secret).items()),
             timeout=PATIENCE_SECONDS,
             wait_for_ready=True,
         )
@@ -88,14 +96,14 @@ class Grpc:
             call.cancel()
 
 
-class Connect:
+class Connect(Transport):
     def __init__(self, server):
         self._address = server.web.removeprefix("http://")
 
     def exchange(self, name, secret, messages):
         (body,), streams = messages, METHODS[name].server_streaming
         headers = {"content-type": f"application/{'connect+' * streams}proto"}
-        headers |= {"authorization": f"Bearer {secret}"} if secret else {}
+        headers |= self.headers(secret)
         envelope = len(body).to_bytes(5) if streams else b""
         with closing(HTTPConnection(self._address, timeout=PATIENCE_SECONDS)) as connection:
             connection.request("POST", path_of(name), envelope + body, headers)

@@ -30,7 +30,7 @@ async def test_an_archive_folds_to_its_recorded_digests(folder, name):
     for seq, state in expected["states"].items():
         assert (await fight.get_state(int(seq))).state == state, f"record {seq}"
     verdict = await fight.verify(bytes.fromhex(expected["head"]))
-    assert list(verdict.problems) == []
+    assert (verdict.ok, list(verdict.problems), list(verdict.differences)) == (True, [], [])
     assert b"## Turn 1" in await fight.export(pb.EXPORT_FORMAT_MARKDOWN)
 
 

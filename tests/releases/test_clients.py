@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.support.scenes import IN_ARMOR
+
 BOT = """
 import sys
 import fraylog_client as sdk
@@ -66,3 +68,16 @@ def test_its_command_line_plays_checks_and_settles_a_fight(released, server, sam
     assert "records verify" in fraylog("verify", red)
     fraylog("export", red, "--out", tmp_path / "fight.fray")
     assert "is open" in fraylog("import", tmp_path / "fight.fray")
+
+
+def test_its_command_line_never_calls_a_newer_table_tampered_with(released, server):
+    gm = server.open_table(IN_ARMOR["tft"], seed=1)["gm"]
+    for words in ("stay", "stay", "attack target=bram"):
+        assert server.run("do", gm, *words.split()).returncode == 0
+    assert server.run("whatif", gm, 3, "--strike=shield", "--adopt", "--why=So").returncode == 0
+
+    assert "large shield" in released.fraylog("replay", gm).stdout
+    done = released.fraylog("verify", gm)
+    assert done.returncode == 0 or (done.returncode == 2 and "archive-editions" in done.stderr), (
+        done
+    )

@@ -39,7 +39,7 @@ def test_each_log_folds_to_its_digests_and_audits_with_no_difference(release, ba
         _, _, tables = replayed(archive)
         assert digest_of_states(each.fight for each in tables[1:]) == expected["states"], name
         report = verify_archive(archive).report
-        assert (report.problems, report.differences) == ([], []), name
+        assert (report.problems, report.unchecked) == ([], []), name
         assert report.state == expected["state"], name
 
 

@@ -2,10 +2,12 @@
 
 import importlib
 import itertools
+from unittest.mock import patch
 
 from fraylog_eventlog.archive import pack
 from fraylog_eventlog.records import GENESIS, Record, chain_hash
 from fraylog_server.cases.scenario import load_scenario, read_scenario, sample
+from fraylog_server.engine.adoption import adopt, adoption_rewind
 from fraylog_server.engine.automatic import suggest
 from fraylog_server.engine.decisions import open_decisions
 from fraylog_server.engine.dice import Secret, practice_key
@@ -13,9 +15,9 @@ from fraylog_server.engine.memory import MemoryTable
 from fraylog_server.engine.narration import narrate
 from fraylog_server.engine.records import Request, encode
 from fraylog_server.engine.repeat import played_actions
+from fraylog_server.engine.table import FIRST_EDITION
 from fraylog_server.engine.timeline import Moment, jump_of, line_to
 from fraylog_server.engine.values import Command
-from fraylog_server.engine.whatif import adopt, adoption_rewind
 
 _ids = itertools.count()
 
@@ -41,6 +43,11 @@ def open_fight(source, seed=1, links=64, table_id="test"):
         scenario.seating(),
         scenario.board,
     )
+
+
+def first_edition():
+    """Within this, a fight opens as the first release opened them."""
+    return patch("fraylog_server.engine.referee.latest_edition", lambda rules: FIRST_EDITION)
 
 
 def decisions(fight):

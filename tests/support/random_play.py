@@ -162,13 +162,15 @@ class RandomPlay:
 
     def _give_at_random(self, seat, kind):
         table = self.fight.table
-        (offer,) = [each for each in seat_offers(table, seat) if each.command.kind == kind]
+        (offer,) = [
+            each for each in seat_offers(self.rules, table, seat) if each.command.kind == kind
+        ]
         command = complete_at_random(self.rules, table, "", offer, self.rng.randrange, seat)
         give(self.fight, seat, kind, **command.args)
 
     def _check_whole_log(self):
         assert digest(self.twin.fight) == digest(self.fight.table.fight)
         report = audit(self.rules, map(encode, self.fight.bodies))
-        assert (report.problems, report.differences) == ([], [])
+        assert (report.problems, report.unchecked) == ([], [])
         assert report.state == digest(self.fight.table.fight)
         return self.fight.table

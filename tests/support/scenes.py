@@ -67,3 +67,25 @@ def failed_tackle():
     act(fight, "ada", "enter", faces=(3, 3, 4))
     act(fight, "bram", "enter", faces=(4, 4, 3))
     return fight, first
+
+
+PAST_A_FRIEND = """
+title = "Past a friend"
+rules = "tft"
+options = { initiative = "fixed", ties = "listed" }
+figure = [
+    { id = "ada", side = "red", at = [0, -3], facing = "s", st = 12, dx = 15, ready = ["longbow"] },
+    { id = "cato", side = "red", at = [0, -2], facing = "s", st = 12, dx = 8 },
+    { id = "bram", side = "blue", at = [0, 0], facing = "n", st = 12, dx = 16 },
+]
+"""
+
+# By rule set: Ada can attack Bram, on a roll with two modifiers under one rule.
+IN_ARMOR = {
+    "tft": FACE_TO_FACE.replace(
+        "dx = 12", 'dx = 16\narmor = "chainmail"\nready = ["broadsword", "large shield"]', 1
+    ).replace("dx = 12", "dx = 8"),
+    "llcf": BREAKING_OFF.replace(
+        'ready = ["sword"]', 'ready = ["sword", "shield"]\narmor = "plate"'
+    ),
+}

@@ -1,9 +1,13 @@
+import asyncio
 import re
 import tomllib
 
 from playwright.async_api import expect
 
-from fraylog_client import AsyncTable, command
+from fraylog_client import AsyncHost, AsyncTable, command, seat_links
+from tests.client.scenes import about_to_act
+from tests.releases.pinned import RELEASES
+from tests.support.scenes import IN_ARMOR
 from tests.web.scenes import FROM_THE_SIDE, MARKUP, TWO_ON_ONE, hex_duel
 from tests.web.visitor import in_the_browser
 
@@ -62,6 +66,9 @@ async def test_a_tackle_is_disputed_compared_and_overruled(visit, server, tmp_pa
     await expect(blue.log).to_contain_text('The GM rules: "He had turned"')
     await expect(blue.log).to_contain_text("reused dice")
     await expect(blue.log.locator(".abandoned", has_text=SIDE)).to_have_count(1)
+    objection = blue.log.locator(".entry.note")
+    await expect(objection.locator(".badge")).to_have_text(["upheld"])
+    await expect(objection).not_to_contain_class("abandoned")
     await expect(gm.page.locator(".timeline .abandoned")).to_be_visible()
 
     await gm.press(re.compile("checked$"), "Have the server audit every ruling")
@@ -75,6 +82,50 @@ async def test_a_player_can_strike_a_modifier_but_not_adopt_it(visit, server):
     await blue.press("What if…", f"Without “{SIDE}”")
     await expect(blue.page.get_by_role("region", name="As it would be")).to_contain_text("needs 12")
     await expect(blue.button("Adopt")).to_be_hidden()
+
+
+async def test_the_gm_strikes_one_of_two_modifiers_knowing_what_adopting_does(visit, server):
+    links = await asyncio.to_thread(about_to_act, server, IN_ARMOR["tft"])
+    async with AsyncTable(links["gm"]) as table:
+        for kind, args in (("attack", {"target": "bram"}), ("pass", {})):
+            decision = (await table.get_state()).update.view.decisions[0]
+            await table.submit(command(kind, decision.id, **args))
+    gm = await visit(links["gm"])
+    would = gm.page.get_by_role("region", name="As it would be")
+    consequences = gm.page.get_by_role("status", name="What adopting does")
+    await gm.open_line("Ada attacks Bram")
+    await gm.press("What if…")
+    await expect(gm.button("Without “chainmail”")).to_be_visible()
+    await gm.press("Without “large shield”")
+    await expect(would).to_contain_text("needs 13: 16, -3 chainmail")
+    await expect(consequences).to_contain_text("Adopting undoes 1 later record.")
+    await gm.dialog.get_by_role("textbox").fill("It was slung")
+
+    await gm.dialog.get_by_text("Change something more").click()
+    await gm.press(re.compile("^Turn"), "Ada", "Face north", within=gm.dialog)
+    await gm.commit()
+    await expect(consequences).to_contain_text("cannot be adopted")
+    await expect(gm.button("Adopt")).to_be_disabled()
+    await gm.press(re.compile("^Remove: Turn"))
+
+    await expect(gm.dialog.get_by_role("textbox")).to_have_value("It was slung")
+    await gm.press("Adopt")
+    await expect(gm.log).to_contain_text('leaves out the modifier "large shield"')
+    await expect(gm.log).to_contain_text('The GM rules: "It was slung"')
+
+
+async def test_the_gm_moves_an_older_table_to_the_latest_edition(visit, server):
+    async with AsyncHost(server.grpc, server.host_key) as host:
+        opened = await host.import_table(RELEASES[0].archives["duel-by-bots"], 3)
+    gm = await visit(seat_links(opened)["gm"])
+    move = "Move to the latest edition of the rules"
+    await gm.tab("Table")
+    await gm.press(move)
+    await gm.commit()
+    await gm.tab("Table")
+    await expect(gm.button(move)).to_be_hidden()
+    await gm.open_line("edition 2 of the table's rules")
+    await expect(gm.explanation).to_contain_text("keeps the edition")
 
 
 async def test_a_ruling_takes_four_clicks_and_a_rewind_undoes_it(visit, server):

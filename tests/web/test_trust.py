@@ -1,5 +1,4 @@
 import asyncio
-import base64
 import re
 import sqlite3
 from contextlib import closing
@@ -9,7 +8,15 @@ from playwright.async_api import expect
 
 from fraylog.v1 import table_service_pb2 as pb
 from fraylog_client import AsyncTable, command
-from fraylog_server.api.page import live_page, replay_page
+from fraylog_eventlog.archive import pack
+from fraylog_server.api.offline import OfflineFight
+from fraylog_server.api.page import live_page
+from fraylog_server.engine.table_events import Failed
+from tests.releases.pinned import RELEASES
+from tests.support.fights import act, open_fight, records_of
+from tests.support.forging import FORGERIES_THAT_CLIENTS_CATCH as CAUGHT
+from tests.support.forging import forged_page
+from tests.support.scenes import FACE_TO_FACE
 from tests.web.scenes import hex_duel
 from tests.web.visitor import in_the_browser
 
@@ -48,22 +55,41 @@ def drop_a_record(replay):
     del replay.records[2]
 
 
-@pytest.mark.parametrize("forge", [change_a_byte, change_a_shown_face, drop_a_record])
-async def test_a_forged_replay_is_refused(visit, server, tmp_path, forge):
-    links = server.open_table(hex_duel(), seed=1, bots=["red", "blue"])
-    async with AsyncTable(links["gm"]) as table:
-        async for update in table.updates():
-            if update.view.HasField("result"):
-                break
-        page = await table.export(pb.EXPORT_FORMAT_HTML)
-    held = re.search(rb'<script id="replay"[^>]*>([^<]+)', page)[1]
-    replay = pb.Replay.FromString(base64.b64decode(held))
-    forge(replay)
-    (tmp_path / "forged.html").write_bytes(replay_page(replay.SerializeToString()))
+def cut_short(replay):
+    del replay.records[-1]
 
-    reader = await visit((tmp_path / "forged.html").as_uri())
-    await expect(reader.page.get_by_text("The record does not check out")).to_be_visible()
-    await expect(reader.map).to_be_hidden()
+
+async def disputed_page():
+    archive = RELEASES[0].archives["duel-disputed"]
+    return await OfflineFight(archive).export(pb.EXPORT_FORMAT_HTML)
+
+
+async def test_a_forged_replay_is_refused(visit, tmp_path):
+    page, reader = await disputed_page(), await visit("about:blank")
+    for forge in (change_a_byte, change_a_shown_face, drop_a_record, cut_short, *CAUGHT):
+        path = tmp_path / f"{forge.__name__}.html"
+        path.write_bytes(forged_page(page, forge))
+        await reader.page.goto(path.as_uri())
+        await expect(reader.page.get_by_text("The record does not check out")).to_be_visible()
+        await expect(reader.map).to_be_hidden()
+
+
+async def test_the_shield_says_what_was_not_checked_and_how_to_check_it(visit, tmp_path):
+    (tmp_path / "fight.html").write_bytes(await disputed_page())
+    reader = await visit((tmp_path / "fight.html").as_uri())
+    await reader.press(re.compile("checked$"))
+    await expect(reader.dialog.locator(".unchecked")).to_contain_text("who was hit and how badly")
+    await expect(reader.dialog).to_contain_text("fraylog verify FILE.html")
+
+
+async def test_the_shield_shows_a_roll_that_was_thrown_away(visit, tmp_path):
+    fight = open_fight(FACE_TO_FACE)
+    failed = act(fight, "ada", "tackle", target="bram").body.but(events=(Failed(),), dice=())
+    archive = pack(records_of([*fight.bodies[:-1], failed]))
+    (tmp_path / "fight.html").write_bytes(await OfflineFight(archive).export(pb.EXPORT_FORMAT_HTML))
+    reader = await visit((tmp_path / "fight.html").as_uri())
+    await reader.press("4 records checked, 1 roll thrown away", "Record 3")
+    await expect(reader.log.locator(".open")).to_contain_text("its roll is thrown away")
 
 
 def copy_database(source, target):

@@ -613,7 +613,9 @@ type TableInfo struct {
 	// The last record when this was sent.
 	HeadSeq uint32 `protobuf:"varint,12,opt,name=head_seq,json=headSeq,proto3" json:"head_seq,omitempty"`
 	// That record's hash.
-	HeadHash      []byte `protobuf:"bytes,13,opt,name=head_hash,json=headHash,proto3" json:"head_hash,omitempty"`
+	HeadHash []byte `protobuf:"bytes,13,opt,name=head_hash,json=headHash,proto3" json:"head_hash,omitempty"`
+	// The features that a client must understand to follow this table.
+	Features      []string `protobuf:"bytes,14,rep,name=features,proto3" json:"features,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -739,6 +741,13 @@ func (x *TableInfo) GetHeadHash() []byte {
 	return nil
 }
 
+func (x *TableInfo) GetFeatures() []string {
+	if x != nil {
+		return x.Features
+	}
+	return nil
+}
+
 // A rule in words.
 type Rule struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -836,8 +845,10 @@ type Explanation struct {
 	Notes []*Line `protobuf:"bytes,5,rep,name=notes,proto3" json:"notes,omitempty"`
 	// The record in which its action began: earlier than this one if it answers a question.
 	BeganAt uint32 `protobuf:"varint,6,opt,name=began_at,json=beganAt,proto3" json:"began_at,omitempty"`
-	// True when a rewind has left it behind.
-	Abandoned     bool `protobuf:"varint,7,opt,name=abandoned,proto3" json:"abandoned,omitempty"`
+	// True when a rewind has undone it. Notes, orders and changes of seat outlast a rewind.
+	Abandoned bool `protobuf:"varint,7,opt,name=abandoned,proto3" json:"abandoned,omitempty"`
+	// True for an objection whose record a later rewind has undone.
+	Upheld        bool `protobuf:"varint,8,opt,name=upheld,proto3" json:"upheld,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -921,6 +932,13 @@ func (x *Explanation) GetAbandoned() bool {
 	return false
 }
 
+func (x *Explanation) GetUpheld() bool {
+	if x != nil {
+		return x.Upheld
+	}
+	return false
+}
+
 var File_fraylog_v1_record_proto protoreflect.FileDescriptor
 
 const file_fraylog_v1_record_proto_rawDesc = "" +
@@ -982,7 +1000,7 @@ const file_fraylog_v1_record_proto_rawDesc = "" +
 	"\n" +
 	"OrderTopic\x12\x14\n" +
 	"\x05topic\x18\x01 \x01(\tR\x05topic\x12\x14\n" +
-	"\x05label\x18\x02 \x01(\tR\x05label\"\xac\x03\n" +
+	"\x05label\x18\x02 \x01(\tR\x05label\"\xc8\x03\n" +
 	"\tTableInfo\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x14\n" +
@@ -997,13 +1015,14 @@ const file_fraylog_v1_record_proto_rawDesc = "" +
 	" \x03(\v2\x11.fraylog.v1.OfferR\arulings\x129\n" +
 	"\forder_topics\x18\v \x03(\v2\x16.fraylog.v1.OrderTopicR\vorderTopics\x12\x19\n" +
 	"\bhead_seq\x18\f \x01(\rR\aheadSeq\x12\x1b\n" +
-	"\thead_hash\x18\r \x01(\fR\bheadHash\"t\n" +
+	"\thead_hash\x18\r \x01(\fR\bheadHash\x12\x1a\n" +
+	"\bfeatures\x18\x0e \x03(\tR\bfeatures\"t\n" +
 	"\x04Rule\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\tR\x04text\x12\x18\n" +
 	"\areading\x18\x04 \x01(\tR\areading\x12\x18\n" +
-	"\asection\x18\x05 \x01(\tR\asection\"\x98\x02\n" +
+	"\asection\x18\x05 \x01(\tR\asection\"\xb0\x02\n" +
 	"\vExplanation\x12*\n" +
 	"\x06update\x18\x01 \x01(\v2\x12.fraylog.v1.UpdateR\x06update\x12(\n" +
 	"\x06before\x18\x02 \x01(\v2\x10.fraylog.v1.ViewR\x06before\x12*\n" +
@@ -1011,7 +1030,8 @@ const file_fraylog_v1_record_proto_rawDesc = "" +
 	"\x05rules\x18\x04 \x03(\v2\x10.fraylog.v1.RuleR\x05rules\x12&\n" +
 	"\x05notes\x18\x05 \x03(\v2\x10.fraylog.v1.LineR\x05notes\x12\x19\n" +
 	"\bbegan_at\x18\x06 \x01(\rR\abeganAt\x12\x1c\n" +
-	"\tabandoned\x18\a \x01(\bR\tabandonedb\x06proto3"
+	"\tabandoned\x18\a \x01(\bR\tabandoned\x12\x16\n" +
+	"\x06upheld\x18\b \x01(\bR\x06upheldb\x06proto3"
 
 var (
 	file_fraylog_v1_record_proto_rawDescOnce sync.Once

@@ -1365,7 +1365,12 @@ type WhatIfResponse struct {
 	// Why it went no further; unset if it reached the end of the log.
 	Stopped *Refusal `protobuf:"bytes,5,opt,name=stopped,proto3" json:"stopped,omitempty"`
 	// The record that it stopped at.
-	StoppedAt     *uint32 `protobuf:"varint,6,opt,name=stopped_at,json=stoppedAt,proto3,oneof" json:"stopped_at,omitempty"`
+	StoppedAt *uint32 `protobuf:"varint,6,opt,name=stopped_at,json=stoppedAt,proto3,oneof" json:"stopped_at,omitempty"`
+	// A ready-made change for each modifier of the action in dispute, which leaves out just that
+	// one. Its `group` names the roll.
+	Strikes []*Offer `protobuf:"bytes,7,rep,name=strikes,proto3" json:"strikes,omitempty"`
+	// What adopting these changes would do now.
+	Adoption      *Adoption `protobuf:"bytes,8,opt,name=adoption,proto3" json:"adoption,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1442,6 +1447,94 @@ func (x *WhatIfResponse) GetStoppedAt() uint32 {
 	return 0
 }
 
+func (x *WhatIfResponse) GetStrikes() []*Offer {
+	if x != nil {
+		return x.Strikes
+	}
+	return nil
+}
+
+func (x *WhatIfResponse) GetAdoption() *Adoption {
+	if x != nil {
+		return x.Adoption
+	}
+	return nil
+}
+
+// What adopting a what-if would do.
+type Adoption struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Why it cannot be adopted; unset if it can.
+	Refusal *Refusal `protobuf:"bytes,1,opt,name=refusal,proto3" json:"refusal,omitempty"`
+	// How many later records it would undo, besides the action's own.
+	Undoes uint32 `protobuf:"varint,2,opt,name=undoes,proto3" json:"undoes,omitempty"`
+	// The rolls that would be made afresh, and so may not come out as shown:
+	// "Ada's roll for damage (2d6)".
+	FreshRolls []string `protobuf:"bytes,3,rep,name=fresh_rolls,json=freshRolls,proto3" json:"fresh_rolls,omitempty"`
+	// The name of whoever it would stop to ask a question; empty if it would run to its end.
+	Asks          string `protobuf:"bytes,4,opt,name=asks,proto3" json:"asks,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Adoption) Reset() {
+	*x = Adoption{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Adoption) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Adoption) ProtoMessage() {}
+
+func (x *Adoption) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Adoption.ProtoReflect.Descriptor instead.
+func (*Adoption) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *Adoption) GetRefusal() *Refusal {
+	if x != nil {
+		return x.Refusal
+	}
+	return nil
+}
+
+func (x *Adoption) GetUndoes() uint32 {
+	if x != nil {
+		return x.Undoes
+	}
+	return 0
+}
+
+func (x *Adoption) GetFreshRolls() []string {
+	if x != nil {
+		return x.FreshRolls
+	}
+	return nil
+}
+
+func (x *Adoption) GetAsks() string {
+	if x != nil {
+		return x.Asks
+	}
+	return ""
+}
+
 // Makes a what-if real.
 type AdoptRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1461,7 +1554,7 @@ type AdoptRequest struct {
 
 func (x *AdoptRequest) Reset() {
 	*x = AdoptRequest{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[20]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1473,7 +1566,7 @@ func (x *AdoptRequest) String() string {
 func (*AdoptRequest) ProtoMessage() {}
 
 func (x *AdoptRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[20]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1486,7 +1579,7 @@ func (x *AdoptRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AdoptRequest.ProtoReflect.Descriptor instead.
 func (*AdoptRequest) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{20}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *AdoptRequest) GetTableId() string {
@@ -1537,7 +1630,7 @@ type AdoptResponse struct {
 
 func (x *AdoptResponse) Reset() {
 	*x = AdoptResponse{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[21]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1549,7 +1642,7 @@ func (x *AdoptResponse) String() string {
 func (*AdoptResponse) ProtoMessage() {}
 
 func (x *AdoptResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[21]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1562,7 +1655,7 @@ func (x *AdoptResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AdoptResponse.ProtoReflect.Descriptor instead.
 func (*AdoptResponse) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{21}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *AdoptResponse) GetFirstSeq() uint32 {
@@ -1592,7 +1685,7 @@ type VerifyRequest struct {
 
 func (x *VerifyRequest) Reset() {
 	*x = VerifyRequest{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[22]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1604,7 +1697,7 @@ func (x *VerifyRequest) String() string {
 func (*VerifyRequest) ProtoMessage() {}
 
 func (x *VerifyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[22]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1617,7 +1710,7 @@ func (x *VerifyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VerifyRequest.ProtoReflect.Descriptor instead.
 func (*VerifyRequest) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{22}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *VerifyRequest) GetTableId() string {
@@ -1639,9 +1732,10 @@ type Finding struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The record.
 	Seq uint32 `protobuf:"varint,1,opt,name=seq,proto3" json:"seq,omitempty"`
-	// For a problem: "chain", "dice", "ruling", "head" or "unreadable". For a difference: "rules".
-	// For a mark: "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed",
-	// "practice" or "upgrade".
+	// For a problem: "chain", "dice", "ruling", "head", "unreadable" or "story". For what is
+	// unchecked: "dice", "ruling", "story" or "page". For what is reworded: "wording". For a mark:
+	// "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed", "practice", "edition"
+	// or "upgrade".
 	Kind string `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
 	// What it is, in plain words.
 	Text          string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
@@ -1651,7 +1745,7 @@ type Finding struct {
 
 func (x *Finding) Reset() {
 	*x = Finding{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[23]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1663,7 +1757,7 @@ func (x *Finding) String() string {
 func (*Finding) ProtoMessage() {}
 
 func (x *Finding) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[23]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1676,7 +1770,7 @@ func (x *Finding) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Finding.ProtoReflect.Descriptor instead.
 func (*Finding) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{23}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Finding) GetSeq() uint32 {
@@ -1703,7 +1797,7 @@ func (x *Finding) GetText() string {
 // An audit.
 type VerifyResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// True when there are no problems.
+	// True when there are no problems, and nothing is unchecked.
 	Ok bool `protobuf:"varint,1,opt,name=ok,proto3" json:"ok,omitempty"`
 	// How many records there are.
 	Records uint32 `protobuf:"varint,2,opt,name=records,proto3" json:"records,omitempty"`
@@ -1713,17 +1807,21 @@ type VerifyResponse struct {
 	State string `protobuf:"bytes,4,opt,name=state,proto3" json:"state,omitempty"`
 	// Signs of damage or tampering.
 	Problems []*Finding `protobuf:"bytes,5,rep,name=problems,proto3" json:"problems,omitempty"`
-	// Rulings made under other rules that today's would make differently.
+	// Always empty: a ruling that the rules of its edition do not give is a problem.
 	Differences []*Finding `protobuf:"bytes,6,rep,name=differences,proto3" json:"differences,omitempty"`
 	// Everything legitimate that is worth knowing of.
-	Marks         []*Finding `protobuf:"bytes,7,rep,name=marks,proto3" json:"marks,omitempty"`
+	Marks []*Finding `protobuf:"bytes,7,rep,name=marks,proto3" json:"marks,omitempty"`
+	// What could not be checked from some record on, and what is missing.
+	Unchecked []*Finding `protobuf:"bytes,8,rep,name=unchecked,proto3" json:"unchecked,omitempty"`
+	// For a replay page: where another release has put the same facts in other words.
+	Reworded      []*Finding `protobuf:"bytes,9,rep,name=reworded,proto3" json:"reworded,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *VerifyResponse) Reset() {
 	*x = VerifyResponse{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[24]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1735,7 +1833,7 @@ func (x *VerifyResponse) String() string {
 func (*VerifyResponse) ProtoMessage() {}
 
 func (x *VerifyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[24]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1748,7 +1846,7 @@ func (x *VerifyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VerifyResponse.ProtoReflect.Descriptor instead.
 func (*VerifyResponse) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{24}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *VerifyResponse) GetOk() bool {
@@ -1800,6 +1898,20 @@ func (x *VerifyResponse) GetMarks() []*Finding {
 	return nil
 }
 
+func (x *VerifyResponse) GetUnchecked() []*Finding {
+	if x != nil {
+		return x.Unchecked
+	}
+	return nil
+}
+
+func (x *VerifyResponse) GetReworded() []*Finding {
+	if x != nil {
+		return x.Reworded
+	}
+	return nil
+}
+
 // Asks for a file.
 type ExportRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1815,7 +1927,7 @@ type ExportRequest struct {
 
 func (x *ExportRequest) Reset() {
 	*x = ExportRequest{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[25]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1827,7 +1939,7 @@ func (x *ExportRequest) String() string {
 func (*ExportRequest) ProtoMessage() {}
 
 func (x *ExportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[25]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1840,7 +1952,7 @@ func (x *ExportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportRequest.ProtoReflect.Descriptor instead.
 func (*ExportRequest) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{25}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ExportRequest) GetTableId() string {
@@ -1875,7 +1987,7 @@ type ExportResponse struct {
 
 func (x *ExportResponse) Reset() {
 	*x = ExportResponse{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[26]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1887,7 +1999,7 @@ func (x *ExportResponse) String() string {
 func (*ExportResponse) ProtoMessage() {}
 
 func (x *ExportResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[26]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1900,7 +2012,7 @@ func (x *ExportResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportResponse.ProtoReflect.Descriptor instead.
 func (*ExportResponse) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{26}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ExportResponse) GetData() []byte {
@@ -1925,7 +2037,7 @@ type Invite struct {
 
 func (x *Invite) Reset() {
 	*x = Invite{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[27]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1937,7 +2049,7 @@ func (x *Invite) String() string {
 func (*Invite) ProtoMessage() {}
 
 func (x *Invite) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[27]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1950,7 +2062,7 @@ func (x *Invite) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Invite.ProtoReflect.Descriptor instead.
 func (*Invite) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{27}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Invite) GetSeat() string {
@@ -1987,7 +2099,7 @@ type OpenedTable struct {
 
 func (x *OpenedTable) Reset() {
 	*x = OpenedTable{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[28]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1999,7 +2111,7 @@ func (x *OpenedTable) String() string {
 func (*OpenedTable) ProtoMessage() {}
 
 func (x *OpenedTable) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[28]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2012,7 +2124,7 @@ func (x *OpenedTable) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenedTable.ProtoReflect.Descriptor instead.
 func (*OpenedTable) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{28}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *OpenedTable) GetTableId() string {
@@ -2042,7 +2154,7 @@ type ForkRequest struct {
 
 func (x *ForkRequest) Reset() {
 	*x = ForkRequest{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[29]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2054,7 +2166,7 @@ func (x *ForkRequest) String() string {
 func (*ForkRequest) ProtoMessage() {}
 
 func (x *ForkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[29]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2067,7 +2179,7 @@ func (x *ForkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForkRequest.ProtoReflect.Descriptor instead.
 func (*ForkRequest) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{29}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ForkRequest) GetTableId() string {
@@ -2095,7 +2207,7 @@ type ForkResponse struct {
 
 func (x *ForkResponse) Reset() {
 	*x = ForkResponse{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[30]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2107,7 +2219,7 @@ func (x *ForkResponse) String() string {
 func (*ForkResponse) ProtoMessage() {}
 
 func (x *ForkResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[30]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2120,7 +2232,7 @@ func (x *ForkResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForkResponse.ProtoReflect.Descriptor instead.
 func (*ForkResponse) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{30}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *ForkResponse) GetOpened() *OpenedTable {
@@ -2145,7 +2257,7 @@ type CreateInviteRequest struct {
 
 func (x *CreateInviteRequest) Reset() {
 	*x = CreateInviteRequest{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[31]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2157,7 +2269,7 @@ func (x *CreateInviteRequest) String() string {
 func (*CreateInviteRequest) ProtoMessage() {}
 
 func (x *CreateInviteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[31]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2170,7 +2282,7 @@ func (x *CreateInviteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateInviteRequest.ProtoReflect.Descriptor instead.
 func (*CreateInviteRequest) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{31}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *CreateInviteRequest) GetTableId() string {
@@ -2205,7 +2317,7 @@ type CreateInviteResponse struct {
 
 func (x *CreateInviteResponse) Reset() {
 	*x = CreateInviteResponse{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[32]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2217,7 +2329,7 @@ func (x *CreateInviteResponse) String() string {
 func (*CreateInviteResponse) ProtoMessage() {}
 
 func (x *CreateInviteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[32]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2230,7 +2342,7 @@ func (x *CreateInviteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateInviteResponse.ProtoReflect.Descriptor instead.
 func (*CreateInviteResponse) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{32}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *CreateInviteResponse) GetInvite() *Invite {
@@ -2253,7 +2365,7 @@ type RevokeInvitesRequest struct {
 
 func (x *RevokeInvitesRequest) Reset() {
 	*x = RevokeInvitesRequest{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[33]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2265,7 +2377,7 @@ func (x *RevokeInvitesRequest) String() string {
 func (*RevokeInvitesRequest) ProtoMessage() {}
 
 func (x *RevokeInvitesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[33]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2278,7 +2390,7 @@ func (x *RevokeInvitesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeInvitesRequest.ProtoReflect.Descriptor instead.
 func (*RevokeInvitesRequest) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{33}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *RevokeInvitesRequest) GetTableId() string {
@@ -2304,7 +2416,7 @@ type RevokeInvitesResponse struct {
 
 func (x *RevokeInvitesResponse) Reset() {
 	*x = RevokeInvitesResponse{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[34]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2316,7 +2428,7 @@ func (x *RevokeInvitesResponse) String() string {
 func (*RevokeInvitesResponse) ProtoMessage() {}
 
 func (x *RevokeInvitesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[34]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2329,7 +2441,7 @@ func (x *RevokeInvitesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeInvitesResponse.ProtoReflect.Descriptor instead.
 func (*RevokeInvitesResponse) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{34}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{35}
 }
 
 // A whole fight, as the exported page holds it.
@@ -2340,14 +2452,16 @@ type Replay struct {
 	// Each record in order. To save space, `before` and `rules` are left out of each.
 	Records []*Explanation `protobuf:"bytes,2,rep,name=records,proto3" json:"records,omitempty"`
 	// Every rule of the rule set.
-	Rules         []*Rule `protobuf:"bytes,3,rep,name=rules,proto3" json:"rules,omitempty"`
+	Rules []*Rule `protobuf:"bytes,3,rep,name=rules,proto3" json:"rules,omitempty"`
+	// The version of the rules that worded it. Empty in a page of the first release.
+	ToldBy        string `protobuf:"bytes,4,opt,name=told_by,json=toldBy,proto3" json:"told_by,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Replay) Reset() {
 	*x = Replay{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[35]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2359,7 +2473,7 @@ func (x *Replay) String() string {
 func (*Replay) ProtoMessage() {}
 
 func (x *Replay) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[35]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2372,7 +2486,7 @@ func (x *Replay) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Replay.ProtoReflect.Descriptor instead.
 func (*Replay) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{35}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Replay) GetTable() *TableInfo {
@@ -2394,6 +2508,13 @@ func (x *Replay) GetRules() []*Rule {
 		return x.Rules
 	}
 	return nil
+}
+
+func (x *Replay) GetToldBy() string {
+	if x != nil {
+		return x.ToldBy
+	}
+	return ""
 }
 
 var File_fraylog_v1_table_service_proto protoreflect.FileDescriptor
@@ -2480,7 +2601,7 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12\"\n" +
 	"\x03was\x18\x02 \x03(\v2\x10.fraylog.v1.LineR\x03was\x12&\n" +
 	"\x05would\x18\x03 \x03(\v2\x10.fraylog.v1.LineR\x05would\x12\x18\n" +
-	"\adiffers\x18\x04 \x01(\bR\adiffers\"\x98\x02\n" +
+	"\adiffers\x18\x04 \x01(\bR\adiffers\"\xf7\x02\n" +
 	"\x0eWhatIfResponse\x12*\n" +
 	"\achanges\x18\x01 \x03(\v2\x10.fraylog.v1.LineR\achanges\x12,\n" +
 	"\x05steps\x18\x02 \x03(\v2\x16.fraylog.v1.WhatIfStepR\x05steps\x12\"\n" +
@@ -2488,8 +2609,16 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\x05would\x18\x04 \x01(\v2\x10.fraylog.v1.ViewR\x05would\x12-\n" +
 	"\astopped\x18\x05 \x01(\v2\x13.fraylog.v1.RefusalR\astopped\x12\"\n" +
 	"\n" +
-	"stopped_at\x18\x06 \x01(\rH\x00R\tstoppedAt\x88\x01\x01B\r\n" +
-	"\v_stopped_at\"\x9b\x01\n" +
+	"stopped_at\x18\x06 \x01(\rH\x00R\tstoppedAt\x88\x01\x01\x12+\n" +
+	"\astrikes\x18\a \x03(\v2\x11.fraylog.v1.OfferR\astrikes\x120\n" +
+	"\badoption\x18\b \x01(\v2\x14.fraylog.v1.AdoptionR\badoptionB\r\n" +
+	"\v_stopped_at\"\x86\x01\n" +
+	"\bAdoption\x12-\n" +
+	"\arefusal\x18\x01 \x01(\v2\x13.fraylog.v1.RefusalR\arefusal\x12\x16\n" +
+	"\x06undoes\x18\x02 \x01(\rR\x06undoes\x12\x1f\n" +
+	"\vfresh_rolls\x18\x03 \x03(\tR\n" +
+	"freshRolls\x12\x12\n" +
+	"\x04asks\x18\x04 \x01(\tR\x04asks\"\x9b\x01\n" +
 	"\fAdoptRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x1d\n" +
 	"\n" +
@@ -2506,7 +2635,7 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\aFinding\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x12\n" +
-	"\x04text\x18\x03 \x01(\tR\x04text\"\xf7\x01\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\"\xdb\x02\n" +
 	"\x0eVerifyResponse\x12\x0e\n" +
 	"\x02ok\x18\x01 \x01(\bR\x02ok\x12\x18\n" +
 	"\arecords\x18\x02 \x01(\rR\arecords\x12\x12\n" +
@@ -2514,7 +2643,9 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\x05state\x18\x04 \x01(\tR\x05state\x12/\n" +
 	"\bproblems\x18\x05 \x03(\v2\x13.fraylog.v1.FindingR\bproblems\x125\n" +
 	"\vdifferences\x18\x06 \x03(\v2\x13.fraylog.v1.FindingR\vdifferences\x12)\n" +
-	"\x05marks\x18\a \x03(\v2\x13.fraylog.v1.FindingR\x05marks\"{\n" +
+	"\x05marks\x18\a \x03(\v2\x13.fraylog.v1.FindingR\x05marks\x121\n" +
+	"\tunchecked\x18\b \x03(\v2\x13.fraylog.v1.FindingR\tunchecked\x12/\n" +
+	"\breworded\x18\t \x03(\v2\x13.fraylog.v1.FindingR\breworded\"{\n" +
 	"\rExportRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x120\n" +
 	"\x06format\x18\x02 \x01(\x0e2\x18.fraylog.v1.ExportFormatR\x06format\x12\x15\n" +
@@ -2544,11 +2675,12 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\x14RevokeInvitesRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\tR\x04seat\"\x17\n" +
-	"\x15RevokeInvitesResponse\"\x90\x01\n" +
+	"\x15RevokeInvitesResponse\"\xa9\x01\n" +
 	"\x06Replay\x12+\n" +
 	"\x05table\x18\x01 \x01(\v2\x15.fraylog.v1.TableInfoR\x05table\x121\n" +
 	"\arecords\x18\x02 \x03(\v2\x17.fraylog.v1.ExplanationR\arecords\x12&\n" +
-	"\x05rules\x18\x03 \x03(\v2\x10.fraylog.v1.RuleR\x05rules*\xaa\x01\n" +
+	"\x05rules\x18\x03 \x03(\v2\x10.fraylog.v1.RuleR\x05rules\x12\x17\n" +
+	"\atold_by\x18\x04 \x01(\tR\x06toldBy*\xaa\x01\n" +
 	"\fExportFormat\x12\x1d\n" +
 	"\x19EXPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12EXPORT_FORMAT_FRAY\x10\x01\x12\x17\n" +
@@ -2586,7 +2718,7 @@ func file_fraylog_v1_table_service_proto_rawDescGZIP() []byte {
 }
 
 var file_fraylog_v1_table_service_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_fraylog_v1_table_service_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
+var file_fraylog_v1_table_service_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
 var file_fraylog_v1_table_service_proto_goTypes = []any{
 	(ExportFormat)(0),             // 0: fraylog.v1.ExportFormat
 	(*GetTableRequest)(nil),       // 1: fraylog.v1.GetTableRequest
@@ -2609,111 +2741,118 @@ var file_fraylog_v1_table_service_proto_goTypes = []any{
 	(*WhatIfRequest)(nil),         // 18: fraylog.v1.WhatIfRequest
 	(*WhatIfStep)(nil),            // 19: fraylog.v1.WhatIfStep
 	(*WhatIfResponse)(nil),        // 20: fraylog.v1.WhatIfResponse
-	(*AdoptRequest)(nil),          // 21: fraylog.v1.AdoptRequest
-	(*AdoptResponse)(nil),         // 22: fraylog.v1.AdoptResponse
-	(*VerifyRequest)(nil),         // 23: fraylog.v1.VerifyRequest
-	(*Finding)(nil),               // 24: fraylog.v1.Finding
-	(*VerifyResponse)(nil),        // 25: fraylog.v1.VerifyResponse
-	(*ExportRequest)(nil),         // 26: fraylog.v1.ExportRequest
-	(*ExportResponse)(nil),        // 27: fraylog.v1.ExportResponse
-	(*Invite)(nil),                // 28: fraylog.v1.Invite
-	(*OpenedTable)(nil),           // 29: fraylog.v1.OpenedTable
-	(*ForkRequest)(nil),           // 30: fraylog.v1.ForkRequest
-	(*ForkResponse)(nil),          // 31: fraylog.v1.ForkResponse
-	(*CreateInviteRequest)(nil),   // 32: fraylog.v1.CreateInviteRequest
-	(*CreateInviteResponse)(nil),  // 33: fraylog.v1.CreateInviteResponse
-	(*RevokeInvitesRequest)(nil),  // 34: fraylog.v1.RevokeInvitesRequest
-	(*RevokeInvitesResponse)(nil), // 35: fraylog.v1.RevokeInvitesResponse
-	(*Replay)(nil),                // 36: fraylog.v1.Replay
-	(*TableInfo)(nil),             // 37: fraylog.v1.TableInfo
-	(*Command)(nil),               // 38: fraylog.v1.Command
-	(*Blank)(nil),                 // 39: fraylog.v1.Blank
-	(*Roll)(nil),                  // 40: fraylog.v1.Roll
-	(*Chance)(nil),                // 41: fraylog.v1.Chance
-	(*Caution)(nil),               // 42: fraylog.v1.Caution
-	(*Update)(nil),                // 43: fraylog.v1.Update
-	(*Refusal)(nil),               // 44: fraylog.v1.Refusal
-	(*Explanation)(nil),           // 45: fraylog.v1.Explanation
-	(*Line)(nil),                  // 46: fraylog.v1.Line
-	(*View)(nil),                  // 47: fraylog.v1.View
-	(Role)(0),                     // 48: fraylog.v1.Role
-	(*Rule)(nil),                  // 49: fraylog.v1.Rule
+	(*Adoption)(nil),              // 21: fraylog.v1.Adoption
+	(*AdoptRequest)(nil),          // 22: fraylog.v1.AdoptRequest
+	(*AdoptResponse)(nil),         // 23: fraylog.v1.AdoptResponse
+	(*VerifyRequest)(nil),         // 24: fraylog.v1.VerifyRequest
+	(*Finding)(nil),               // 25: fraylog.v1.Finding
+	(*VerifyResponse)(nil),        // 26: fraylog.v1.VerifyResponse
+	(*ExportRequest)(nil),         // 27: fraylog.v1.ExportRequest
+	(*ExportResponse)(nil),        // 28: fraylog.v1.ExportResponse
+	(*Invite)(nil),                // 29: fraylog.v1.Invite
+	(*OpenedTable)(nil),           // 30: fraylog.v1.OpenedTable
+	(*ForkRequest)(nil),           // 31: fraylog.v1.ForkRequest
+	(*ForkResponse)(nil),          // 32: fraylog.v1.ForkResponse
+	(*CreateInviteRequest)(nil),   // 33: fraylog.v1.CreateInviteRequest
+	(*CreateInviteResponse)(nil),  // 34: fraylog.v1.CreateInviteResponse
+	(*RevokeInvitesRequest)(nil),  // 35: fraylog.v1.RevokeInvitesRequest
+	(*RevokeInvitesResponse)(nil), // 36: fraylog.v1.RevokeInvitesResponse
+	(*Replay)(nil),                // 37: fraylog.v1.Replay
+	(*TableInfo)(nil),             // 38: fraylog.v1.TableInfo
+	(*Command)(nil),               // 39: fraylog.v1.Command
+	(*Blank)(nil),                 // 40: fraylog.v1.Blank
+	(*Roll)(nil),                  // 41: fraylog.v1.Roll
+	(*Chance)(nil),                // 42: fraylog.v1.Chance
+	(*Caution)(nil),               // 43: fraylog.v1.Caution
+	(*Update)(nil),                // 44: fraylog.v1.Update
+	(*Refusal)(nil),               // 45: fraylog.v1.Refusal
+	(*Explanation)(nil),           // 46: fraylog.v1.Explanation
+	(*Line)(nil),                  // 47: fraylog.v1.Line
+	(*View)(nil),                  // 48: fraylog.v1.View
+	(*Offer)(nil),                 // 49: fraylog.v1.Offer
+	(Role)(0),                     // 50: fraylog.v1.Role
+	(*Rule)(nil),                  // 51: fraylog.v1.Rule
 }
 var file_fraylog_v1_table_service_proto_depIdxs = []int32{
-	37, // 0: fraylog.v1.GetTableResponse.table:type_name -> fraylog.v1.TableInfo
-	38, // 1: fraylog.v1.SubmitRequest.command:type_name -> fraylog.v1.Command
-	38, // 2: fraylog.v1.PreviewRequest.command:type_name -> fraylog.v1.Command
-	39, // 3: fraylog.v1.PreviewResponse.blank:type_name -> fraylog.v1.Blank
-	40, // 4: fraylog.v1.PreviewResponse.rolls:type_name -> fraylog.v1.Roll
-	41, // 5: fraylog.v1.PreviewResponse.chance:type_name -> fraylog.v1.Chance
-	42, // 6: fraylog.v1.PreviewResponse.cautions:type_name -> fraylog.v1.Caution
-	38, // 7: fraylog.v1.SuggestResponse.command:type_name -> fraylog.v1.Command
-	37, // 8: fraylog.v1.WatchResponse.table:type_name -> fraylog.v1.TableInfo
-	43, // 9: fraylog.v1.WatchResponse.update:type_name -> fraylog.v1.Update
+	38, // 0: fraylog.v1.GetTableResponse.table:type_name -> fraylog.v1.TableInfo
+	39, // 1: fraylog.v1.SubmitRequest.command:type_name -> fraylog.v1.Command
+	39, // 2: fraylog.v1.PreviewRequest.command:type_name -> fraylog.v1.Command
+	40, // 3: fraylog.v1.PreviewResponse.blank:type_name -> fraylog.v1.Blank
+	41, // 4: fraylog.v1.PreviewResponse.rolls:type_name -> fraylog.v1.Roll
+	42, // 5: fraylog.v1.PreviewResponse.chance:type_name -> fraylog.v1.Chance
+	43, // 6: fraylog.v1.PreviewResponse.cautions:type_name -> fraylog.v1.Caution
+	39, // 7: fraylog.v1.SuggestResponse.command:type_name -> fraylog.v1.Command
+	38, // 8: fraylog.v1.WatchResponse.table:type_name -> fraylog.v1.TableInfo
+	44, // 9: fraylog.v1.WatchResponse.update:type_name -> fraylog.v1.Update
 	9,  // 10: fraylog.v1.PlayRequest.watch:type_name -> fraylog.v1.WatchRequest
 	3,  // 11: fraylog.v1.PlayRequest.submit:type_name -> fraylog.v1.SubmitRequest
-	44, // 12: fraylog.v1.Refused.refusal:type_name -> fraylog.v1.Refusal
-	37, // 13: fraylog.v1.PlayResponse.table:type_name -> fraylog.v1.TableInfo
-	43, // 14: fraylog.v1.PlayResponse.update:type_name -> fraylog.v1.Update
+	45, // 12: fraylog.v1.Refused.refusal:type_name -> fraylog.v1.Refusal
+	38, // 13: fraylog.v1.PlayResponse.table:type_name -> fraylog.v1.TableInfo
+	44, // 14: fraylog.v1.PlayResponse.update:type_name -> fraylog.v1.Update
 	4,  // 15: fraylog.v1.PlayResponse.receipt:type_name -> fraylog.v1.SubmitResponse
 	12, // 16: fraylog.v1.PlayResponse.refused:type_name -> fraylog.v1.Refused
-	43, // 17: fraylog.v1.GetStateResponse.update:type_name -> fraylog.v1.Update
-	45, // 18: fraylog.v1.ExplainResponse.explanation:type_name -> fraylog.v1.Explanation
-	38, // 19: fraylog.v1.WhatIfRequest.changes:type_name -> fraylog.v1.Command
-	46, // 20: fraylog.v1.WhatIfStep.was:type_name -> fraylog.v1.Line
-	46, // 21: fraylog.v1.WhatIfStep.would:type_name -> fraylog.v1.Line
-	46, // 22: fraylog.v1.WhatIfResponse.changes:type_name -> fraylog.v1.Line
+	44, // 17: fraylog.v1.GetStateResponse.update:type_name -> fraylog.v1.Update
+	46, // 18: fraylog.v1.ExplainResponse.explanation:type_name -> fraylog.v1.Explanation
+	39, // 19: fraylog.v1.WhatIfRequest.changes:type_name -> fraylog.v1.Command
+	47, // 20: fraylog.v1.WhatIfStep.was:type_name -> fraylog.v1.Line
+	47, // 21: fraylog.v1.WhatIfStep.would:type_name -> fraylog.v1.Line
+	47, // 22: fraylog.v1.WhatIfResponse.changes:type_name -> fraylog.v1.Line
 	19, // 23: fraylog.v1.WhatIfResponse.steps:type_name -> fraylog.v1.WhatIfStep
-	47, // 24: fraylog.v1.WhatIfResponse.was:type_name -> fraylog.v1.View
-	47, // 25: fraylog.v1.WhatIfResponse.would:type_name -> fraylog.v1.View
-	44, // 26: fraylog.v1.WhatIfResponse.stopped:type_name -> fraylog.v1.Refusal
-	38, // 27: fraylog.v1.AdoptRequest.changes:type_name -> fraylog.v1.Command
-	24, // 28: fraylog.v1.VerifyResponse.problems:type_name -> fraylog.v1.Finding
-	24, // 29: fraylog.v1.VerifyResponse.differences:type_name -> fraylog.v1.Finding
-	24, // 30: fraylog.v1.VerifyResponse.marks:type_name -> fraylog.v1.Finding
-	0,  // 31: fraylog.v1.ExportRequest.format:type_name -> fraylog.v1.ExportFormat
-	48, // 32: fraylog.v1.Invite.role:type_name -> fraylog.v1.Role
-	28, // 33: fraylog.v1.OpenedTable.invites:type_name -> fraylog.v1.Invite
-	29, // 34: fraylog.v1.ForkResponse.opened:type_name -> fraylog.v1.OpenedTable
-	28, // 35: fraylog.v1.CreateInviteResponse.invite:type_name -> fraylog.v1.Invite
-	37, // 36: fraylog.v1.Replay.table:type_name -> fraylog.v1.TableInfo
-	45, // 37: fraylog.v1.Replay.records:type_name -> fraylog.v1.Explanation
-	49, // 38: fraylog.v1.Replay.rules:type_name -> fraylog.v1.Rule
-	1,  // 39: fraylog.v1.TableService.GetTable:input_type -> fraylog.v1.GetTableRequest
-	3,  // 40: fraylog.v1.TableService.Submit:input_type -> fraylog.v1.SubmitRequest
-	5,  // 41: fraylog.v1.TableService.Preview:input_type -> fraylog.v1.PreviewRequest
-	7,  // 42: fraylog.v1.TableService.Suggest:input_type -> fraylog.v1.SuggestRequest
-	9,  // 43: fraylog.v1.TableService.Watch:input_type -> fraylog.v1.WatchRequest
-	11, // 44: fraylog.v1.TableService.Play:input_type -> fraylog.v1.PlayRequest
-	14, // 45: fraylog.v1.TableService.GetState:input_type -> fraylog.v1.GetStateRequest
-	16, // 46: fraylog.v1.TableService.Explain:input_type -> fraylog.v1.ExplainRequest
-	18, // 47: fraylog.v1.TableService.WhatIf:input_type -> fraylog.v1.WhatIfRequest
-	21, // 48: fraylog.v1.TableService.Adopt:input_type -> fraylog.v1.AdoptRequest
-	23, // 49: fraylog.v1.TableService.Verify:input_type -> fraylog.v1.VerifyRequest
-	26, // 50: fraylog.v1.TableService.Export:input_type -> fraylog.v1.ExportRequest
-	30, // 51: fraylog.v1.TableService.Fork:input_type -> fraylog.v1.ForkRequest
-	32, // 52: fraylog.v1.TableService.CreateInvite:input_type -> fraylog.v1.CreateInviteRequest
-	34, // 53: fraylog.v1.TableService.RevokeInvites:input_type -> fraylog.v1.RevokeInvitesRequest
-	2,  // 54: fraylog.v1.TableService.GetTable:output_type -> fraylog.v1.GetTableResponse
-	4,  // 55: fraylog.v1.TableService.Submit:output_type -> fraylog.v1.SubmitResponse
-	6,  // 56: fraylog.v1.TableService.Preview:output_type -> fraylog.v1.PreviewResponse
-	8,  // 57: fraylog.v1.TableService.Suggest:output_type -> fraylog.v1.SuggestResponse
-	10, // 58: fraylog.v1.TableService.Watch:output_type -> fraylog.v1.WatchResponse
-	13, // 59: fraylog.v1.TableService.Play:output_type -> fraylog.v1.PlayResponse
-	15, // 60: fraylog.v1.TableService.GetState:output_type -> fraylog.v1.GetStateResponse
-	17, // 61: fraylog.v1.TableService.Explain:output_type -> fraylog.v1.ExplainResponse
-	20, // 62: fraylog.v1.TableService.WhatIf:output_type -> fraylog.v1.WhatIfResponse
-	22, // 63: fraylog.v1.TableService.Adopt:output_type -> fraylog.v1.AdoptResponse
-	25, // 64: fraylog.v1.TableService.Verify:output_type -> fraylog.v1.VerifyResponse
-	27, // 65: fraylog.v1.TableService.Export:output_type -> fraylog.v1.ExportResponse
-	31, // 66: fraylog.v1.TableService.Fork:output_type -> fraylog.v1.ForkResponse
-	33, // 67: fraylog.v1.TableService.CreateInvite:output_type -> fraylog.v1.CreateInviteResponse
-	35, // 68: fraylog.v1.TableService.RevokeInvites:output_type -> fraylog.v1.RevokeInvitesResponse
-	54, // [54:69] is the sub-list for method output_type
-	39, // [39:54] is the sub-list for method input_type
-	39, // [39:39] is the sub-list for extension type_name
-	39, // [39:39] is the sub-list for extension extendee
-	0,  // [0:39] is the sub-list for field type_name
+	48, // 24: fraylog.v1.WhatIfResponse.was:type_name -> fraylog.v1.View
+	48, // 25: fraylog.v1.WhatIfResponse.would:type_name -> fraylog.v1.View
+	45, // 26: fraylog.v1.WhatIfResponse.stopped:type_name -> fraylog.v1.Refusal
+	49, // 27: fraylog.v1.WhatIfResponse.strikes:type_name -> fraylog.v1.Offer
+	21, // 28: fraylog.v1.WhatIfResponse.adoption:type_name -> fraylog.v1.Adoption
+	45, // 29: fraylog.v1.Adoption.refusal:type_name -> fraylog.v1.Refusal
+	39, // 30: fraylog.v1.AdoptRequest.changes:type_name -> fraylog.v1.Command
+	25, // 31: fraylog.v1.VerifyResponse.problems:type_name -> fraylog.v1.Finding
+	25, // 32: fraylog.v1.VerifyResponse.differences:type_name -> fraylog.v1.Finding
+	25, // 33: fraylog.v1.VerifyResponse.marks:type_name -> fraylog.v1.Finding
+	25, // 34: fraylog.v1.VerifyResponse.unchecked:type_name -> fraylog.v1.Finding
+	25, // 35: fraylog.v1.VerifyResponse.reworded:type_name -> fraylog.v1.Finding
+	0,  // 36: fraylog.v1.ExportRequest.format:type_name -> fraylog.v1.ExportFormat
+	50, // 37: fraylog.v1.Invite.role:type_name -> fraylog.v1.Role
+	29, // 38: fraylog.v1.OpenedTable.invites:type_name -> fraylog.v1.Invite
+	30, // 39: fraylog.v1.ForkResponse.opened:type_name -> fraylog.v1.OpenedTable
+	29, // 40: fraylog.v1.CreateInviteResponse.invite:type_name -> fraylog.v1.Invite
+	38, // 41: fraylog.v1.Replay.table:type_name -> fraylog.v1.TableInfo
+	46, // 42: fraylog.v1.Replay.records:type_name -> fraylog.v1.Explanation
+	51, // 43: fraylog.v1.Replay.rules:type_name -> fraylog.v1.Rule
+	1,  // 44: fraylog.v1.TableService.GetTable:input_type -> fraylog.v1.GetTableRequest
+	3,  // 45: fraylog.v1.TableService.Submit:input_type -> fraylog.v1.SubmitRequest
+	5,  // 46: fraylog.v1.TableService.Preview:input_type -> fraylog.v1.PreviewRequest
+	7,  // 47: fraylog.v1.TableService.Suggest:input_type -> fraylog.v1.SuggestRequest
+	9,  // 48: fraylog.v1.TableService.Watch:input_type -> fraylog.v1.WatchRequest
+	11, // 49: fraylog.v1.TableService.Play:input_type -> fraylog.v1.PlayRequest
+	14, // 50: fraylog.v1.TableService.GetState:input_type -> fraylog.v1.GetStateRequest
+	16, // 51: fraylog.v1.TableService.Explain:input_type -> fraylog.v1.ExplainRequest
+	18, // 52: fraylog.v1.TableService.WhatIf:input_type -> fraylog.v1.WhatIfRequest
+	22, // 53: fraylog.v1.TableService.Adopt:input_type -> fraylog.v1.AdoptRequest
+	24, // 54: fraylog.v1.TableService.Verify:input_type -> fraylog.v1.VerifyRequest
+	27, // 55: fraylog.v1.TableService.Export:input_type -> fraylog.v1.ExportRequest
+	31, // 56: fraylog.v1.TableService.Fork:input_type -> fraylog.v1.ForkRequest
+	33, // 57: fraylog.v1.TableService.CreateInvite:input_type -> fraylog.v1.CreateInviteRequest
+	35, // 58: fraylog.v1.TableService.RevokeInvites:input_type -> fraylog.v1.RevokeInvitesRequest
+	2,  // 59: fraylog.v1.TableService.GetTable:output_type -> fraylog.v1.GetTableResponse
+	4,  // 60: fraylog.v1.TableService.Submit:output_type -> fraylog.v1.SubmitResponse
+	6,  // 61: fraylog.v1.TableService.Preview:output_type -> fraylog.v1.PreviewResponse
+	8,  // 62: fraylog.v1.TableService.Suggest:output_type -> fraylog.v1.SuggestResponse
+	10, // 63: fraylog.v1.TableService.Watch:output_type -> fraylog.v1.WatchResponse
+	13, // 64: fraylog.v1.TableService.Play:output_type -> fraylog.v1.PlayResponse
+	15, // 65: fraylog.v1.TableService.GetState:output_type -> fraylog.v1.GetStateResponse
+	17, // 66: fraylog.v1.TableService.Explain:output_type -> fraylog.v1.ExplainResponse
+	20, // 67: fraylog.v1.TableService.WhatIf:output_type -> fraylog.v1.WhatIfResponse
+	23, // 68: fraylog.v1.TableService.Adopt:output_type -> fraylog.v1.AdoptResponse
+	26, // 69: fraylog.v1.TableService.Verify:output_type -> fraylog.v1.VerifyResponse
+	28, // 70: fraylog.v1.TableService.Export:output_type -> fraylog.v1.ExportResponse
+	32, // 71: fraylog.v1.TableService.Fork:output_type -> fraylog.v1.ForkResponse
+	34, // 72: fraylog.v1.TableService.CreateInvite:output_type -> fraylog.v1.CreateInviteResponse
+	36, // 73: fraylog.v1.TableService.RevokeInvites:output_type -> fraylog.v1.RevokeInvitesResponse
+	59, // [59:74] is the sub-list for method output_type
+	44, // [44:59] is the sub-list for method input_type
+	44, // [44:44] is the sub-list for extension type_name
+	44, // [44:44] is the sub-list for extension extendee
+	0,  // [0:44] is the sub-list for field type_name
 }
 
 func init() { file_fraylog_v1_table_service_proto_init() }
@@ -2742,15 +2881,15 @@ func file_fraylog_v1_table_service_proto_init() {
 	}
 	file_fraylog_v1_table_service_proto_msgTypes[13].OneofWrappers = []any{}
 	file_fraylog_v1_table_service_proto_msgTypes[19].OneofWrappers = []any{}
-	file_fraylog_v1_table_service_proto_msgTypes[25].OneofWrappers = []any{}
-	file_fraylog_v1_table_service_proto_msgTypes[29].OneofWrappers = []any{}
+	file_fraylog_v1_table_service_proto_msgTypes[26].OneofWrappers = []any{}
+	file_fraylog_v1_table_service_proto_msgTypes[30].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fraylog_v1_table_service_proto_rawDesc), len(file_fraylog_v1_table_service_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   36,
+			NumMessages:   37,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

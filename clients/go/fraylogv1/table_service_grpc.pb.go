@@ -41,7 +41,8 @@ const (
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
 // Playing, watching and settling disputes at one table.
-// Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+// Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+// that the client understands, with commas between them, in the header `fraylog-features`.
 type TableServiceClient interface {
 	// What the table is, and who the caller is at it.
 	GetTable(ctx context.Context, in *GetTableRequest, opts ...grpc.CallOption) (*GetTableResponse, error)
@@ -259,7 +260,8 @@ func (c *tableServiceClient) RevokeInvites(ctx context.Context, in *RevokeInvite
 // for forward compatibility.
 //
 // Playing, watching and settling disputes at one table.
-// Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+// Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+// that the client understands, with commas between them, in the header `fraylog-features`.
 type TableServiceServer interface {
 	// What the table is, and who the caller is at it.
 	GetTable(context.Context, *GetTableRequest) (*GetTableResponse, error)

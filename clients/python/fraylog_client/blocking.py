@@ -128,6 +128,10 @@ class Table(_Blocking):
     def head(self) -> Head:
         return self._client.head
 
+    @property
+    def failed_records(self) -> list[int]:
+        return self._client.failed_records
+
 
 class Host(_Blocking):
     """`AsyncHost` with blocking methods. Use it with `with`."""

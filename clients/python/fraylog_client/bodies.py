@@ -24,19 +24,30 @@ class Position(NamedTuple):
 
 class Body(NamedTuple):
     seq: int
+    time_ms: int
+    seat: str
+    origin: str
     kind: str
+    events: list[dict[str, Any]]
     rolled_faces: list[int]
     dice: list[Die]
     link: Position | None
     anchor: Position | None
 
+    @property
+    def failed(self) -> bool:
+        return any(event["event"] == "failed" for event in self.events)
+
 
 def read_body(data: bytes) -> Body:
     """Raises ValueError if a field that is checked is missing or of the wrong type."""
     body = msgpack.unpackb(data, strict_map_key=False, object_pairs_hook=_named_entries)
-    rolls = [
-        each for each in _field(body, "events", list) if _field(each, "event", str) == "rolled"
-    ]
+    events, command = _field(body, "events", list), _field(body, "command", dict)
+    rolls = [each for each in events if _field(each, "event", str) == "rolled"]
+    for rolled in rolls:
+        _field(rolled, "faces", list)
+        for modifier in _field(_field(rolled, "roll", dict, {}), "modifiers", list, []):
+            _field(modifier, "value", int)
     link = anchor = None
     if "link" in body:
         link = Position(_field(body, "link", bytes), _field(body, "links_left", int))
@@ -48,7 +59,11 @@ def read_body(data: bytes) -> Body:
         )
     return Body(
         seq=_field(body, "seq", int),
-        kind=_field(_field(body, "command", dict), "kind", str),
+        time_ms=_field(body, "time_ms", int, 0),
+        seat=_field(command, "seat", str, ""),
+        origin=_field(command, "origin", str, "person"),
+        kind=_field(command, "kind", str),
+        events=events,
         rolled_faces=[face for roll in rolls for face in _numbers(roll, "faces")],
         dice=[_die(each) for each in _field(body, "dice", list, [])],
         link=link,

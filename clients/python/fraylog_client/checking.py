@@ -1,4 +1,4 @@
-"""Checks records' hashes and dice, knowing no rules and taking nothing on the server's word."""
+"""Checks records' hashes, dice and lines, with no rules and nothing on the server's word."""
 
 import hmac
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from fraylog.v1.record_pb2 import TableInfo, Update
 
 from .bodies import Body, Die, Position, read_body
 from .errors import BadRecord, HistoryChanged
+from .stories import lie_in_story
 
 _GENESIS = bytes(32)
 _WORDS = 2**32
@@ -29,6 +30,7 @@ class History:
         self._hashes: dict[int, bytes] = {}
         self.head: Head | None = None
         self.joined_at: int | None = None
+        self.failed: set[int] = set()
 
     def saw(self, seq: int, record_hash: bytes) -> None:
         if self._hashes.setdefault(seq, record_hash) != record_hash:
@@ -82,6 +84,10 @@ class Checker:
         lie = self._follow_chain(body) or _lie_in_faces(body, update) or self._lie_in_reuse(body)
         if lie:
             raise BadRecord(seq, "dice", lie)
+        if lie := lie_in_story(body, update):
+            raise BadRecord(seq, "story", lie)
+        if body.failed:
+            self._history.failed.add(seq)
         if body.dice:
             self._dice[seq] = body.dice
         self.next_seq = seq + 1
@@ -138,6 +144,8 @@ def _lie_in_faces(body: Body, update: Update) -> str | None:
             return "it rolls without disclosing a link"
         if [die.face for die in drawn] != list(faces(body.link.hash, [die.sides for die in drawn])):
             return "its link rolls other faces"
+    elif body.link and not body.failed:
+        return "it throws a link away without saying so"
     thrown = [die.face for die in body.dice]
     if body.rolled_faces != thrown:
         return "its rolls use other faces than it drew"

@@ -16,6 +16,7 @@ from google.rpc.status_pb2 import Status
 from fraylog.v1.command_pb2 import Refusal
 
 from .errors import BadLink, FraylogError, TryAgain, Unreachable, error_for
+from .features import FEATURES, HEADER
 from .links import host_and_port
 
 T = TypeVar("T")
@@ -86,13 +87,14 @@ class Connection:
         if not re.fullmatch(r"[ -~]*", token):
             raise BadLink("A host key holds only ASCII letters, digits and punctuation.")
         self.address = host_and_port(address)
-        self.metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        credentials = [("authorization", f"Bearer {token}")] if token else []
+        self.metadata = (*credentials, (HEADER, ",".join(FEATURES)))
         self._tls = tls or ca_file is not None
         target = f"dns:///{self.address}"
         if self._tls:
             roots = None if ca_file is None else Path(ca_file).read_bytes()
-            credentials = grpc.ssl_channel_credentials(roots)
-            self.channel = grpc.aio.secure_channel(target, credentials, _OPTIONS)
+            trusted = grpc.ssl_channel_credentials(roots)
+            self.channel = grpc.aio.secure_channel(target, trusted, _OPTIONS)
         else:
             self.channel = grpc.aio.insecure_channel(target, _OPTIONS)
 

@@ -26,9 +26,11 @@ class Tampered(FraylogError):
 
 
 class BadRecord(Tampered):
-    """A record fails the check of its hash ("chain") or its "dice", or is "unreadable"."""
+    """A record fails the check of its hash ("chain"), "dice" or "story", or is "unreadable"."""
 
-    def __init__(self, seq: int, kind: Literal["chain", "dice", "unreadable"], why: str) -> None:
+    def __init__(
+        self, seq: int, kind: Literal["chain", "dice", "story", "unreadable"], why: str
+    ) -> None:
         super().__init__(seq, f"Record {seq} cannot be trusted: {why}.")
         self.kind = kind
 
@@ -102,7 +104,7 @@ class Damaged(Refused, reason="damaged"):
 
 
 class TooNew(Refused, reason="too-new"):
-    """The fight needs a newer server."""
+    """The fight needs a newer server, or a feature that this SDK lacks."""
 
 
 class Failed(Refused, reason="failed"):

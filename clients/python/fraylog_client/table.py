@@ -26,6 +26,7 @@ from .connection import (
     retry,
 )
 from .errors import Illegal, Invalid, Stale, Waiting
+from .features import check_features
 from .links import Link
 from .streams import Stream
 
@@ -86,6 +87,11 @@ class AsyncTable:
         """The latest record heard of. Keep it, to prove later that the log has only grown."""
         assert self._history.head, "join the table first"
         return self._history.head
+
+    @property
+    def failed_records(self) -> list[int]:
+        """The records checked so far that threw a roll away, claiming a fault in the server."""
+        return sorted(self._history.failed)
 
     async def get_table(self) -> TableInfo:
         """Fetch `info` afresh."""
@@ -278,6 +284,7 @@ class AsyncTable:
             await backoff.pause(failure)
 
     def _meet(self, table: TableInfo, before: Head | None) -> None:
+        check_features(table)
         self._history.saw_table(table, before)
         self.info = table
 

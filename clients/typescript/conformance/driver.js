@@ -20,10 +20,12 @@ const operations = {
   check({ records, expect }) {
     const checker = new sdk.Checker();
     if (expect) checker.expect(expect);
-    for (const { seq, body, previous_hash, hash, shown } of records) {
-      const lines = shown && [{ roll: { faces: shown } }];
+    for (const { seq, body, previous_hash, hash, shown, told } of records) {
+      const rest = told
+        ? fromJson(sdk.UpdateSchema, told)
+        : { lines: shown && [{ roll: { faces: shown } }] };
       const previousHash = bytes(previous_hash);
-      checker.check({ seq, body: bytes(body), previousHash, hash: bytes(hash), lines });
+      checker.check({ ...rest, seq, body: bytes(body), previousHash, hash: bytes(hash) });
     }
     return checker.head;
   },
@@ -33,9 +35,11 @@ const operations = {
     const table = seat(request);
     if (request.command) await table.submit(fromJson(sdk.CommandSchema, request.command));
     for await (const update of table.updates({ from, remembered, keepaliveMs })) {
-      const { seq, hash } = update.checked;
+      const { seq, hash, failed } = update.checked;
       const lines = update.lines.map((line) => line.text);
-      say({ update: { seq, hash, caught_up: update.caughtUp, lines } });
+      say({
+        update: { seq, hash, caught_up: update.caughtUp, lines, failed: failed || undefined },
+      });
       if (until === undefined ? update.caughtUp && update.view.result : seq === until) {
         // A collection is what makes Node forget to close an aborted fetch.
         globalThis.gc();

@@ -10,10 +10,18 @@ export interface Die {
   of?: [number, number];
 }
 
+/** An event's fields, whatever they are. `event` names its kind. */
+export type Event = { event: string } & Record<string, unknown>;
+
 /** The parts of a record's body that can be checked with no rules. */
 export interface Body {
   seq: number;
+  timeMs: unknown;
+  seat: string;
+  origin: string;
   commandKind: string;
+  answersDecision: boolean;
+  events: Event[];
   /** The faces of its `rolled` events, joined. */
   rolled: number[];
   dice: Die[];
@@ -35,12 +43,19 @@ const decoder = new Decoder({
 export function readBody(seq: number, data: Uint8Array): Body {
   try {
     const body = map(decoder.decode(data));
+    const { seat = "", origin = "person", kind, decision } = map(body.command);
+    const events = list(body.events).map(event);
     return {
       seq: count(body.seq),
-      commandKind: string(map(body.command).kind),
-      rolled: list(body.events)
-        .map(map)
-        .flatMap((event) => (event.event === "rolled" ? list(event.faces).map(count) : [])),
+      timeMs: body.time_ms,
+      seat: string(seat),
+      origin: string(origin),
+      commandKind: string(kind),
+      answersDecision: Boolean(decision),
+      events,
+      rolled: events.flatMap(({ event, faces }) =>
+        event === "rolled" ? list(faces).map(count) : [],
+      ),
       dice: list(body.dice ?? []).map(die),
       link:
         body.link == null ? undefined : { hash: bytes(body.link), left: count(body.links_left) },
@@ -49,6 +64,12 @@ export function readBody(seq: number, data: Uint8Array): Body {
   } catch (error) {
     throw new CheckError("unreadable", seq, `cannot be read: ${(error as Error).message}`);
   }
+}
+
+function event(value: unknown): Event {
+  const fields = map(value);
+  if (fields.event === "rolled") list(map(fields.roll ?? {}).modifiers ?? []).forEach(map);
+  return { ...fields, event: string(fields.event) };
 }
 
 function die(value: unknown): Die {

@@ -4,6 +4,7 @@ import { type Body, type Die, readBody } from "./body.js";
 import { faces } from "./dice.js";
 import { CheckError, HistoryError } from "./errors.js";
 import type { Line, Update } from "./gen/fraylog/v1/record_pb.js";
+import { storyProblem } from "./story.js";
 
 /** A record's number and its hash in hex: keep one, and the log up to it cannot change unseen. */
 export interface Head {
@@ -19,11 +20,16 @@ export interface Checked extends Head {
   link?: string;
   /** False only for the first link after a start in mid-log, which had nothing to be held to. */
   anchored: boolean;
+  /** True if it threw a roll away, claiming a fault in the server. */
+  failed: boolean;
+  /** True for a note that objects. */
+  objection: boolean;
+  /** True for a record about the table, such as a note or an order, which no rewind undoes. */
+  outlastsRewinds: boolean;
 }
 
-/** The parts of an update that are checked. An archive's records have no lines. */
-export type RecordParts = Pick<Update, "seq" | "body" | "previousHash" | "hash"> &
-  Partial<Pick<Update, "lines">>;
+/** An update, or as little of one as an archive holds. */
+export type RecordParts = Pick<Update, "seq" | "body" | "previousHash" | "hash"> & Partial<Update>;
 
 const BEFORE_FIRST = "00".repeat(32);
 
@@ -61,6 +67,8 @@ export class Checker {
     const tip = opening ? { hash: bytesToHex(opening.hash), left: opening.left } : this.#tip;
     const problem = this.#chainProblem(body, tip) ?? this.#facesProblem(body, record.lines);
     if (problem) throw new CheckError("dice", seq, problem);
+    const lie = storyProblem(body, record);
+    if (lie) throw new CheckError("story", seq, lie);
 
     const next = (opening ? undefined : body.anchor) ?? body.link;
     this.#tip = next ? { hash: bytesToHex(next.hash), left: next.left } : tip;
@@ -69,7 +77,14 @@ export class Checker {
     this.#expected.delete(seq);
     if (body.dice.length) this.#dice.set(seq, body.dice);
     const link = body.link && bytesToHex(body.link.hash);
-    return { seq, hash, dice: body.dice, link, anchored: !link || tip !== undefined };
+    return {
+      seq,
+      hash,
+      dice: body.dice,
+      link,
+      anchored: !link || tip !== undefined,
+      ...nature(body),
+    };
   }
 
   #checkHashes({ seq, body, previousHash, hash: claimed }: RecordParts): string {
@@ -101,7 +116,8 @@ export class Checker {
     return undefined;
   }
 
-  #facesProblem({ seq, dice, link, rolled }: Body, lines: Line[] = []): string | undefined {
+  #facesProblem(body: Body, lines: Line[] = []): string | undefined {
+    const { seq, dice, link, rolled } = body;
     for (const { sides, face, source, of } of dice) {
       if (face < 1 || face > sides) return `shows ${face} on a die of ${sides} sides`;
       if (source === "reused") {
@@ -119,6 +135,8 @@ export class Checker {
       if (!link) return "has dice but no link";
       const sides = drawn.map((die) => die.sides);
       if (!show(drawn, faces(link.hash, sides))) return "has dice that its link does not give";
+    } else if (link && !nature(body).failed) {
+      return "throws a link away without saying so";
     }
     if (!show(dice, rolled)) return "uses faces other than its dice";
     const rolls = lines.flatMap((line) => line.roll ?? []);
@@ -127,6 +145,15 @@ export class Checker {
       ? undefined
       : "is shown with other faces than its dice";
   }
+}
+
+function nature({ seq, events, answersDecision }: Body) {
+  const has = (kind: string) => events.some(({ event }) => event === kind);
+  return {
+    failed: has("failed"),
+    objection: has("noted") && events[0]?.objection === true,
+    outlastsRewinds: seq > 0 && !answersDecision && !has("ruled") && !has("rewound"),
+  };
 }
 
 function show(dice: Die[], wanted: number[]): boolean {

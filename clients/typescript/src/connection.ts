@@ -1,6 +1,7 @@
 import { Code, ConnectError, type Transport } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { ConnectionError, RefusalError } from "./errors.js";
+import { FEATURES } from "./features.js";
 import { RefusalSchema } from "./gen/fraylog/v1/command_pb.js";
 
 export interface ConnectOptions {
@@ -38,6 +39,7 @@ export class Connection {
         (next) => (request) => {
           // A mistyped key should be refused as wrong, not fail as a header that cannot be sent.
           request.header.set("authorization", `Bearer ${token.replace(/[^ -~]/g, "?")}`);
+          request.header.set("fraylog-features", FEATURES.join());
           return next(request);
         },
       ],

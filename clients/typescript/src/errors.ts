@@ -38,7 +38,7 @@ export class InviteError extends Error {
   override readonly name = "InviteError";
 }
 
-export type CheckKind = "chain" | "dice" | "unreadable" | "history";
+export type CheckKind = "chain" | "dice" | "story" | "unreadable" | "history";
 
 /** Record `seq` failed a check: the server is faulty, or lying. */
 export class CheckError extends Error {

@@ -4,6 +4,7 @@ export { command, fromValue, newCommandId, type Plain, toValue, withArgs } from 
 export type { ConnectOptions } from "./connection.js";
 export { faces } from "./dice.js";
 export * from "./errors.js";
+export { FEATURES } from "./features.js";
 export * from "./gen/fraylog/v1/command_pb.js";
 export * from "./gen/fraylog/v1/host_service_pb.js";
 export * from "./gen/fraylog/v1/record_pb.js";

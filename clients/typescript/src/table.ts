@@ -1,10 +1,12 @@
 import { type Client, createClient } from "@connectrpc/connect";
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
+import { Checker } from "./checker.js";
 import { newCommandId, type Plain, withArgs } from "./commands.js";
 import { Connection, type ConnectOptions, ONCE, QUICK, SLOW } from "./connection.js";
-import { RefusalError } from "./errors.js";
+import { CheckError, RefusalError } from "./errors.js";
+import { understood } from "./features.js";
 import type { Blank, Command, Decision, Value } from "./gen/fraylog/v1/command_pb.js";
-import type { Explanation, TableInfo } from "./gen/fraylog/v1/record_pb.js";
+import type { Explanation, TableInfo, Update } from "./gen/fraylog/v1/record_pb.js";
 import * as api from "./gen/fraylog/v1/table_service_pb.js";
 import type { View } from "./gen/fraylog/v1/view_pb.js";
 import { parseInvite } from "./invite.js";
@@ -20,6 +22,13 @@ export interface JoinOptions extends ConnectOptions {
 export function join(link: string, options: JoinOptions = {}): Table {
   const { tableId, token, web } = parseInvite(link);
   return new Table(tableId, new Connection(options.server ?? web, token, options));
+}
+
+function checkAlone(update: Update, wanted = update.seq): void {
+  if (update.seq !== wanted) {
+    throw new CheckError("chain", update.seq, `came in place of record ${wanted}`);
+  }
+  new Checker().check(update);
 }
 
 /** One seat at one table. */
@@ -38,7 +47,7 @@ export class Table {
 
   /** What the table is, and who this seat is at it. */
   async info(): Promise<TableInfo> {
-    return present((await this.#call(QUICK, this.#client.getTable, {})).table);
+    return understood(present((await this.#call(QUICK, this.#client.getTable, {})).table));
   }
 
   /** Each record in order, checked, with no gap or repeat however often the connection drops. */
@@ -102,13 +111,17 @@ export class Table {
   }
 
   /** Any one record, the latest by default, with the digest of the fight after it. */
-  state(seq?: number): Promise<api.GetStateResponse> {
-    return this.#call(QUICK, this.#client.getState, { seq });
+  async state(seq?: number): Promise<api.GetStateResponse> {
+    const reply = await this.#call(QUICK, this.#client.getState, { seq });
+    checkAlone(present(reply.update), seq);
+    return reply;
   }
 
   /** Why a record came out as it did. */
   async explain(seq: number): Promise<Explanation> {
-    return present((await this.#call(QUICK, this.#client.explain, { seq })).explanation);
+    const reply = await this.#call(QUICK, this.#client.explain, { seq });
+    checkAlone(present(reply.explanation?.update), seq);
+    return present(reply.explanation);
   }
 
   /** Plays a record's action again on the same dice, after some rulings. It writes nothing. */

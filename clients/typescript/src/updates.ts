@@ -3,6 +3,7 @@ import { bytesToHex } from "@noble/hashes/utils.js";
 import { type Checked, Checker, type Head } from "./checker.js";
 import { backOff, type Connection } from "./connection.js";
 import { CheckError, type ConnectionError, HistoryError, type RefusalError } from "./errors.js";
+import { understood } from "./features.js";
 import type { TableInfo, Update } from "./gen/fraylog/v1/record_pb.js";
 import type { TableService, WatchResponse } from "./gen/fraylog/v1/table_service_pb.js";
 
@@ -23,7 +24,7 @@ export interface UpdatesOptions {
   onDisconnect?: (error: ConnectionError | RefusalError) => void;
 }
 
-/** An update whose hash and dice have passed. */
+/** An update whose hash, dice and lines have passed. */
 export type CheckedUpdate = Update & {
   checked: Checked;
   /** False while older records are being caught up with: their decisions are long closed. */
@@ -70,7 +71,7 @@ export async function* updates(
     let answered = false;
     for await (const message of stream) {
       if (message.case === "table") {
-        const table = message.value;
+        const table = understood(message.value);
         const seen = Math.max(headSeq, ...seqs);
         if (table.headSeq < seen) throw new HistoryError(seen, "is gone");
         checker.expect({ seq: table.headSeq, hash: bytesToHex(table.headHash) });

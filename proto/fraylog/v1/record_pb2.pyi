@@ -333,6 +333,7 @@ class TableInfo(_message.Message):
     ORDER_TOPICS_FIELD_NUMBER: _builtins.int
     HEAD_SEQ_FIELD_NUMBER: _builtins.int
     HEAD_HASH_FIELD_NUMBER: _builtins.int
+    FEATURES_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table's id."""
     title: _builtins.str
@@ -367,6 +368,10 @@ class TableInfo(_message.Message):
     def order_topics(self) -> _containers.RepeatedCompositeFieldContainer[Global___OrderTopic]:
         """The kinds of reaction that standing orders cover."""
 
+    @_builtins.property
+    def features(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The features that a client must understand to follow this table."""
+
     def __init__(
         self,
         *,
@@ -383,10 +388,11 @@ class TableInfo(_message.Message):
         order_topics: _abc.Iterable[Global___OrderTopic] | None = ...,
         head_seq: _builtins.int = ...,
         head_hash: _builtins.bytes = ...,
+        features: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["map", b"map"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["about", b"about", "head_hash", b"head_hash", "head_seq", b"head_seq", "map", b"map", "offers", b"offers", "order_topics", b"order_topics", "practice", b"practice", "role", b"role", "rules", b"rules", "rulings", b"rulings", "seat", b"seat", "table_id", b"table_id", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["about", b"about", "features", b"features", "head_hash", b"head_hash", "head_seq", b"head_seq", "map", b"map", "offers", b"offers", "order_topics", b"order_topics", "practice", b"practice", "role", b"role", "rules", b"rules", "rulings", b"rulings", "seat", b"seat", "table_id", b"table_id", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -443,10 +449,13 @@ class Explanation(_message.Message):
     NOTES_FIELD_NUMBER: _builtins.int
     BEGAN_AT_FIELD_NUMBER: _builtins.int
     ABANDONED_FIELD_NUMBER: _builtins.int
+    UPHELD_FIELD_NUMBER: _builtins.int
     began_at: _builtins.int
     """The record in which its action began: earlier than this one if it answers a question."""
     abandoned: _builtins.bool
-    """True when a rewind has left it behind."""
+    """True when a rewind has undone it. Notes, orders and changes of seat outlast a rewind."""
+    upheld: _builtins.bool
+    """True for an objection whose record a later rewind has undone."""
     @_builtins.property
     def update(self) -> Global___Update:
         """The record, with the fight after it."""
@@ -477,10 +486,11 @@ class Explanation(_message.Message):
         notes: _abc.Iterable[Global___Line] | None = ...,
         began_at: _builtins.int = ...,
         abandoned: _builtins.bool = ...,
+        upheld: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["before", b"before", "chance", b"chance", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandoned", b"abandoned", "before", b"before", "began_at", b"began_at", "chance", b"chance", "notes", b"notes", "rules", b"rules", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandoned", b"abandoned", "before", b"before", "began_at", b"began_at", "chance", b"chance", "notes", b"notes", "rules", b"rules", "update", b"update", "upheld", b"upheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -40,7 +40,8 @@ _GZIP_COMPRESSION = GzipCompression()
 class TableService(Protocol):
     """
     Playing, watching and settling disputes at one table.
-    Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+    Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+    that the client understands, with commas between them, in the header `fraylog-features`.
     """
     async def get_table(self, request: GetTableRequest, ctx: RequestContext[GetTableRequest, GetTableResponse], /) -> GetTableResponse:
         """
@@ -327,7 +328,8 @@ class TableServiceASGIApplication(ConnectASGIApplication[TableService]):
 class TableServiceClient(ConnectClient):
     """
     Playing, watching and settling disputes at one table.
-    Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+    Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+    that the client understands, with commas between them, in the header `fraylog-features`.
     """
     def __init__(
         self,
@@ -702,7 +704,8 @@ class TableServiceClient(ConnectClient):
 class TableServiceSync(Protocol):
     """
     Playing, watching and settling disputes at one table.
-    Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+    Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+    that the client understands, with commas between them, in the header `fraylog-features`.
     """
     def get_table(self, request: GetTableRequest, ctx: RequestContext[GetTableRequest, GetTableResponse], /) -> GetTableResponse:
         """
@@ -987,7 +990,8 @@ class TableServiceWSGIApplication(ConnectWSGIApplication):
 class TableServiceClientSync(ConnectClientSync):
     """
     Playing, watching and settling disputes at one table.
-    Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+    Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+    that the client understands, with commas between them, in the header `fraylog-features`.
     """
     def __init__(
         self,

@@ -669,6 +669,8 @@ class WhatIfResponse(_message.Message):
     WOULD_FIELD_NUMBER: _builtins.int
     STOPPED_FIELD_NUMBER: _builtins.int
     STOPPED_AT_FIELD_NUMBER: _builtins.int
+    STRIKES_FIELD_NUMBER: _builtins.int
+    ADOPTION_FIELD_NUMBER: _builtins.int
     stopped_at: _builtins.int
     """The record that it stopped at."""
     @_builtins.property
@@ -691,6 +693,16 @@ class WhatIfResponse(_message.Message):
     def stopped(self) -> _command_pb2.Refusal:
         """Why it went no further; unset if it reached the end of the log."""
 
+    @_builtins.property
+    def strikes(self) -> _containers.RepeatedCompositeFieldContainer[_command_pb2.Offer]:
+        """A ready-made change for each modifier of the action in dispute, which leaves out just that
+        one. Its `group` names the roll.
+        """
+
+    @_builtins.property
+    def adoption(self) -> Global___Adoption:
+        """What adopting these changes would do now."""
+
     def __init__(
         self,
         *,
@@ -700,16 +712,58 @@ class WhatIfResponse(_message.Message):
         would: _view_pb2.View | None = ...,
         stopped: _command_pb2.Refusal | None = ...,
         stopped_at: _builtins.int | None = ...,
+        strikes: _abc.Iterable[_command_pb2.Offer] | None = ...,
+        adoption: Global___Adoption | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_stopped_at", b"_stopped_at", "stopped", b"stopped", "stopped_at", b"stopped_at", "was", b"was", "would", b"would"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_stopped_at", b"_stopped_at", "adoption", b"adoption", "stopped", b"stopped", "stopped_at", b"stopped_at", "was", b"was", "would", b"would"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stopped_at", b"_stopped_at", "changes", b"changes", "steps", b"steps", "stopped", b"stopped", "stopped_at", b"stopped_at", "was", b"was", "would", b"would"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stopped_at", b"_stopped_at", "adoption", b"adoption", "changes", b"changes", "steps", b"steps", "stopped", b"stopped", "stopped_at", b"stopped_at", "strikes", b"strikes", "was", b"was", "would", b"would"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__stopped_at: _TypeAlias = _typing.Literal["stopped_at"]  # noqa: Y015
     _WhichOneofArgType__stopped_at: _TypeAlias = _typing.Literal["_stopped_at", b"_stopped_at"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__stopped_at) -> _WhichOneofReturnType__stopped_at | None: ...
 
 Global___WhatIfResponse: _TypeAlias = WhatIfResponse  # noqa: Y015
+
+@_typing.final
+class Adoption(_message.Message):
+    """What adopting a what-if would do."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REFUSAL_FIELD_NUMBER: _builtins.int
+    UNDOES_FIELD_NUMBER: _builtins.int
+    FRESH_ROLLS_FIELD_NUMBER: _builtins.int
+    ASKS_FIELD_NUMBER: _builtins.int
+    undoes: _builtins.int
+    """How many later records it would undo, besides the action's own."""
+    asks: _builtins.str
+    """The name of whoever it would stop to ask a question; empty if it would run to its end."""
+    @_builtins.property
+    def refusal(self) -> _command_pb2.Refusal:
+        """Why it cannot be adopted; unset if it can."""
+
+    @_builtins.property
+    def fresh_rolls(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The rolls that would be made afresh, and so may not come out as shown:
+        "Ada's roll for damage (2d6)".
+        """
+
+    def __init__(
+        self,
+        *,
+        refusal: _command_pb2.Refusal | None = ...,
+        undoes: _builtins.int = ...,
+        fresh_rolls: _abc.Iterable[_builtins.str] | None = ...,
+        asks: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["refusal", b"refusal"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asks", b"asks", "fresh_rolls", b"fresh_rolls", "refusal", b"refusal", "undoes", b"undoes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Adoption: _TypeAlias = Adoption  # noqa: Y015
 
 @_typing.final
 class AdoptRequest(_message.Message):
@@ -815,9 +869,10 @@ class Finding(_message.Message):
     seq: _builtins.int
     """The record."""
     kind: _builtins.str
-    """For a problem: "chain", "dice", "ruling", "head" or "unreadable". For a difference: "rules".
-    For a mark: "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed",
-    "practice" or "upgrade".
+    """For a problem: "chain", "dice", "ruling", "head", "unreadable" or "story". For what is
+    unchecked: "dice", "ruling", "story" or "page". For what is reworded: "wording". For a mark:
+    "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed", "practice", "edition"
+    or "upgrade".
     """
     text: _builtins.str
     """What it is, in plain words."""
@@ -849,8 +904,10 @@ class VerifyResponse(_message.Message):
     PROBLEMS_FIELD_NUMBER: _builtins.int
     DIFFERENCES_FIELD_NUMBER: _builtins.int
     MARKS_FIELD_NUMBER: _builtins.int
+    UNCHECKED_FIELD_NUMBER: _builtins.int
+    REWORDED_FIELD_NUMBER: _builtins.int
     ok: _builtins.bool
-    """True when there are no problems."""
+    """True when there are no problems, and nothing is unchecked."""
     records: _builtins.int
     """How many records there are."""
     head: _builtins.bytes
@@ -863,11 +920,19 @@ class VerifyResponse(_message.Message):
 
     @_builtins.property
     def differences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finding]:
-        """Rulings made under other rules that today's would make differently."""
+        """Always empty: a ruling that the rules of its edition do not give is a problem."""
 
     @_builtins.property
     def marks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finding]:
         """Everything legitimate that is worth knowing of."""
+
+    @_builtins.property
+    def unchecked(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finding]:
+        """What could not be checked from some record on, and what is missing."""
+
+    @_builtins.property
+    def reworded(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finding]:
+        """For a replay page: where another release has put the same facts in other words."""
 
     def __init__(
         self,
@@ -879,10 +944,12 @@ class VerifyResponse(_message.Message):
         problems: _abc.Iterable[Global___Finding] | None = ...,
         differences: _abc.Iterable[Global___Finding] | None = ...,
         marks: _abc.Iterable[Global___Finding] | None = ...,
+        unchecked: _abc.Iterable[Global___Finding] | None = ...,
+        reworded: _abc.Iterable[Global___Finding] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["differences", b"differences", "head", b"head", "marks", b"marks", "ok", b"ok", "problems", b"problems", "records", b"records", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["differences", b"differences", "head", b"head", "marks", b"marks", "ok", b"ok", "problems", b"problems", "records", b"records", "reworded", b"reworded", "state", b"state", "unchecked", b"unchecked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1158,6 +1225,9 @@ class Replay(_message.Message):
     TABLE_FIELD_NUMBER: _builtins.int
     RECORDS_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
+    TOLD_BY_FIELD_NUMBER: _builtins.int
+    told_by: _builtins.str
+    """The version of the rules that worded it. Empty in a page of the first release."""
     @_builtins.property
     def table(self) -> _record_pb2.TableInfo:
         """The table, as a spectator sees it."""
@@ -1176,10 +1246,11 @@ class Replay(_message.Message):
         table: _record_pb2.TableInfo | None = ...,
         records: _abc.Iterable[_record_pb2.Explanation] | None = ...,
         rules: _abc.Iterable[_record_pb2.Rule] | None = ...,
+        told_by: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["records", b"records", "rules", b"rules", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["records", b"records", "rules", b"rules", "table", b"table", "told_by", b"told_by"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,7 +27,8 @@ if _version_not_supported:
 
 class TableServiceStub:
     """Playing, watching and settling disputes at one table.
-    Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+    Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+    that the client understands, with commas between them, in the header `fraylog-features`.
     """
 
     def __init__(self, channel):
@@ -115,7 +116,8 @@ class TableServiceStub:
 
 class TableServiceServicer:
     """Playing, watching and settling disputes at one table.
-    Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+    Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+    that the client understands, with commas between them, in the header `fraylog-features`.
     """
 
     def GetTable(self, request, context):
@@ -311,7 +313,8 @@ def add_TableServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class TableService:
     """Playing, watching and settling disputes at one table.
-    Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+    Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+    that the client understands, with commas between them, in the header `fraylog-features`.
     """
 
     @staticmethod

@@ -28,7 +28,8 @@ GRPC_VERSION: str
 
 class TableServiceStub:
     """Playing, watching and settling disputes at one table.
-    Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+    Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+    that the client understands, with commas between them, in the header `fraylog-features`.
     """
 
     @_typing.overload
@@ -69,7 +70,8 @@ class TableServiceStub:
 @_typing.type_check_only
 class TableServiceAsyncStub(TableServiceStub):
     """Playing, watching and settling disputes at one table.
-    Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+    Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+    that the client understands, with commas between them, in the header `fraylog-features`.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -106,7 +108,8 @@ class TableServiceAsyncStub(TableServiceStub):
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     """Playing, watching and settling disputes at one table.
-    Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+    Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+    that the client understands, with commas between them, in the header `fraylog-features`.
     """
 
     @_abc_1.abstractmethod

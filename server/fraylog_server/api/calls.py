@@ -1,7 +1,7 @@
 """What both transports share: the list of calls, who may make each, and how a failure reads."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import structlog
@@ -19,6 +19,7 @@ from ..tables import limits, metrics
 from ..tables.access import Door, token_hash
 from ..tables.live import ActionFailed
 from ..tables.log import no_such_table
+from . import features
 
 TABLE_SERVICE = table_service_pb2.DESCRIPTOR.services_by_name["TableService"]
 HOST_SERVICE = host_service_pb2.DESCRIPTOR.services_by_name["HostService"]
@@ -50,10 +51,11 @@ _logger = structlog.get_logger()
 
 
 class Caller(NamedTuple):
-    """Whom a seat's token stands for."""
+    """Whom a seat's token stands for, and the features that their client understands."""
 
     grant: Grant
     token_hash: bytes
+    features: frozenset[str]
 
 
 class Call(NamedTuple):
@@ -78,12 +80,13 @@ class Call(NamedTuple):
     def most_bytes(self) -> int:
         return IMPORT_BYTES if self.method.name == "ImportTable" else MESSAGE_BYTES
 
-    async def admit(self, door: Door, authorization: str) -> Caller | None:
+    async def admit(self, door: Door, headers: Mapping[str, str]) -> Caller | None:
         """Check the key or token. This comes before the request is read."""
-        secret = bearer(authorization)
+        secret = bearer(headers.get("authorization", ""))
         if self.method.containing_service is TABLE_SERVICE:
             hashed = token_hash(secret)
-            return Caller(await door.grant(hashed), hashed)
+            understood = features.features_in(headers.get(features.HEADER, ""))
+            return Caller(await door.grant(hashed), hashed, understood)
         if self.method.name != "ListRuleSets":
             door.check_host(secret)
         return None

@@ -64,7 +64,7 @@ class _Handler:
         request: Any = None
         try:
             headers: dict[str, Any] = dict(context.invocation_metadata() or ())
-            caller = await self._call.admit(self._door, headers.get("authorization", ""))
+            caller = await self._call.admit(self._door, headers)
             request = await self._read(context) if self._has_fields else self._request_type()
             if request is None:
                 raise invalid("", "The call has no request.")

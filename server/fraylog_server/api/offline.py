@@ -1,4 +1,4 @@
-"""An archive, answering as a live table would."""
+"""An archive or a replay page, answering as a live table would."""
 
 from collections.abc import AsyncIterator, Sequence
 
@@ -7,16 +7,22 @@ from fraylog.v1 import table_service_pb2 as pb
 
 from ..engine.table import SPECTATOR
 from ..tables.log import Log, MemorySource, Page, rules_of
-from ..tables.verifying import read_archive, verify_archive
+from ..tables.verifying import read_archive, verify_archive, write_archive
+from .page import read_page
 from .reader import Reader
+from .replays.checking import check_story, program_findings, records_in
+from .replays.contents import replay_of
 from .wire import disputes, records
 
 
 class OfflineFight:
-    """Each method raises a `Refusal` for a damaged archive, except `verify`, which reports it."""
+    """Each method raises a `Refusal` for a damaged log, except `verify`, which reports it."""
 
-    def __init__(self, archive: bytes) -> None:
-        self._archive = archive
+    def __init__(self, file: bytes) -> None:
+        self.saved_page = read_page(file)
+        self.archive = (
+            write_archive(records_in(self.saved_page.replay)) if self.saved_page else file
+        )
         self._opened: tuple[Log, Page] | None = None
 
     async def get_table(self) -> record_pb2.TableInfo:
@@ -38,14 +44,22 @@ class OfflineFight:
         return await Reader(*await self._open()).what_if(seq, changes)
 
     async def verify(self, head: bytes = b"") -> pb.VerifyResponse:
-        return disputes.verdict(verify_archive(self._archive, head))
+        verdict = disputes.verdict(verify_archive(self.archive, head))
+        if self.saved_page:
+            if not verdict.unchecked and all(each.kind == "head" for each in verdict.problems):
+                log, last = await self._open()
+                todays = replay_of(log.rules, await Reader(log, last).pages())
+                check_story(self.saved_page, todays, verdict)
+            verdict.unchecked.extend(program_findings(self.saved_page))
+            verdict.ok = not (verdict.problems or verdict.unchecked)
+        return verdict
 
     async def export(self, format: pb.ExportFormat.ValueType, seq: int | None = None) -> bytes:
         return await Reader(*await self._open()).export(format, seq)
 
     async def _open(self) -> tuple[Log, Page]:
         if self._opened is None:
-            stored = read_archive(self._archive)
+            stored = read_archive(self.archive)
             rules = rules_of(stored[0])
             log = Log(rules, MemorySource(rules, stored), "")
             self._opened = (log, await log.head())

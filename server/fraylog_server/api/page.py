@@ -5,9 +5,27 @@ import hashlib
 import re
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
+
+from google.protobuf.message import DecodeError
+
+from fraylog.v1.record_pb2 import Explanation
+from fraylog.v1.table_service_pb2 import Replay
+from fraylog_eventlog.archive import MAX_BYTES
+
+from ..engine.refusal import Reason, Refusal, over_limit
 
 _CHARSET = b'<meta charset="utf-8" />'
 _END = b"</body>"
+_PAGE_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
+_REPLAY = re.compile(rb'<script id="replay" type="text/plain">([^<]*)</script>')
+
+
+class SavedPage(NamedTuple):
+    """`program` is a digest of everything in the file but its replay."""
+
+    replay: Replay
+    program: str
 
 
 def live_page() -> tuple[bytes, dict[str, str]]:
@@ -27,6 +45,33 @@ def replay_page(replay: bytes) -> bytes:
     data = b'<script id="replay" type="text/plain">%b</script>' % base64.b64encode(replay)
     start, end, rest = _page().replace(_CHARSET, _CHARSET + policy, 1).rpartition(_END)
     return start + data + end + rest
+
+
+def read_page(data: bytes) -> SavedPage | None:
+    """What a replay page holds, or None for a file that is no page."""
+    if not _PAGE_START.match(data):
+        return None
+    if len(data) > MAX_BYTES:
+        raise over_limit("bytes in a page", MAX_BYTES)
+    if not (held := _REPLAY.search(data)):
+        raise Refusal("", "This page holds no Fraylog fight.", Reason.INVALID)
+    try:
+        replay = Replay.FromString(base64.b64decode(held[1]))
+    except (ValueError, DecodeError):
+        replay = Replay()
+    if not replay.records:
+        raise Refusal("", "The fight in this page is damaged, and cannot be read.", Reason.DAMAGED)
+    program = (data[: held.start()] + data[held.end() :]).decode("utf-8-sig", errors="replace")
+    lines = "\n".join(re.split(r"\r\n?|\n", program.strip()))
+    return SavedPage(replay, hashlib.sha256(lines.encode()).hexdigest())
+
+
+@cache
+def program_digest() -> str:
+    """The `program` of the pages that this release writes."""
+    saved = read_page(replay_page(Replay(records=[Explanation()]).SerializeToString()))
+    assert saved
+    return saved.program
 
 
 @cache

@@ -1,25 +1,22 @@
 """Everything that only reads a fight, the same for a live table and for an archive."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from fraylog.v1 import command_pb2, record_pb2
 from fraylog.v1 import table_service_pb2 as pb
 
 from ..cases.export import case_file
-from ..engine.narration import Line, narrate
-from ..engine.records import digest
-from ..engine.refusal import invalid, over_limit
+from ..engine.records import codec, digest
+from ..engine.refusal import Refusal, invalid, over_limit
 from ..engine.ruleset import AnyRules
-from ..engine.table import SPECTATOR
-from ..engine.table_events import Noted
-from ..engine.timeline import jump_of
 from ..tables import disputes, transcripts
-from ..tables.disputes import Background
 from ..tables.log import Log, Page
 from ..tables.verifying import write_archive
 from . import page as web_page
+from .features import archive_features
+from .replays.contents import replay_of
 from .wire import commands, records, views
 from .wire import disputes as wire
 
@@ -57,6 +54,16 @@ class Reader:
         plain = [commands.read_command(change) for change in changes]
         return wire.what_if(self._rules, await disputes.compare(self._log, self._head, seq, plain))
 
+    async def pages(self) -> list[Page]:
+        return [page async for page in self._log.walk(0, self._head.seq)]
+
+    async def archive_features(self) -> set[str]:
+        stored, decoder = await self._log.records(self._head.seq), codec(self._rules)
+        bodies = (decoder.body(record.seq, record.body) for record in stored)
+        with suppress(Refusal):  # A log that cannot be read can still be carried away.
+            return await asyncio.to_thread(archive_features, bodies)
+        return set()
+
     async def export(self, kind: pb.ExportFormat.ValueType, seq: int | None) -> bytes:
         rules, last = self._rules, self._head.seq
         if kind in (pb.EXPORT_FORMAT_UNSPECIFIED, pb.EXPORT_FORMAT_FRAY):
@@ -67,38 +74,11 @@ class Reader:
             raise invalid("format", "this server does not know it.")
         if kind == pb.EXPORT_FORMAT_HTML and last >= RECORDS_IN_A_PAGE_EXPORT:
             raise over_limit("records for a page (export an archive)", RECORDS_IN_A_PAGE_EXPORT)
-        pages = [page async for page in self._log.walk(0, last)]
-        return await asyncio.to_thread(_WRITERS[kind], rules, pages)
+        return await asyncio.to_thread(_WRITERS[kind], rules, await self.pages())
 
 
 def _html(rules: AnyRules, pages: Sequence[Page]) -> bytes:
-    replay = pb.Replay(
-        table=records.table_info(rules, pages[-1], SPECTATOR), rules=records.rule_book(rules)
-    )
-    for page, background in zip(pages, _backgrounds(rules, pages), strict=True):
-        explanation = records.explanation(rules, page, background)
-        for decision in explanation.update.view.decisions:
-            del decision.offers[:]
-        replay.records.append(explanation)
-    return web_page.replay_page(replay.SerializeToString())
-
-
-def _backgrounds(rules: AnyRules, pages: Sequence[Page]) -> Iterator[Background]:
-    """What `disputes.background` gives for each record, in one pass."""
-    abandoned = transcripts.abandoned_in(pages)
-    notes: dict[int, list[Line]] = defaultdict(list)
-    for page in pages:
-        for event in page.moment.body.events:
-            if isinstance(event, Noted):
-                notes[event.on] += narrate(rules, None, page.table, page.moment.body)
-    latest_begun: list[int] = []
-    for page in pages:
-        moment, jump = page.moment, jump_of(page.moment.body)
-        starts = moment.begins_an_action or page.seq == 0
-        latest_begun.append(page.seq if starts else latest_begun[jump[1] if jump else -1])
-        began_at = latest_begun[-1] if moment.answers_a_question else page.seq
-        forecast = disputes.forecast_of(rules, pages[began_at].moment)
-        yield Background(began_at, forecast, notes[page.seq], page.seq in abandoned)
+    return web_page.replay_page(replay_of(rules, pages).SerializeToString())
 
 
 _WRITERS: dict[int, Callable[[AnyRules, Sequence[Page]], bytes]] = {

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from fraylog.v1 import table_service_pb2 as pb
 from fraylog_eventlog.store import Grant
 
-from ..engine import whatif
+from ..engine import adoption
 from ..engine.automatic import suggest
 from ..engine.decisions import find_decision
 from ..engine.names import match_name
@@ -27,6 +27,7 @@ from ..tables.opening import fork_table
 from ..tables.verifying import verify_records, write_archive
 from ..tables.watching import follow
 from .calls import Caller
+from .features import ARCHIVE_EDITIONS, check_features
 from .links import Links
 from .reader import Reader
 from .wire import commands, records
@@ -103,6 +104,7 @@ class TableService:
                 del head, info
                 async with aclosing(follow(live, stream, first)) as pages:
                     async for page in pages:
+                        _check_client(caller, live, page)
                         yield _rendered(painter, page, with_view=page.seq >= views_from)
 
     play = watch
@@ -127,16 +129,16 @@ class TableService:
             await live.refresh()
         changes = [commands.read_command(change) for change in request.changes]
         action = await disputes.action_at(live.log, live.head, request.seq)
-        rewind = whatif.adoption_rewind(request.command_id, action, request.why)
+        rewind = adoption.adoption_rewind(request.command_id, action, request.why)
 
         async def plan(table: Table) -> Sequence[Step]:
-            return whatif.adopt(live.referee, table, rewind, action, changes, now_ms())
+            return adoption.adopt(live.referee, table, rewind, action, changes, now_ms())
 
         receipt = await live.commit(plan, rewind)
         assert receipt
         first = last = receipt.record.seq
         find = self._hall.store.find_command
-        while await find(request.table_id, GM, whatif.part_id(rewind.id, last - first + 1)):
+        while await find(request.table_id, GM, adoption.part_id(rewind.id, last - first + 1)):
             last += 1
         return pb.AdoptResponse(first_seq=first, last_seq=last)
 
@@ -184,15 +186,23 @@ class TableService:
 
     async def _exported(self, caller: Caller, request: pb.ExportRequest) -> bytes:
         try:
-            reader = await self._reader(caller, request.table_id, _WHOLE_LOG)
+            live = await self._caught_up(caller, request.table_id, _WHOLE_LOG)
         except Refusal as refusal:
             # A log that this release cannot load can still be carried away whole.
             unloadable = refusal.reason in (Reason.TOO_NEW, Reason.DAMAGED)
             if not unloadable or request.format > pb.EXPORT_FORMAT_FRAY:
                 raise
             return await self._hall.long_job(lambda: self._stored_archive(request.table_id))
+        _check_client(caller, live, live.head)
+        reader = Reader(live.log, live.head)
         seq = request.seq if request.HasField("seq") else None
-        return await self._hall.long_job(lambda: reader.export(request.format, seq))
+
+        async def export() -> bytes:
+            if request.format <= pb.EXPORT_FORMAT_FRAY and ARCHIVE_EDITIONS not in caller.features:
+                check_features(caller.features, await reader.archive_features())
+            return await reader.export(request.format, seq)
+
+        return await self._hall.long_job(export)
 
     async def _stored_archive(self, table_id: str) -> bytes:
         return write_archive(await read_records(self._hall.store, table_id))
@@ -209,6 +219,11 @@ class TableService:
         return Reader(live.log, live.head)
 
     async def _reading(self, caller: Caller, table_id: str, cost: int) -> LiveTable:
+        live = await self._caught_up(caller, table_id, cost)
+        _check_client(caller, live, live.head)
+        return live
+
+    async def _caught_up(self, caller: Caller, table_id: str, cost: int) -> LiveTable:
         _check_table(caller, table_id)
         live = await self._hall.table(table_id)
         self._hall.spend(live, caller.grant.seat, "reads", cost)
@@ -225,12 +240,17 @@ class TableService:
             raise over_limit("characters in a command id", limits.COMMAND_ID_CHARACTERS)
         live = await self._hall.table(table_id)
         self._hall.spend(live, caller.grant.seat, "commands")
+        _check_client(caller, live, live.head)
         return live
 
 
 def _check_table(caller: Caller, table_id: str) -> None:
     if table_id != caller.grant.table_id:
         raise Refusal("table.seat", "This token is for another table.", Reason.NOT_YOURS)
+
+
+def _check_client(caller: Caller, live: LiveTable, page: Page) -> None:
+    check_features(caller.features, live.rules.features_needed(page.table.fight.board))
 
 
 def _check_gm(caller: Caller, table_id: str) -> None:

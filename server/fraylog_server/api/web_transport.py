@@ -78,9 +78,8 @@ class _Admission:
         self._door = door
 
     async def on_start(self, ctx: Any) -> None:
-        authorization = ctx.request_headers.get("authorization", "")
         try:
-            _caller.set(await self._call.admit(self._door, authorization))
+            _caller.set(await self._call.admit(self._door, ctx.request_headers))
         except Exception as error:
             raise _connect_error(error) from None
 

@@ -4,18 +4,21 @@ from typing import Annotated, Any
 
 import msgspec
 
+from ..engine.editions import check_edition, latest_edition
 from ..engine.fight import Fight, FightOf
 from ..engine.names import fold_name
-from ..engine.reading import FigureId, Names, named, read
+from ..engine.reading import FigureId, Name, Names, named, read
 from ..engine.refusal import invalid, over_limit
 from ..engine.rolls import Tweak
 from ..engine.ruleset import AnyRules
+from ..engine.table import FIRST_EDITION, Edition
 from ..engine.values import Cell, Command, Frozen, Id, RuleId, Value
 from .files import split_keys
 from .scenario import read_scenario, rules_of
 
 MAX_STEPS = 2_000
 MAX_TURN = 1_000
+_CASE_KEYS = ("title", "rules", "edition", "step", "covers", "board", "modifier")
 # `with` holds any argument whose name is one of these.
 STEP_KEYS = ("who", "do", "turn", "dice", "answers", "expect", "with")
 
@@ -48,7 +51,7 @@ class Answer(Frozen):
 
 
 class Step(Frozen):
-    """`who` is None only for "wait". `expect` is read after the step, which may add a figure."""
+    """`who` is None only for "wait". `dice` and `expect` may name a figure that it adds."""
 
     who: Id | None
     command: Command
@@ -66,10 +69,12 @@ class Case(Frozen):
     fight: Fight
     steps: tuple[Any, ...]
     covers: tuple[RuleId, ...]
+    edition: Edition
+    is_exported: bool
 
 
 def read_case(document: dict[str, Any]) -> Case:
-    own, rest = split_keys(document, ("title", "rules", "step", "covers", "board", "modifier"))
+    own, rest = split_keys(document, _CASE_KEYS)
     rules = rules_of(own)
     if "board" in own:
         fight = _exact_fight(rules, own)
@@ -81,7 +86,11 @@ def read_case(document: dict[str, Any]) -> Case:
         raise over_limit("steps", MAX_STEPS)
     covers = read(tuple[Rule, ...], own.get("covers", ()), lambda _: rules.rule_index, "covers")
     title = read(str, own.get("title", ""), place="title") or "Untitled case"
-    return Case(rules, title, fight, steps, covers)
+    # The first release's exports name no edition.
+    edition = FIRST_EDITION if "board" in own else latest_edition(rules)
+    if "edition" in own:
+        check_edition(rules, edition := read(Edition, own["edition"], place="edition"))
+    return Case(rules, title, fight, steps, covers, edition, "board" in own)
 
 
 def _with_case_options(rules: AnyRules, scenario: dict[str, Any]) -> dict[str, Any]:
@@ -117,7 +126,7 @@ def read_step(data: object, turn: int, names: Names) -> Step:
         None if waits else read(Owner, own["who"], names, "who"),
         command,
         read(turns, own.get("turn", turn), place="turn"),
-        read(dict[FigureId, tuple[int, ...]], own.get("dice", {}), names, "dice"),
+        read(dict[Name, tuple[int, ...]], own.get("dice", {}), place="dice"),
         tuple(_answer(each, names, f"answers {n}") for n, each in enumerate(answers, 1)),
         own.get("expect", {}),
     )

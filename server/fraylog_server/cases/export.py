@@ -32,6 +32,7 @@ def case_file(rules: AnyRules, action: PlayedAction) -> str:
     case = {
         "title": f"{action.start.identity.title}, record {action.seq}",
         "rules": rules.name,
+        "edition": plain(action.start.edition),
         "step": [_step(rules, action)],
     }
     state = {"modifier": plain(fight.tweaks)} if fight.tweaks else {}

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ..engine.decisions import Decision, match_answer, name_of, open_decisions
 from ..engine.dice import Die
-from ..engine.names import match_name
-from ..engine.reading import read
+from ..engine.names import fold_name, match_name
+from ..engine.reading import Names, read
 from ..engine.records import plain
 from ..engine.refusal import Reason, Refusal, invalid
 from ..engine.rolls import Roll
@@ -26,37 +26,44 @@ def run_file(path: Path | str) -> CaseResult:
 
 def run_case(data: bytes, file_name: str) -> CaseResult:
     with faults_in(file_name):
-        document = parse(data)
-        case = read_case(document)
+        case = read_case(parse(data))
         try:
             steps = _run_steps(case)
         except (LookupError, ValueError, ArithmeticError, AssertionError, StopIteration) as error:
             # Only an exported state, edited by hand, escapes a rule set's own checks.
-            if "board" not in document:
+            if not case.is_exported:
                 raise
             raise invalid("board", f"this state does not hang together ({error!r}).") from None
     return CaseResult(file_name, case.title, case.rules.name, steps, case.covers)
 
 
 def _run_steps(case: Case) -> list[StepResult]:
-    sandbox = Sandbox(case.rules, case.fight)
+    sandbox = Sandbox(case.rules, case.fight, case.edition)
     results: list[StepResult] = []
     turn = case.fight.board.turn or 1
     for number, data in enumerate(case.steps, 1):
         with faults_in(f"step {number}"):
             run = _StepRun(sandbox, data, turn)
-            results.append(run.play(first=number == 1))
+            # An exported ruling may have cut an action short, and comes before the turn goes on.
+            interrupts = case.is_exported and run.step.who == GM
+            results.append(run.play(begins=number == 1 and not interrupts))
             turn = run.step.turn
     return results
 
 
 class _ListedDice:
-    def __init__(self, faces: dict[Id, tuple[int, ...]]) -> None:
-        self._left = {figure: deque(each) for figure, each in faces.items()}
+    """A step may add a figure and roll for it, so a name is checked only if its dice go unused."""
+
+    def __init__(self, faces: dict[str, tuple[int, ...]], names: Names) -> None:
+        self._names = names
+        self._left = {fold_name(figure): deque(each) for figure, each in faces.items()}
+        if len(self._left) < len(faces):
+            raise invalid("dice", "a figure is given twice, in different spellings.")
 
     def draw(self, roll: Roll) -> tuple[Die, ...]:
-        left = self._left.get(roll.figure, deque())
+        left = self._left.get(fold_name(roll.figure), deque())
         if len(left) < roll.count:
+            self.check_names(roll.figure)
             wanted = f"{roll.count} for {roll.rule}, and has {len(left)} left"
             raise invalid("dice", f"{roll.figure} is missing dice: it rolls {wanted}.")
         faces = [left.popleft() for _ in range(roll.count)]
@@ -64,7 +71,13 @@ class _ListedDice:
             raise invalid("dice", f"{roll.figure}'s faces must be from 1 to {roll.sides}.")
         return tuple(Die(roll.sides, face) for face in faces)
 
+    def check_names(self, *more: Id) -> None:
+        for name, left in self._left.items():
+            if left:
+                match_name(name, [*self._names("figure"), *more], "figure", "dice")
+
     def check_all_used(self) -> None:
+        self.check_names()
         for figure, left in self._left.items():
             if left:
                 raise invalid("dice", f"{figure} has dice left over: {list(left)}.")
@@ -75,12 +88,12 @@ class _StepRun:
         self._sandbox = sandbox
         self._rules = sandbox.rules
         self.step: Step = read_step(data, turn, self._names)
-        self._dice = _ListedDice(self.step.dice)
+        self._dice = _ListedDice(self.step.dice, self._names)
         self._trials: list[Trial] = []
         self._asked: list[Id] = []
 
-    def play(self, *, first: bool) -> StepResult:
-        if first:
+    def play(self, *, begins: bool) -> StepResult:
+        if begins:
             self._trials.append(self._sandbox.begin(self._dice))
         refused = None
         try:
@@ -89,6 +102,7 @@ class _StepRun:
             if refusal.reason is not Reason.ILLEGAL:
                 raise
             refused = refusal
+            self._dice.check_names()
         else:
             self._dice.check_all_used()
         result = self._result(refused)

@@ -43,7 +43,7 @@ async def new(
 
 
 async def import_(
-    file: Annotated[str, Argument(metavar="FILE.fray", help="An archive, finished or not.")],
+    file: Annotated[str, Argument(metavar="FILE.fray", help="An archive or a replay page.")],
     server: Server = None,
     tls: Tls = False,
     ca_file: CaFile = None,
@@ -66,7 +66,9 @@ async def fork(
         async with seated(fight, server, ca_file) as table:
             opened = await table.fork(at)
     else:
-        archive = read_archive(fight)
+        from ..api.offline import OfflineFight
+
+        archive = OfflineFight(read_archive(fight)).archive
         async with hosting(server, tls, ca_file) as host:
             opened = await host.import_table(archive, at)
     _show_links(opened, as_json)

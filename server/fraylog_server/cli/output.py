@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from fraylog_client.terminal.screen import Screen
 
 WRONG = 1
-UNUSABLE = 2
+UNUSABLE = CANNOT_CHECK = 2
 
 
 class Unusable(typer.TyperException):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from .options import At, CaFile, Fight, Json, Seq, Server
-from .output import WRONG, Unusable, plain, print_json, record_json, screen
+from .output import CANNOT_CHECK, WRONG, Unusable, plain, print_json, record_json, screen
 from .reaching import is_link, read_archive, reading, seated
 
 if TYPE_CHECKING:
@@ -36,15 +36,19 @@ async def replay(
             while len(records) <= last.update.seq:
                 records.append(await anext(updates))
                 records[-1].ClearField("view")
-    abandoned, view = _abandoned(records), last.update.view
+    abandoned, upheld, view = _abandoned(records), _upheld(records), last.update.view
     if as_json:
-        story = [record_json(each) | {"abandoned": each.seq in abandoned} for each in records]
+        story = [
+            record_json(each) | {"abandoned": each.seq in abandoned, "upheld": each.seq in upheld}
+            for each in records
+        ]
         head = {"seq": last.update.seq, "head": last.update.hash.hex(), "state": last.state}
         return print_json({**head, "view": plain(view), "records": story})
     out = screen()
     out.say((table.title, "bold"), f" ({table.rules})")
     for record in records:
-        show_record(out, record, "(since rewound) " if record.seq in abandoned else "")
+        remark = "(since rewound) " if record.seq in abandoned else ""
+        show_record(out, record, "(upheld) " if record.seq in upheld else remark)
     out.say()
     show_board(out, table.map, view)
     return out.say(standing(view))
@@ -62,6 +66,19 @@ def _abandoned(records: list["Update"]) -> set[int]:
         elif record.seq > followed and (goes_back or record.kind not in TABLE_COMMANDS):
             abandoned.add(record.seq)
     return abandoned
+
+
+def _upheld(records: list["Update"]) -> set[int]:
+    """The objections whose records have been undone since."""
+    from fraylog_client.bodies import read_body
+
+    from ..engine.timeline import Undone
+
+    jumps = [(each.seq, each.rewound_to) for each in records if each.HasField("rewound_to")]
+    undone = Undone(records[-1].seq, jumps)
+    notes = [each for each in records if each.HasField("pinned_to")]
+    objections = [each for each in notes if read_body(each.body).events[0].get("objection")]
+    return {each.seq for each in objections if undone.upholds(each.seq, each.pinned_to)}
 
 
 async def explain(
@@ -87,7 +104,7 @@ async def verify(
     ca_file: CaFile = None,
     as_json: Json = False,
 ) -> None:
-    """Check a fight's hash chain, dice and rulings on this machine."""
+    """Check a fight's hash chain, dice and rulings on this machine, and a replay page's story."""
     from ..api.offline import OfflineFight
     from .verdicts import show_verdict
 
@@ -98,12 +115,13 @@ async def verify(
             archive = await table.export()
     else:
         archive = read_archive(fight)
-    verdict = await OfflineFight(archive).verify(bytes.fromhex(head or ""))
+    source = OfflineFight(archive)
+    verdict = await source.verify(bytes.fromhex(head or ""))
     if as_json:
         print_json(plain(verdict))
     else:
-        show_verdict(screen(), verdict, with_head=head is not None)
-    raise Exit(0 if verdict.ok else WRONG)
+        show_verdict(screen(), verdict, with_head=head is not None, is_page=bool(source.saved_page))
+    raise Exit(WRONG if verdict.problems else CANNOT_CHECK if verdict.unchecked else 0)
 
 
 async def export(

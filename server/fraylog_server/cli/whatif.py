@@ -1,5 +1,7 @@
 """`fraylog whatif`: the same dice, with something changed."""
 
+import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -9,7 +11,7 @@ from .output import Unusable, plain, print_json, record_json, screen
 from .reaching import reading
 
 if TYPE_CHECKING:
-    from fraylog.v1.command_pb2 import Command
+    from fraylog.v1.command_pb2 import Command, Offer
     from fraylog.v1.record_pb2 import TableInfo
     from fraylog_client import AsyncTable
 
@@ -23,6 +25,8 @@ _PAIRS = {
     "modifier": ("modifier", "figure", "value"),
     "drop": ("drop-modifier", "figure", "rule"),
 }
+# Left unsaid, the roll would depend on the table's edition.
+_FIXED_ARGS = {"modifier": [("roll", "main")]}
 _EDIT = "edit-figure"
 
 
@@ -39,7 +43,8 @@ async def whatif(
     ready: Annotated[Typed, _flag("--ready", "FIGURE=ITEM,...", "All that is in hand.")] = None,
     option: Annotated[Typed, _flag("--option", "NAME=VALUE", "A table option.")] = None,
     modifier: Annotated[Typed, _flag("--modifier", "FIGURE=N", "Add to its check.")] = None,
-    drop: Annotated[Typed, _flag("--drop", "FIGURE=RULE", "Strike that rule's modifier.")] = None,
+    drop: Annotated[Typed, _flag("--drop", "FIGURE=RULE", "All of a rule's modifiers.")] = None,
+    strike: Annotated[Typed, _flag("--strike", "WORDS", "One modifier: 'large shield'.")] = None,
     change: Annotated[Typed, _flag("--change", "'KIND KEY=VALUE ...'", "Any ruling.")] = None,
     adopt: Annotated[bool, Option("--adopt", help="As the GM, make it real.")] = False,
     why: Annotated[str, Option(metavar="TEXT", help="The reason for adopting it.")] = "",
@@ -60,6 +65,8 @@ async def whatif(
             raise Unusable("--adopt takes the GM's link. Use `fraylog import` to open an archive.")
         table = await source.get_table()
         changes = [*_edits(table, stat, ready), *_rulings(table, change, flags)]
+        if strike:
+            changes += _strikes((await source.what_if(seq, [])).strikes, strike)
         outcome = await source.what_if(seq, changes)
         adopted = await live.adopt(seq, changes, why) if adopt and live else None
         if not as_json:
@@ -82,6 +89,26 @@ async def _adopted(table: "AsyncTable", seqs: range, as_json: bool) -> list[dict
             show_record(out, update)
         out.say(standing(updates[-1].view))
     return [record_json(update) for update in updates]
+
+
+def _strikes(offers: Iterable["Offer"], wanted: list[str]) -> list["Command"]:
+    """For each text, the one modifier that has all its words, in its phrase or its roll's name."""
+    from ..engine.names import fold_name
+
+    def words(text: str) -> set[str]:
+        return set(re.findall(r"\w+", fold_name(text)))
+
+    left, picked = list(offers), []
+    for typed in wanted:
+        found = [each for each in left if words(typed) <= words(f"{each.label} {each.group}")]
+        found = [each for each in found if words(each.label) <= words(f"without {typed}")] or found
+        if not found or any(each.command != found[0].command for each in found):
+            choices = "; ".join(f"{each.label} in {each.group}" for each in found or left)
+            problem = "could be several modifiers" if found else "is no modifier of that action"
+            raise Unusable(f'--strike "{typed}" {problem}. The choices: {choices or "none"}.')
+        left.remove(found[0])
+        picked.append(found[0].command)
+    return picked
 
 
 def _edits(table: "TableInfo", stats: Typed, hands: Typed) -> list["Command"]:
@@ -112,7 +139,6 @@ def _rulings(table: "TableInfo", general: Typed, flags: dict[str, Typed]) -> lis
         kind, left, right = _PAIRS[flag]
         for typed in given or ():
             words = split_pair(typed, f"{left}={right}".upper())
-            rulings.append(
-                typed_command(kind, zip((left, right), words, strict=True), table.rulings)
-            )
+            args = [*zip((left, right), words, strict=True), *_FIXED_ARGS.get(flag, ())]
+            rulings.append(typed_command(kind, args, table.rulings))
     return rulings

@@ -44,11 +44,27 @@ def request_for(decision: Decision, command: Command, origin: Origin) -> Request
     return Request(decision.id, SERVER, command.kind, command.args, decision.id, origin)
 
 
+def may_give(table: Table, decision: Decision, request: Request) -> bool:
+    """Whether the server could have given this answer. What a bot picks is not checked."""
+    command = None
+    if request.origin == "order":
+        command = _ordered(table, decision)
+    elif request.origin == "timeout" and deadline_ms(table) is not None:
+        command = decision.default
+    elif request.origin == "bot" and _left_to_the_bot(table, decision):
+        command = request.command if _takes_thought(decision) else decision.default
+    return command is not None and request == request_for(decision, command, request.origin)
+
+
 def suggest(rules: AnyRules, table: Table, decision: Decision) -> Command:
     """What the smart bot would do."""
-    if decision.owner == GM or decision.source.kind == DICE:
+    if not _takes_thought(decision):
         return decision.default
     return rules.advise(table.fight.board, decision.source)
+
+
+def _takes_thought(decision: Decision) -> bool:
+    return decision.owner != GM and decision.source.kind != DICE
 
 
 def _left_to_the_bot(table: Table, decision: Decision) -> bool:

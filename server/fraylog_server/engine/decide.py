@@ -1,5 +1,6 @@
 """Deciding one command: all rules and all rolling start here."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from .actions import Action
@@ -12,6 +13,7 @@ from .play import Diverged, Pause, Play
 from .reading import Text, read
 from .records import Request
 from .refusal import Refusal, invalid
+from .rolls import Tweak
 from .ruleset import AnyRules
 from .rulings import Cancel, known_names, ruling_index
 from .table import SERVER, Table
@@ -23,7 +25,7 @@ from .table_commands import (
     check_control,
     check_role,
 )
-from .table_events import Ruled
+from .table_events import Assigned, OrderGiven, Ruled
 from .values import GM, Command, Event, Frozen, Id
 
 STALEMATE_TURNS = 20
@@ -86,6 +88,12 @@ def answer_for(question: Question, command: Command) -> Command:
     return answer
 
 
+def read_action(rules: AnyRules, board: Any, actor: Id, command: Command) -> Action[Any]:
+    """The action or ruling that a paused fight has stored."""
+    forms = ruling_index(rules) if actor == GM else rules.action_index
+    return read(forms[command.kind], command.args, known_names(rules, board))
+
+
 def check_not_over(fight: Fight) -> None:
     if fight.ended:
         raise Refusal("gm.ruling", "The fight is over. Rewind it to rule on it.")
@@ -137,15 +145,15 @@ def _start(
     dice: Dice,
     unattended: bool = False,
 ) -> Outcome:
-    play = Play(table.fight.board, dice, table.fight.tweaks, table.rolls_by_hand)
+    play = _new_play(rules, table, table.fight.board, table.fight.tweaks, dice)
     try:
         _run(rules, play, action, actor)
     except Pause as pause:
-        events = (Began(actor, action.command()), *play.events, Asked(pause.question))
-        return Outcome(events, tuple(play.drawn))
+        began = Began(actor, action.command())
+        return _outcome(table, play, (began, *play.events, Asked(pause.question)))
     if unattended and not play.over and _is_stalemate(rules, table, play.board):
         play.end(None, "table.stalemate")
-    return Outcome(tuple(play.events), tuple(play.drawn))
+    return _outcome(table, play, tuple(play.events))
 
 
 def _resume(
@@ -153,28 +161,56 @@ def _resume(
 ) -> Outcome:
     paused = table.fight.paused
     assert paused
-    play = Play(paused.board, dice, paused.tweaks, table.rolls_by_hand)
+    play = _new_play(rules, table, paused.board, paused.tweaks, dice)
     play.resume(paused.events, question, answer)
-    forms = ruling_index(rules) if paused.actor == GM else rules.action_index
     last: Event = Closed("finished")
     try:
-        names = known_names(rules, paused.board)
-        _run(
-            rules, play, read(forms[paused.command.kind], paused.command.args, names), paused.actor
-        )
+        action = read_action(rules, paused.board, paused.actor, paused.command)
+        _run(rules, play, action, paused.actor)
     except Pause as pause:
         last = Asked(pause.question)
     except Diverged:
         pass
     if not play.caught_up:
         return Outcome((Asked(_STALLED),))
-    return Outcome((*play.events, last), tuple(play.drawn))
+    return _outcome(table, play, (*play.events, last))
+
+
+def _new_play(
+    rules: AnyRules, table: Table, board: Any, tweaks: tuple[Tweak, ...], dice: Dice
+) -> Play[Any]:
+    return Play(board, dice, tweaks, table.rolls_by_hand, rules.side_rolls, table.edition.table)
+
+
+def _outcome(table: Table, play: Play[Any], events: tuple[Event, ...]) -> Outcome:
+    if table.edition.table >= 2 and (table.seating.assigned or table.seating.orders):
+        events += tuple(_seat_newcomers(table, play.board))
+    return Outcome(events, tuple(play.drawn))
+
+
+def _seat_newcomers(table: Table, board: Any) -> Iterator[Event]:
+    """Seats and orders outlast a figure. A new one with the same id must not inherit them."""
+    seating = table.seating
+    for figure in sorted(board.figures.keys() - table.fight.board.figures.keys()):
+        side = board.figures[figure].side
+        if seating.assigned.get(figure, side) != side:
+            yield Assigned(figure, side if side in seating.seats else GM)
+        for topic, order in seating.orders.get(figure, {}).items():
+            if order != "ask":
+                yield OrderGiven(figure, topic, "ask")
 
 
 def _run(rules: AnyRules, play: Play[Any], action: Action[Any], actor: Id) -> None:
     action.resolve(play, actor)
     if not play.over:
+        play.discard_tweaks(lambda tweak: _has_lapsed(tweak, play, actor))
         rules.settle(play)
+
+
+def _has_lapsed(tweak: Tweak, play: Play[Any], actor: Id) -> bool:
+    """The strike of one modifier is meant for the next action, and any tweak for its own figure."""
+    gone = play.table_edition >= 2 and tweak.figure not in play.board.figures
+    return gone or (tweak.which is not None and actor != GM)
 
 
 def _is_stalemate(rules: AnyRules, table: Table, board: Any) -> bool:

@@ -1,9 +1,9 @@
-"""Checking a record's dice. This needs no rules, so no change of rules excuses a fault here."""
+"""Checking a record's dice. This needs no rules."""
 
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
-from .dice import ALGORITHM, Die, Faces
+from .dice import Die, Faces
 from .records import Body
 from .rolls import Rolled
 from .table import ChainPosition
@@ -17,6 +17,8 @@ def dice_faults(
     body: Body, chain: ChainPosition, earlier: Sequence[tuple[Die, ...]]
 ) -> Iterator[str]:
     """`chain` is the position before the record, and `earlier` holds each earlier record's dice."""
+    if (body.link is None) != (body.links_left is None):
+        yield "It does not give a link and its count together."
     if not (body.dice or body.anchor or body.link is not None or Rolled in map(type, body.events)):
         return
     if any(not 1 <= die.face <= die.sides <= _MOST_SIDES for die in body.dice):
@@ -27,7 +29,7 @@ def dice_faults(
     for die in body.dice:
         if die.source == "invented" or (die.source == "reused" and body.command.seat != GM):
             yield f"It holds a die that is {die.source} without the right."
-        elif die.source == "reused" and not _repeats(die, earlier):
+        elif (die.of or die.source == "reused") and not _repeats(die, earlier):
             yield "A reused die differs from the one that it names."
     rolls = [event for event in body.events if isinstance(event, Rolled)]
     shown = [(each.roll.sides, face) for each in rolls for face in each.faces]
@@ -41,7 +43,7 @@ def _link_faults(body: Body, chain: ChainPosition) -> Iterator[str]:
         if drawn:
             yield "It draws dice without disclosing a link."
         return
-    if sha256(body.link).digest() != chain.tip or body.links_left != chain.left - 1:
+    if sha256(body.link).digest() != chain.tip or not 0 <= chain.left - 1 == body.links_left:
         yield "Its link is not the next in the dice chain."
     if not drawn and body.events != (Failed(),):
         yield "It uses up a link without rolling."
@@ -53,9 +55,9 @@ def _link_faults(body: Body, chain: ChainPosition) -> Iterator[str]:
 
 def _anchor_faults(body: Body, *, first: bool) -> Iterator[str]:
     if body.anchor is None:
+        if body.links_left == 0 and not first:
+            yield "It uses the dice chain up, and anchors no other."
         return
-    if body.anchor.algorithm != ALGORITHM:
-        yield "It names a dice algorithm that this release does not know."
     forked = [type(event) for event in body.events] == [Forked]
     if not (first or forked or (body.link and body.links_left == 0)):
         yield "It starts a new dice chain before the old one is used up."
@@ -63,6 +65,6 @@ def _anchor_faults(body: Body, *, first: bool) -> Iterator[str]:
 
 def _repeats(die: Die, earlier: Sequence[tuple[Die, ...]]) -> bool:
     seq, index = die.of or (-1, -1)
-    if not (0 <= seq < len(earlier) and 0 <= index < len(earlier[seq])):
+    if not (die.source == "reused" and 0 <= seq < len(earlier) and 0 <= index < len(earlier[seq])):
         return False
     return (earlier[seq][index].sides, earlier[seq][index].face) == (die.sides, die.face)

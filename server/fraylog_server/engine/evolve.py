@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from .editions import edition_in, under_edition
 from .fight import Asked, Began, Closed, Ended, FightOf, Tweaked, TweakUsed, evolve_fight
 from .records import Body
 from .refusal import Reason, Refusal
 from .table import ChainPosition, Pace, Seating, Table, TableOf
 from .table_events import (
     Assigned,
+    EditionSet,
     Failed,
     Forked,
     Noted,
@@ -21,7 +23,7 @@ from .table_events import (
 from .values import Event
 
 _SEATING_EVENTS = frozenset({SeatSet, Assigned, OrderGiven, TimeLimitSet})
-_TABLE_EVENTS = _SEATING_EVENTS | {Opened, Forked, Rewound, Ruled, Noted, Failed}
+_TABLE_EVENTS = _SEATING_EVENTS | {Opened, Forked, Rewound, Ruled, Noted, EditionSet, Failed}
 _NOT_JUST_THE_BOARD = _TABLE_EVENTS | {Began, Asked, Closed, Tweaked, TweakUsed, Ended}
 
 
@@ -37,10 +39,18 @@ def fold(table: Table | None, body: Body) -> Table:
 def opening(body: Body) -> Table:
     """The table that record 0 starts from."""
     opened = body.events[0] if body.events else None
-    if not isinstance(opened, Opened) or body.anchor is None:
+    if not isinstance(opened, Opened):
         raise Refusal("", "Record 0 does not open a fight.", Reason.DAMAGED)
-    chain = ChainPosition(body.anchor.hash, body.anchor.links, 0)
-    return TableOf(-1, opened.identity, FightOf(opened.board), opened.seating, chain, Pace())
+    edition = edition_in(body.command.args)
+    fight = under_edition(FightOf(opened.board), edition)
+    return TableOf(-1, opened.identity, fight, opened.seating, first_chain(body), Pace(), edition)
+
+
+def first_chain(body: Body) -> ChainPosition:
+    """The dice chain that record 0 anchors."""
+    if body.anchor is None:
+        raise Refusal("", "Record 0 anchors no dice.", Reason.DAMAGED)
+    return ChainPosition(body.anchor.hash, body.anchor.links, 0)
 
 
 def _fold(table: Table, body: Body) -> Table:
@@ -55,8 +65,8 @@ def _fold(table: Table, body: Body) -> Table:
         for event in body.events:
             table = evolve(table, event)
         fight = table.fight
-    chain = _chain_after(table, body)
-    return TableOf(table.seq + 1, table.identity, fight, table.seating, chain, _pace(table, body))
+    chain, pace = chain_after(table.chain, body, first=table.seq < 0), _pace(table, body)
+    return TableOf(table.seq + 1, table.identity, fight, table.seating, chain, pace, table.edition)
 
 
 def evolve(table: Table, event: Event) -> Table:
@@ -64,7 +74,9 @@ def evolve(table: Table, event: Event) -> Table:
     if type(event) not in _TABLE_EVENTS:
         return table.but(fight=evolve_fight(table.fight, event))
     if isinstance(event, Rewound):
-        return table.but(fight=event.fight)
+        return table.but(fight=under_edition(event.fight, table.edition))
+    if isinstance(event, EditionSet):
+        return table.but(fight=under_edition(table.fight, event.edition), edition=event.edition)
     if isinstance(event, Forked):
         identity = table.identity.but(table_id=event.table_id, practice=event.practice)
         return table.but(identity=identity)
@@ -85,9 +97,8 @@ def _reseat(seating: Seating, event: Event) -> Seating:
     return seating
 
 
-def _chain_after(table: Table, body: Body) -> ChainPosition:
-    chain = table.chain
-    if body.anchor and table.seq >= 0:
+def chain_after(chain: ChainPosition, body: Body, *, first: bool) -> ChainPosition:
+    if body.anchor and not first:
         return ChainPosition(body.anchor.hash, body.anchor.links, chain.generation + 1)
     if body.link is not None:
         return ChainPosition(body.link, chain.left - 1, chain.generation)

@@ -2,12 +2,13 @@
 
 from .fight import DICE, STALLED, Answered, Asked, Closed, Ended, Tweaked
 from .records import Body
-from .rolls import Modifier, Roll, RollChanged, Rolled, Tweak
+from .rolls import MAIN_ROLL, Modifier, Roll, RollChanged, Rolled, Tweak
 from .rulebook import TABLE_BOOK
 from .ruleset import AnyRules, NameOf
 from .table import BOT, Table
 from .table_events import (
     Assigned,
+    EditionSet,
     Failed,
     Forked,
     Noted,
@@ -26,6 +27,7 @@ _OWN_EVENT_RULES: dict[type, RuleId] = {
     Tweaked: "gm.modifier",
     OrderGiven: "table.orders",
     TimeLimitSet: "table.time-limit",
+    EditionSet: "table.edition",
 }
 
 
@@ -60,6 +62,16 @@ def modifier_text(rules: AnyRules, modifier: Modifier) -> str:
     """A modifier's phrase, without its number: "from the side"."""
     phrase = rules.book.phrase(modifier) or TABLE_BOOK.phrase(modifier)
     return phrase or modifier.why or modifier.rule
+
+
+def roll_name(rules: AnyRules, rule: RuleId, nth: int = 1) -> str:
+    """A kind of roll, to follow "Ada's": "roll to hit", or "roll to miss (number 2)"."""
+    words = rules.book.rolls.get(rule) or f'under "{_rule_title(rules, rule)}"'
+    return f"roll {words}" + (f" (number {nth})" if nth > 1 else "")
+
+
+def _rule_title(rules: AnyRules, rule: RuleId) -> str:
+    return rules.rule_index[rule].title if rule in rules.rule_index else rule
 
 
 def needs_text(rules: AnyRules, roll: Roll) -> str:
@@ -132,10 +144,9 @@ def _sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> str | 
 def _fight_sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> str | None:
     match event:
         case RollChanged():
-            rule = rules.rule_index.get(event.rule)
             whose = "their own" if event.by == event.figure else f"{name(event.figure)}'s"
             return (
-                f"{name(event.by)} uses {rule.title if rule else event.rule} to set {whose} die "
+                f"{name(event.by)} uses {_rule_title(rules, event.rule)} to set {whose} die "
                 f"to {event.face}, for a total of {event.total}."
             )
         case Answered() if event.kind != DICE and body.command.origin == "order":
@@ -156,11 +167,16 @@ def _fight_sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> 
 
 
 def _tweak_sentence(rules: AnyRules, tweak: Tweak, name: NameOf) -> str:
-    roll = f"{name(tweak.figure)}'s next " + (f"{tweak.rule} roll" if tweak.rule else "check")
+    any_check = tweak.rule in ("", MAIN_ROLL)
+    kind = "check" if any_check else roll_name(rules, tweak.rule, tweak.nth)
+    roll = f"{name(tweak.figure)}'s next {kind}"
     if not tweak.drop:
         return f"{roll} is at {tweak.value:+}."
-    rule = rules.rule_index.get(tweak.drop)
-    return f'{roll} leaves out the modifier for "{rule.title if rule else tweak.drop}".'
+    if tweak.which is None:
+        return f'{roll} leaves out every modifier for "{_rule_title(rules, tweak.drop)}".'
+    amount = "" if tweak.amount is None else f"{tweak.amount:+} "
+    phrase = modifier_text(rules, Modifier(tweak.drop, 0, tweak.which))
+    return f'{roll} leaves out the modifier "{amount}{phrase}".'
 
 
 def _table_sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> str | None:
@@ -194,6 +210,11 @@ def _table_sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> 
             return "There is no time limit now."
         case TimeLimitSet():
             return f"Each decision now has {event.seconds} seconds."
+        case EditionSet(edition=edition):
+            return (
+                f"The table moves to edition {edition.rules} of its rule set, "
+                f"and edition {edition.table} of the table's rules."
+            )
         case Failed():
-            return "The action failed through a fault in the server, and nothing happened."
+            return "The action failed through a fault in the server, and its roll is thrown away."
     return None

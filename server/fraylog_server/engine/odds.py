@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -37,12 +37,12 @@ class Forecast(Frozen):
     def chance(self) -> Fraction | None:
         return chance(self.rolls, self.wins) if self.rolls else None
 
-    def tweaked(self, tweaks: tuple[Tweak, ...]) -> "Forecast":
+    def tweaked(self, tweaks: tuple[Tweak, ...], side_rolls: Collection[RuleId] = ()) -> "Forecast":
         """The forecast once the GM's waiting modifiers are used."""
         rolls = list(self.rolls)
         for tweak in tweaks:
-            index = next((n for n, roll in enumerate(rolls) if tweak.fits(roll)), None)
-            if index is not None:
+            fitting = (n for n, roll in enumerate(rolls) if tweak.fits(roll, rolls[:n], side_rolls))
+            if (index := next(fitting, None)) is not None:
                 rolls[index] = tweak.change(rolls[index])
         return self.but(rolls=tuple(rolls))
 

@@ -4,7 +4,7 @@ A procedure that asks is paused by an exception, and resumed by running it again
 against the events so far. So it must be a pure function of the board, the faces and the answers.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Generic, cast
 
 from . import limits
@@ -36,14 +36,19 @@ class Play(Generic[B]):
         dice: Dice,
         tweaks: tuple[Tweak, ...] = (),
         rolls_by_hand: Callable[[Id], bool] = lambda figure: False,
+        side_rolls: Collection[RuleId] = (),
+        table_edition: int = 1,
     ) -> None:
         self.board = board
+        self.table_edition = table_edition
         self.events: list[Event] = []
         self.drawn: list[Die] = []
         self.over = False
         self._dice = dice
         self._tweaks = tweaks
         self._rolls_by_hand = rolls_by_hand
+        self._side_rolls = side_rolls
+        self._rolls: list[Roll] = []
         self._script: list[Event] = []
         self._reply: tuple[Question, Command] | None = None
 
@@ -59,10 +64,10 @@ class Play(Generic[B]):
 
     def roll(self, roll: Roll) -> Rolled:
         for tweak in self._tweaks:
-            if tweak.fits(roll):
+            if tweak.fits(roll, self._rolls, self._side_rolls):
                 roll = tweak.change(roll)
-                self._tweaks = without(self._tweaks, tweak)
-                self.emit(TweakUsed(tweak))
+                self._use(tweak)
+        self._rolls.append(roll)
         rolled = roll.outcome(self._faces(roll))
         self.emit(rolled)
         return rolled
@@ -98,6 +103,10 @@ class Play(Generic[B]):
         self._tweaks = (*self._tweaks, tweak)
         self.emit(Tweaked(tweak))
 
+    def discard_tweaks(self, has_lapsed: Callable[[Tweak], bool]) -> None:
+        for tweak in filter(has_lapsed, self._tweaks):
+            self._use(tweak)
+
     def resume(self, events: Sequence[Event], question: Question, answer: Command) -> None:
         """Expect `events` again, and then `question`, which gets `answer`."""
         self._script = list(reversed(events))
@@ -106,6 +115,10 @@ class Play(Generic[B]):
     @property
     def caught_up(self) -> bool:
         return self._reply is None
+
+    def _use(self, tweak: Tweak) -> None:
+        self._tweaks = without(self._tweaks, tweak)
+        self.emit(TweakUsed(tweak))
 
     def _await_reply(self, question: Question) -> Command:
         if self._reply is None:

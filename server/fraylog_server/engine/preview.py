@@ -12,6 +12,7 @@ from .offers import Blank, Offer, Option
 from .play import ENTER_FACES
 from .reading import Names, read, read_fields
 from .refusal import Refusal
+from .rolls import MAIN_ROLL
 from .ruleset import AnyRules
 from .rulings import WHY, known_names, ruling_index
 from .table import Table
@@ -57,11 +58,12 @@ def ruling_offers(rules: AnyRules) -> list[Offer]:
     return [offer.but(blanks=(*offer.blanks, WHY), group="Rulings") for offer in offers]
 
 
-def seat_offers(table: Table, seat: str) -> list[Offer]:
+def seat_offers(rules: AnyRules, table: Table, seat: str) -> list[Offer]:
     """What a seat may do at any time, apart from rulings."""
     role = table.seating.seats[seat].role
     forms = [form for form in TABLE_COMMANDS.values() if role in form.roles]
-    return [form.open_offer().but(group="Table") for form in forms]
+    offers = [form.offer(Context(rules, table)) for form in forms]
+    return [offer.but(group="Table") for offer in offers if offer]
 
 
 def _preview_answer(rules: AnyRules, table: Table, question: Question, command: Command) -> Preview:
@@ -71,7 +73,7 @@ def _preview_answer(rules: AnyRules, table: Table, question: Question, command: 
     if question.kind in (DICE, STALLED):
         return Preview(None, ready=True)
     forecast = rules.answer_forecast(table.fight.board, question, answer)
-    return Preview(None, True, forecast.tweaked(table.fight.tweaks))
+    return Preview(None, True, forecast.tweaked(table.fight.tweaks, rules.side_rolls))
 
 
 def _preview_form(
@@ -92,7 +94,7 @@ def _preview_form(
             raise
         return Preview(blank, ready=False)
     forecast = command.forecast(state, who) if isinstance(command, Action) else _NOTHING
-    return Preview(blank, True, forecast.tweaked(table.fight.tweaks))
+    return Preview(blank, True, forecast.tweaked(table.fight.tweaks, rules.side_rolls))
 
 
 def _next_blank(
@@ -115,4 +117,7 @@ def _with_usual_options(rules: AnyRules, table: Table, blank: Blank) -> Blank:
     if blank.type == "choice" and blank.name == "rule":
         cited = dict.fromkeys(key.partition(":")[0] for key in rules.book.phrases)
         return blank.among(Option(rules.rule_index[rule].title, rule) for rule in cited)
+    if blank.type == "choice" and blank.name == "roll":
+        kinds = [Option(f"The roll {words}", rule) for rule, words in rules.book.rolls.items()]
+        return blank.among([Option("The action's main roll", MAIN_ROLL), *kinds])
     return blank

@@ -15,6 +15,7 @@ from .table import Table, TableOf
 from .table_events import (
     FORMAT,
     Assigned,
+    EditionSet,
     Failed,
     Forked,
     Noted,
@@ -99,7 +100,17 @@ class Codec:
         return table
 
 
-_PLAIN_TABLE_EVENTS = (Forked, Ruled, Noted, SeatSet, Assigned, OrderGiven, TimeLimitSet, Failed)
+_PLAIN_TABLE_EVENTS = (
+    Forked,
+    Ruled,
+    Noted,
+    SeatSet,
+    Assigned,
+    OrderGiven,
+    TimeLimitSet,
+    EditionSet,
+    Failed,
+)
 
 
 def _of(generic: Any, *parameters: Any) -> Any:
@@ -115,8 +126,11 @@ class _RulesNamed(msgspec.Struct):
     rules: str
 
 
-class _Opening(msgspec.Struct):
+class _Format(msgspec.Struct):
     format: int
+
+
+class _Opening(msgspec.Struct):
     identity: _RulesNamed
 
 
@@ -128,13 +142,12 @@ def rules_name(first_body: bytes) -> str:
     """The rule set that a log's first record names."""
     try:
         first = msgspec.msgpack.decode(first_body, type=_FirstRecord).events[0]
-        opening = msgspec.msgpack.decode(first, type=_Opening)
+        if (number := msgspec.msgpack.decode(first, type=_Format).format) != FORMAT:
+            message = f"This fight is in format {number}: it needs a newer Fraylog."
+            raise Refusal("", message, Reason.TOO_NEW)
+        return msgspec.msgpack.decode(first, type=_Opening).identity.rules
     except (msgspec.DecodeError, UnicodeDecodeError, IndexError, RecursionError):
         raise Refusal("", "Record 0 does not open a fight.", Reason.DAMAGED) from None
-    if opening.format != FORMAT:
-        message = f"This fight is in format {opening.format}: it needs a newer Fraylog."
-        raise Refusal("", message, Reason.TOO_NEW)
-    return opening.identity.rules
 
 
 def _unreadable(seq: int, error: Exception) -> Refusal:

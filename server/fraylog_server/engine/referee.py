@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from .decide import Outcome, begin, decide
 from .dice import ChainDice, Dice, Secret
-from .evolve import fold
-from .fight import FightOf
+from .editions import edition_args, latest_edition
+from .evolve import fold, opening
 from .records import Body, BodyOf, Request
 from .ruleset import AnyRules
-from .table import SERVER, ChainPosition, Identity, Pace, Seating, Table, TableOf
+from .table import SERVER, Edition, Identity, Seating, Table
 from .table_commands import History
 from .table_events import FORMAT, Failed, Forked, Opened
 from .values import Board, Frozen
@@ -25,6 +25,14 @@ class Step(Frozen):
     fault: Exception | None = None
 
 
+def open_request(edition: Edition) -> Request:
+    return Request(OPEN, SERVER, OPEN, edition_args(edition), origin="server")
+
+
+def fork_request(table_id: str) -> Request:
+    return Request(f"{FORK}/{table_id}", SERVER, FORK, origin="server")
+
+
 class Referee:
     """Holds one table's rules and dice secret, and no state: a step counts only once stored."""
 
@@ -33,19 +41,18 @@ class Referee:
         self._secret = secret
 
     def open(self, identity: Identity, seating: Seating, board: Board, time_ms: int) -> Step:
-        anchor = self._secret.anchor(0)
-        chain = ChainPosition(anchor.hash, anchor.links, 0)
-        unopened: Table = TableOf(-1, identity, FightOf(board), seating, chain, Pace())
+        anchor, request = self._secret.anchor(0), open_request(latest_edition(self.rules))
+        opened = Opened(FORMAT, identity, seating, board)
+        unopened = opening(BodyOf(0, time_ms, "", request, (opened,), anchor=anchor))
         dice = self._dice(unopened)
         outcome = begin(self.rules, unopened, dice)
-        outcome = outcome.but(events=(Opened(FORMAT, identity, seating, board), *outcome.events))
-        request = Request(OPEN, SERVER, OPEN, origin="server")
+        outcome = outcome.but(events=(opened, *outcome.events))
         body = self._body(unopened, request, outcome, dice, time_ms).but(anchor=anchor)
         return Step(body, fold(None, body))
 
     def fork(self, table: Table, forked: Forked, time_ms: int) -> Step:
         """The record that makes copied records a new table's, under this referee's secret."""
-        request = Request(f"{FORK}/{forked.table_id}", SERVER, FORK, origin="server")
+        request = fork_request(forked.table_id)
         anchor = self._secret.anchor(table.chain.generation + 1)
         body = BodyOf(table.seq + 1, time_ms, self.rules.version, request, (forked,), anchor=anchor)
         return Step(body, fold(table, body))

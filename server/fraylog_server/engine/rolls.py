@@ -1,5 +1,6 @@
 """What is rolled, what changes it, and what came of it."""
 
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from .values import Event, Frozen, Id, RuleId
@@ -106,27 +107,55 @@ class RollChanged(Event, tag="roll-changed"):
     success: bool | None = None
 
 
+MAIN_ROLL = "main"
+"""In place of a tweak's rule: any check but those made on the way to an action's main roll."""
+
+
 class Tweak(Frozen):
     """The GM's change to a figure's next check, or to its next roll under `rule`.
 
     It adds `value`, where more is better for the roller, and leaves out the modifiers of `drop`.
+    With `which` it leaves out only one: the first with that `why`, and with that `amount` if one is
+    given. It waits for the `nth` such roll of an action.
     """
 
     figure: Id
     value: int = 0
     rule: RuleId = ""
     drop: RuleId = ""
+    which: str | None = None
+    amount: int | None = None
+    nth: int = 1
 
-    def fits(self, roll: Roll) -> bool:
-        wanted = roll.rule == self.rule if self.rule else roll.style != "amount"
-        return wanted and roll.figure == self.figure
+    def fits(
+        self, roll: Roll, earlier: Sequence[Roll] = (), side_rolls: Collection[RuleId] = ()
+    ) -> bool:
+        """`earlier` are the rolls that the action has already made."""
+
+        def is_wanted(each: Roll) -> bool:
+            if self.rule not in ("", MAIN_ROLL):
+                return each.figure == self.figure and each.rule == self.rule
+            passed_over = self.rule == MAIN_ROLL and each.rule in side_rolls
+            return each.figure == self.figure and each.style != "amount" and not passed_over
+
+        return is_wanted(roll) and sum(map(is_wanted, earlier)) + 1 >= self.nth
 
     def change(self, roll: Roll) -> Roll:
-        modifiers = [each for each in roll.modifiers if each.rule != self.drop]
+        struck = [n for n, each in enumerate(roll.modifiers) if self._strikes(each)]
+        if self.which is not None:
+            del struck[1:]
+        modifiers = [each for n, each in enumerate(roll.modifiers) if n not in struck]
         if self.value:
             on: Literal["needs", "total"] = "needs" if roll.style == "under" else "total"
             modifiers.append(Modifier("gm.modifier", self.value, on=on))
         return roll.but(modifiers=tuple(modifiers))
+
+    def _strikes(self, modifier: Modifier) -> bool:
+        return (
+            modifier.rule == self.drop
+            and self.which in (None, modifier.why)
+            and self.amount in (None, modifier.value)
+        )
 
 
 def present(*modifiers: Modifier | None) -> tuple[Modifier, ...]:

@@ -46,6 +46,7 @@ class RuleBook(Frozen):
     `rolls` says what each kind of roll is for, to follow "rolls 9": "for damage".
     `declines` says, by kind of question, what its "decline" is: "spends no Luck".
     `notes` are closing paragraphs, such as what is not covered.
+    `edition` rises with each change that would decide a recorded command differently.
     """
 
     title: str
@@ -56,6 +57,7 @@ class RuleBook(Frozen):
     rolls: dict[RuleId, str] = {}
     declines: dict[str, str] = {}
     notes: tuple[str, ...] = ()
+    edition: int = 1
 
     def rules(self) -> Iterator[Rule]:
         for section in self.section:

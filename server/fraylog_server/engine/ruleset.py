@@ -21,7 +21,10 @@ NameOf: TypeAlias = Callable[[Id], str]
 
 
 class RuleSet(ABC, Generic[B]):
-    """Every method is pure. `package` holds the rule set's code, data and `rulebook.toml`."""
+    """Every method is pure. `package` holds the rule set's code, data and `rulebook.toml`.
+
+    If the board has a field `edition: int = 1`, the engine keeps it at the table's edition.
+    """
 
     name: str
     package: str
@@ -36,6 +39,8 @@ class RuleSet(ABC, Generic[B]):
     """The rule to cite when a figure acts out of turn."""
     case_options: Mapping[str, Scalar]
     """The options that a case file plays with unless it says otherwise."""
+    side_rolls: Collection[RuleId] = ()
+    """The checks made on the way to an action's main roll, which a GM's modifier passes over."""
 
     @abstractmethod
     def set_up(self, scenario: Mapping[str, object]) -> B:
@@ -80,6 +85,10 @@ class RuleSet(ABC, Generic[B]):
     def token_setting(self, board: B) -> object:
         """All that a token depends on besides its own figure. Until it changes, tokens are kept."""
         return board
+
+    def features_needed(self, board: B) -> Collection[str]:
+        """The protocol's features that a client must understand to follow this fight."""
+        return ()
 
     @abstractmethod
     def kit(self) -> Kit: ...
@@ -129,10 +138,7 @@ class RuleSet(ABC, Generic[B]):
 
     @cached_property
     def version(self) -> str:
-        """A fingerprint of the code and data that make rulings.
-
-        No rule can change without changing it, so an audit never takes a fix for tampering.
-        """
+        """A fingerprint of the code and data that make and word rulings."""
         digest = sha256()
         for package in (__package__, self.package):
             for source in _sources(files(package)):

@@ -10,54 +10,75 @@ from .actions import Action
 from .offers import Blank, Option
 from .play import Play
 from .reading import FigureId, Names, named
-from .rolls import Tweak
+from .rolls import MAIN_ROLL, Tweak
 from .ruleset import AnyRules
 from .values import Board, Id
 
 _REASONS = ("GM's call", "A slip at the table", "House rule")
 WHY = Blank("why", "Reason, for the record", "text").among_names(_REASONS)
 _LARGEST_MODIFIER = 20
+_AMOUNT = Blank(
+    "value",
+    "Bonus or penalty",
+    "number",
+    minimum=-_LARGEST_MODIFIER,
+    maximum=_LARGEST_MODIFIER,
+    default=1,
+)
 
 RuleName = Annotated[str, named("rule")]
+RollName = Annotated[str, named("kind of roll")]
+
+
+def _roll_meant(play: Play[Board], roll: str | None) -> str:
+    return roll or (MAIN_ROLL if play.table_edition >= 2 else "")
 
 
 class AddModifier(Action[Board]):
     kind: ClassVar = "modifier"
     title: ClassVar = "Modify a coming roll"
-    blanks: ClassVar = (
-        Blank("figure", "Whose next check", "figure"),
-        Blank(
-            "value",
-            "Bonus or penalty",
-            "number",
-            minimum=-_LARGEST_MODIFIER,
-            maximum=_LARGEST_MODIFIER,
-            default=1,
-        ),
-    )
+    blanks: ClassVar[tuple[Blank, ...]] = (Blank("figure", "Whose next check", "figure"), _AMOUNT)
 
     figure: FigureId
     value: Annotated[int, msgspec.Meta(ge=-_LARGEST_MODIFIER, le=_LARGEST_MODIFIER)]
-    roll: RuleName = ""
+    roll: RollName | None = None
 
     def resolve(self, play: Play[Board], who: Id) -> None:
-        play.tweak(Tweak(self.figure, self.value, self.roll))
+        play.tweak(Tweak(self.figure, self.value, _roll_meant(play, self.roll)))
+
+
+class ModifyRoll(AddModifier):
+    """The same ruling, with a form that asks which roll."""
+
+    kind: ClassVar = "modify-roll"
+    title: ClassVar = "Modify a particular roll"
+    blanks: ClassVar = (
+        Blank("figure", "Whose", "figure"),
+        Blank("roll", "Which roll", "choice"),
+        _AMOUNT,
+    )
 
 
 class DropModifier(Action[Board]):
+    """All of a rule's modifiers; or with `which`, just one, as `Tweak` describes."""
+
     kind: ClassVar = "drop-modifier"
     title: ClassVar = "Strike a modifier from a coming roll"
     blanks: ClassVar = (
         Blank("figure", "Whose next check", "figure"),
-        Blank("rule", "The modifier's rule", "choice"),
+        Blank("rule", "Every modifier of the rule", "choice"),
     )
 
     figure: FigureId
     rule: RuleName
-    roll: RuleName = ""
+    roll: RollName | None = None
+    which: str | None = None
+    amount: int | None = None
+    nth: Annotated[int, msgspec.Meta(ge=1)] = 1
 
     def resolve(self, play: Play[Board], who: Id) -> None:
-        play.tweak(Tweak(self.figure, 0, self.roll, drop=self.rule))
+        roll = _roll_meant(play, self.roll)
+        play.tweak(Tweak(self.figure, 0, roll, self.rule, self.which, self.amount, self.nth))
 
 
 class Cancel(Action[Board]):
@@ -93,6 +114,7 @@ def ruling_index(rules: AnyRules) -> Mapping[str, type[Action[Any]]]:
         DropModifier,
         Cancel,
         EndFight,
+        ModifyRoll,
     )
     return {ruling.kind: ruling for ruling in rulings}
 
@@ -108,6 +130,8 @@ def known_names(rules: AnyRules, board: Board) -> Names:
                 return board.figures
             case "rule":
                 return rules.rule_index
+            case "kind of roll":
+                return [MAIN_ROLL, *rules.rule_index]
             case "result":
                 return [*sides(board), "nobody"]
         return rules.names(board, kind)

@@ -4,13 +4,14 @@ from typing import NoReturn
 
 from .decide import Outcome, begin, decide
 from .dice import Dice
+from .editions import latest_edition, under_edition
 from .evolve import fold
 from .fight import Fight
 from .narration import Line, narrate
 from .records import Body, BodyOf, Request
 from .refusal import invalid
 from .ruleset import AnyRules
-from .table import ChainPosition, Identity, Pace, Seat, Seating, Table, TableOf
+from .table import ChainPosition, Edition, Identity, Pace, Seat, Seating, Table, TableOf
 from .values import GM, Command, Frozen
 
 
@@ -24,15 +25,17 @@ class Trial(Frozen):
 class Sandbox:
     """The GM gives every command, and no dice are rolled by hand."""
 
-    def __init__(self, rules: AnyRules, fight: Fight) -> None:
+    def __init__(self, rules: AnyRules, fight: Fight, edition: Edition | None = None) -> None:
         self.rules = rules
+        edition = edition or latest_edition(rules)
         self.table: Table = TableOf(
             0,
             Identity("", rules.name, ""),
-            fight,
+            under_edition(fight, edition),
             Seating({GM: Seat("gm")}),
             ChainPosition(b"", 0, 0),
             Pace(),
+            edition,
         )
 
     def begin(self, dice: Dice) -> Trial:

@@ -47,6 +47,16 @@ class Identity(Frozen):
     practice: bool = False
 
 
+class Edition(Frozen):
+    """The editions of the rule set's book and of the table's own."""
+
+    rules: int = 1
+    table: int = 1
+
+
+FIRST_EDITION = Edition()
+
+
 class ChainPosition(Frozen):
     """The last hash disclosed, the links left behind it, and how many chains came before."""
 
@@ -80,6 +90,7 @@ class TableOf(Frozen, Generic[S, E]):
     seating: Seating
     chain: ChainPosition
     pace: Pace
+    edition: Edition = FIRST_EDITION
 
     def seat_of(self, owner: Id) -> str:
         """The seat that decides for a figure, or `BOT`. The GM has whatever nobody else has."""

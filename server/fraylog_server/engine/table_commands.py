@@ -8,15 +8,16 @@ import msgspec
 from . import limits
 from .actions import Form
 from .decisions import name_of
+from .editions import edition_args, latest_edition
 from .fight import Fight
 from .names import fold_name
-from .offers import Blank, Option, yes_or_no
+from .offers import Blank, Offer, Option, yes_or_no
 from .reading import FigureId, Name, Text, named
 from .refusal import Reason, Refusal, invalid, over_limit
 from .ruleset import AnyRules
 from .rulings import WHY
-from .table import BOT, RESERVED_SEATS, SPECTATOR, Order, Role, Seat, Table
-from .table_events import Assigned, Noted, OrderGiven, Rewound, SeatSet, TimeLimitSet
+from .table import BOT, RESERVED_SEATS, SPECTATOR, Edition, Order, Role, Seat, Table
+from .table_events import Assigned, EditionSet, Noted, OrderGiven, Rewound, SeatSet, TimeLimitSet
 from .values import GM, Event, Frozen
 
 History = Callable[[int], Fight]
@@ -46,6 +47,10 @@ class TableCommand(Form[Context]):
     """Here `who` is a seat, which must have one of `roles`."""
 
     roles: ClassVar[tuple[Role, ...]] = ("gm",)
+
+    @classmethod
+    def offer(cls, state: Context) -> Offer | None:
+        return cls.open_offer()
 
     def goes_back_to(self, table: Table) -> int | None:
         """The earlier record whose state this command needs."""
@@ -247,9 +252,48 @@ class SetTimeLimit(TableCommand):
         return TimeLimitSet(self.seconds)
 
 
+class SetEdition(TableCommand):
+    """It names its numbers, since the latest edition will not always be today's."""
+
+    kind: ClassVar = "edition"
+    title: ClassVar = "Move to the latest edition of the rules"
+
+    edition: int
+    table_edition: int
+
+    @classmethod
+    def offer(cls, state: Context) -> Offer | None:
+        latest = latest_edition(state.rules)
+        return None if state.table.edition == latest else cls.open_offer("", **edition_args(latest))
+
+    def check(self, state: Context, who: str) -> None:
+        now, latest = state.table.edition, latest_edition(state.rules)
+        if now == latest:
+            raise Refusal("table.edition", "This table already plays by the latest edition.")
+        if now == Edition(self.edition, self.table_edition) or not (
+            now.rules <= self.edition <= latest.rules
+            and now.table <= self.table_edition <= latest.table
+        ):
+            words = f"edition={latest.rules} table_edition={latest.table}"
+            raise Refusal("table.edition", f"A table moves only to a later edition: {words}.")
+
+    def event(self, table: Table, history: History) -> Event:
+        return EditionSet(Edition(self.edition, self.table_edition))
+
+
 TABLE_COMMANDS: Mapping[str, type[TableCommand]] = {
     command.kind: command
-    for command in (Note, GiveOrder, TakeBack, Rewind, Assign, SetSeat, AddSeat, SetTimeLimit)
+    for command in (
+        Note,
+        GiveOrder,
+        TakeBack,
+        Rewind,
+        Assign,
+        SetSeat,
+        AddSeat,
+        SetTimeLimit,
+        SetEdition,
+    )
 }
 
 

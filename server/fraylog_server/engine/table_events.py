@@ -3,7 +3,7 @@
 from typing import Generic
 
 from .fight import E, FightOf, S
-from .table import Identity, Order, Seat, Seating
+from .table import Edition, Identity, Order, Seat, Seating
 from .values import Event, Id
 
 FORMAT = 1
@@ -68,6 +68,10 @@ class OrderGiven(Event, tag="order-given"):
 
 class TimeLimitSet(Event, tag="time-limit-set"):
     seconds: int
+
+
+class EditionSet(Event, tag="edition-set"):
+    edition: Edition
 
 
 class Failed(Event, tag="failed"):

@@ -1,12 +1,14 @@
 """Records in their place: the table before and after each, and the lines that rewinds make."""
 
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import TypeAlias
 
 from .fight import Closed
 from .records import Body
 from .table import Table
-from .table_events import Failed, Rewound, Ruled
+from .table_events import Failed, Noted, Rewound, Ruled
 from .values import Frozen
 
 Jump: TypeAlias = tuple[int, int]
@@ -27,6 +29,12 @@ class Moment(Frozen):
     @property
     def is_ruling(self) -> bool:
         return bool(self.body.events) and isinstance(self.body.events[0], Ruled)
+
+    @property
+    def outlasts_rewinds(self) -> bool:
+        """Whether it is about the table, as notes, orders and seats are, and not the fight."""
+        in_the_fight = self.body.command.decision or self.is_ruling or jump_of(self.body)
+        return self.before is not None and not in_the_fight
 
     @property
     def failed(self) -> bool:
@@ -75,7 +83,29 @@ def is_on(seq: int, line: Sequence[range]) -> bool:
     return any(seq in stretch for stretch in line)
 
 
-def abandoned_records(head: int, jumps: Sequence[Jump]) -> set[int]:
-    """The records that rewinds have left behind. A rewind itself is never one."""
-    standing = {seq for stretch in line_to(head, jumps) for seq in stretch}
-    return set(range(head + 1)) - standing - {seq for seq, _ in jumps}
+class Undone:
+    """What the rewinds up to record `head` have undone."""
+
+    def __init__(self, head: int, jumps: Sequence[Jump]) -> None:
+        self._line = line_to(head, jumps)
+        self._rewinds = [seq for seq, _ in jumps]
+        # For each rewind, the earliest record that it or any later one goes back to.
+        self._furthest = list(accumulate([to for _, to in reversed(jumps)], min))[::-1]
+
+    def __contains__(self, seq: int) -> bool:
+        index = bisect(self._line, seq, key=lambda stretch: stretch.start) - 1
+        return index < 0 or seq not in self._line[index]
+
+    def is_abandoned(self, moment: Moment) -> bool:
+        return moment.seq in self and not (moment.outlasts_rewinds or jump_of(moment.body))
+
+    def is_upheld(self, body: Body) -> bool:
+        match body.events:
+            case (Noted(on=on, objection=True),):
+                return self.upholds(body.seq, on)
+        return False
+
+    def upholds(self, objection: int, on: int) -> bool:
+        """Whether a rewind after an objection has undone the record that it objects to."""
+        later = bisect(self._rewinds, objection)
+        return later < len(self._rewinds) and self._furthest[later] < on and on in self

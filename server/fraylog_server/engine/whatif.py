@@ -1,26 +1,27 @@
-"""What would have happened on the same dice, and making that real."""
+"""What would have happened on the same dice, and what adopting that would do."""
 
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
-from .decisions import open_decisions
-from .dice import Die, Faces
+from .adoption import adopt, adoption_rewind, as_rulings
+from .decisions import name_of, open_decisions
+from .dice import Die, Faces, Secret
 from .fight import DICE, Answered, Asked, Began, Closed, TweakUsed
-from .names import match_name
-from .narration import Line, narrate
-from .records import Body, Request
-from .referee import Referee, Step
-from .refusal import Refusal, invalid, over_limit
+from .narration import Line, narrate, roll_name
+from .offers import Offer
+from .records import Body
+from .referee import Referee
+from .refusal import Refusal
 from .repeat import PlayedAction, Repeat
-from .rolls import Roll
+from .rolls import Roll, Rolled
 from .ruleset import AnyRules
-from .rulings import WHY, ruling_index
 from .sandbox import Sandbox, Trial
+from .strikes import strikes
 from .table import Table
-from .table_commands import Rewind
-from .values import GM, Command, Event, Frozen
+from .table_events import Assigned, OrderGiven
+from .values import Command, Event, Frozen
 
-MAX_CHANGES = 20
+_WHY = "What if"
 
 
 class Comparison(Frozen):
@@ -30,6 +31,18 @@ class Comparison(Frozen):
     differs: bool
 
 
+class Adoption(Frozen):
+    """What adopting would do. `fresh_rolls` name the rolls that would not keep the faces shown.
+
+    `asks` names whom it would stop to ask. `undoes` counts the later records that it would undo.
+    """
+
+    refusal: Refusal | None = None
+    fresh_rolls: tuple[str, ...] = ()
+    asks: str = ""
+    undoes: int = 0
+
+
 class WhatIf(Frozen):
     """`was` and `would` are the tables after the first action. `stopped` is where and why."""
 
@@ -37,6 +50,8 @@ class WhatIf(Frozen):
     steps: list[Comparison]
     was: Table
     would: Table
+    strikes: list[Offer]
+    adoption: Adoption
     stopped: tuple[int, Refusal] | None = None
 
 
@@ -51,16 +66,17 @@ class _InventedDice:
         return tuple([Die(sides, self._faces.next(sides), "invented") for _ in range(roll.count)])
 
 
-def what_if(rules: AnyRules, actions: Sequence[PlayedAction], changes: Sequence[Command]) -> WhatIf:
-    """Make `changes` just before the first action, and then play each while it stays legal."""
+def what_if(
+    rules: AnyRules, now: Table, actions: Sequence[PlayedAction], changes: Sequence[Command]
+) -> WhatIf:
+    """Make `changes` just before the first action, and then play each while it stays legal.
+
+    It plays under the edition that the table has `now`, as an adoption would.
+    """
     first = actions[0]
-    sandbox, invented = Sandbox(rules, first.start.fight), _InventedDice(first.seq)
-    made = [
-        line
-        for change in _as_rulings(rules, changes, "What if")
-        for line in sandbox.give(change, invented).lines
-        if line.kind != "ruled"
-    ]
+    sandbox, invented = Sandbox(rules, first.start.fight, now.edition), _InventedDice(first.seq)
+    shown = [sandbox.give(change, invented) for change in as_rulings(rules, changes, _WHY)]
+    made = [line for trial in shown for line in trial.lines if line.kind != "ruled"]
     would, steps, stopped = sandbox.table, [], None
     for action in actions:
         try:
@@ -69,64 +85,34 @@ def what_if(rules: AnyRules, actions: Sequence[PlayedAction], changes: Sequence[
             stopped = (action.seq, refusal)
             break
         steps.append(_compare(rules, action, trials))
-        would = sandbox.table if action is first else would
-    return WhatIf(made, steps, first.moments[-1].after, first.start.but(fight=would.fight), stopped)
+        if action is first:
+            would, shown = sandbox.table, shown + trials
+    adoption = _try_adopting(rules, now, first, changes, [trial.body for trial in shown])
+    was, would = first.moments[-1].after, first.start.but(fight=would.fight)
+    return WhatIf(made, steps, was, would, list(strikes(rules, first)), adoption, stopped)
 
 
-def adopt(
-    referee: Referee,
-    table: Table,
-    rewind: Request,
-    action: PlayedAction,
-    changes: Sequence[Command],
-    time_ms: int,
-) -> list[Step]:
-    """The rewind, the changes as rulings, and the action on its old dice.
-
-    Any more dice come from the chain, and a question with no old answer is left for its owner.
-    """
-    rules, repeat = referee.rules, Repeat(action)
-    steps = [referee.submit(table, rewind, time_ms, lambda _: action.start.fight)]
-
-    def give(command: Command, decision_id: str = "", *, again: bool) -> None:
-        request = Request(
-            part_id(rewind.id, len(steps)), GM, command.kind, command.args, decision_id
-        )
-        reuse = repeat.dice if again else None
-        steps.append(
-            referee.submit(steps[-1].table, request, time_ms, lambda _: table.fight, reuse)
-        )
-
-    for ruling in _as_rulings(rules, changes, str(rewind.args[WHY.name])):
-        give(ruling, again=False)
-    give(action.command, action.same_decision(rules, steps[-1].table), again=True)
-    while steps[-1].table.fight.question and not steps[-1].fault:
-        (decision,) = open_decisions(rules, steps[-1].table)
-        if (answer := repeat.answer(decision)) is None:
-            break
-        give(answer, decision.id, again=True)
-    return steps
-
-
-def adoption_rewind(command_id: str, action: PlayedAction, why: str) -> Request:
-    return Request(command_id, GM, Rewind.kind, {"to": action.seq - 1, WHY.name: why})
-
-
-def part_id(command_id: str, number: int) -> str:
-    """The command id of an adoption's later records."""
-    return f"{command_id}/{number}"
-
-
-def _as_rulings(rules: AnyRules, changes: Sequence[Command], why: str) -> list[Command]:
-    if len(changes) > MAX_CHANGES:
-        raise over_limit("changes", MAX_CHANGES)
-    if not why.strip():
-        raise invalid("why", "it is empty.")
-    kinds = ruling_index(rules)
-    return [
-        Command(match_name(change.kind, kinds, "ruling"), {**change.args, WHY.name: why})
-        for change in changes
-    ]
+def _try_adopting(
+    rules: AnyRules, now: Table, action: PlayedAction, changes: Sequence[Command], shown: list[Body]
+) -> Adoption:
+    """Adopt on the invented dice, with no use of the table's secret, and keep nothing."""
+    referee, rewind = Referee(rules, Secret(b"")), adoption_rewind("", action, _WHY)
+    try:
+        steps = adopt(referee, now, rewind, action, changes, 0, _InventedDice(action.seq))
+    except Refusal as refusal:
+        return Adoption(refusal)
+    table = steps[-1].table
+    kept = {die.of for step in steps for die in step.body.dice if die.of}
+    fresh = []
+    for body in shown:
+        dice = iter(body.dice)
+        for roll in [event.roll for event in body.events if isinstance(event, Rolled)]:
+            if count := sum(next(dice).of not in kept for _ in range(roll.count)):
+                some = f"{count} of its " if count < roll.count else ""
+                whose = f"{name_of(table, roll.figure)}'s {roll_name(rules, roll.rule)}"
+                fresh.append(f"{whose} ({some}{roll.count}d{roll.sides})")
+    question = table.fight.question
+    return Adoption(None, tuple(fresh), name_of(table, question.owner) if question else "")
 
 
 def _play_again(sandbox: Sandbox, action: PlayedAction, invented: _InventedDice) -> Iterator[Trial]:
@@ -149,11 +135,11 @@ def _compare(rules: AnyRules, action: PlayedAction, trials: list[Trial]) -> Comp
 
 
 def _facts(bodies: list[Body]) -> list[Event]:
-    """The events without the marks of where the action happened to pause."""
+    """The events without the marks of where the action happened to pause, or of seats."""
     return [
         event
         for body in bodies
         for event in body.events
-        if not isinstance(event, Began | Asked | Closed | TweakUsed)
+        if not isinstance(event, Began | Asked | Closed | TweakUsed | Assigned | OrderGiven)
         and not (isinstance(event, Answered) and event.kind == DICE)
     ]

@@ -11,7 +11,7 @@ from ..engine.refusal import Reason, Refusal, invalid
 from ..engine.repeat import PlayedAction, played_actions
 from ..engine.ruleset import AnyRules
 from ..engine.table_events import Noted
-from ..engine.timeline import Jump, Moment, is_on, jump_of, line_through, line_to
+from ..engine.timeline import Jump, Moment, Undone, jump_of, line_through, line_to
 from ..engine.values import GM, Command
 from ..engine.whatif import WhatIf, what_if
 from . import limits
@@ -25,6 +25,7 @@ class Background(NamedTuple):
     forecast: Forecast
     notes: list[Line]
     abandoned: bool
+    upheld: bool
 
 
 def check_record(seq: int, head: Page) -> int:
@@ -42,9 +43,10 @@ async def background(log: Log, head: Page, page: Page) -> Background:
         for line in narrate(log.rules, None, head.table, body)
     ]
     jumps = [jump for body in marked if (jump := jump_of(body))]
-    abandoned = not jump_of(page.moment.body) and not is_on(page.seq, line_to(head.seq, jumps))
+    undone = Undone(head.seq, jumps)
+    abandoned, upheld = undone.is_abandoned(page.moment), undone.is_upheld(page.moment.body)
     first = await _beginning(log, page) if page.moment.answers_a_question else page
-    return Background(first.seq, forecast_of(log.rules, first.moment), notes, abandoned)
+    return Background(first.seq, forecast_of(log.rules, first.moment), notes, abandoned, upheld)
 
 
 def forecast_of(rules: AnyRules, moment: Moment) -> Forecast:
@@ -59,22 +61,36 @@ def forecast_of(rules: AnyRules, moment: Moment) -> Forecast:
 async def action_at(log: Log, head: Page, seq: int | None) -> PlayedAction:
     """The action that a record is part of; with no record named, the latest."""
     seq = (await _beginning(log, head)).seq if seq is None else seq
-    actions, _ = await _actions_from(log, head, seq)
-    return actions[0]
+    moments, _ = await _moments_from(log, head, seq)
+    return next(played_actions(moments))
 
 
 async def compare(log: Log, head: Page, seq: int, changes: Sequence[Command]) -> WhatIf:
-    actions, cut_short = await _actions_from(log, head, seq)
-    if not cut_short or len(actions) == 1:
-        return what_if(log.rules, actions, changes)
-    outcome = what_if(log.rules, actions[:-1], changes)
-    message = f"A what-if follows at most {limits.WHAT_IF_RECORDS} records."
-    limit = (actions[-1].seq, Refusal("", message, Reason.OVER_LIMIT))
-    return outcome.but(stopped=outcome.stopped or limit)
+    moments, cut_short = await _moments_from(log, head, seq)
+    actions = list(played_actions(moments))
+    last = actions.pop() if cut_short and len(actions) > 1 else None
+    outcome = what_if(log.rules, head.table, actions, changes)
+    if last and not outcome.stopped:
+        message = f"A what-if follows at most {limits.WHAT_IF_RECORDS} records."
+        outcome = outcome.but(stopped=(last.seq, Refusal("", message, Reason.OVER_LIMIT)))
+    undoes = await _count_undone(log, head, actions[0], moments)
+    return outcome.but(adoption=outcome.adoption.but(undoes=undoes))
 
 
-async def _actions_from(log: Log, head: Page, seq: int) -> tuple[list[PlayedAction], bool]:
-    """The actions on a record's line, from its own on, and whether there were too many."""
+async def _count_undone(log: Log, head: Page, action: PlayedAction, read: list[Moment]) -> int:
+    """How many records besides its own a rewind to before `action` would undo.
+
+    Notes outlast it, and so do the orders and changes of seat among the records already `read`.
+    """
+    marked = [body for body in await log.marked_after(action.seq) if body.seq <= head.seq]
+    line = line_to(head.seq, [jump for body in marked if (jump := jump_of(body))])
+    later = {seq for stretch in line for seq in range(max(stretch.start, action.seq), stretch.stop)}
+    lasting = [*marked, *(moment.body for moment in read if moment.outlasts_rewinds)]
+    return len(later - {body.seq for body in lasting} - {moment.seq for moment in action.moments})
+
+
+async def _moments_from(log: Log, head: Page, seq: int) -> tuple[list[Moment], bool]:
+    """A record's line, from the start of its action on, and whether that was too long."""
     page = await log.page(check_record(seq, head))
     if not (page.moment.begins_an_action or page.moment.answers_a_question):
         raise invalid("", f"Record {seq} is not an action or a ruling.")
@@ -84,8 +100,8 @@ async def _actions_from(log: Log, head: Page, seq: int) -> tuple[list[PlayedActi
         async for each in log.walk(max(stretch.start, first.seq), stretch[-1]):
             moments.append(each.moment)
             if len(moments) > limits.WHAT_IF_RECORDS:
-                return list(played_actions(moments)), True
-    return list(played_actions(moments)), False
+                return moments, True
+    return moments, False
 
 
 async def _jumps_after(log: Log, seq: int, head: Page) -> list[Jump]:

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from fraylog_eventlog.records import GENESIS, Record, chain_hash
 from fraylog_eventlog.store import Entry, Unavailable
 
+from ..engine.editions import check_edition
 from ..engine.evolve import fold
 from ..engine.records import Body, codec, encode, rules_name
 from ..engine.refusal import Reason, Refusal
@@ -156,6 +157,8 @@ class Log:
                     raise Refusal("", message, Reason.DAMAGED)
                 body = self._codec.body(record.seq, record.body)
                 before, table = table, fold(table, body)
+                if before is None or table.edition is not before.edition:
+                    check_edition(self.rules, table.edition)
                 yield Page(record, previous, Moment(body, before, table))
                 previous = record.hash
             if len(records) < _PAGE:

@@ -79,9 +79,12 @@ async def import_table(hall: Hall, archive: bytes, at: int | None) -> Opened:
 def _verified(archive: bytes) -> Sequence[Record]:
     records = read_archive(archive)
     _check_size(len(records))
-    if problems := verify_records(records).report.problems:
+    report = verify_records(records).report
+    if problems := report.problems:
         message = f"The archive does not verify at record {problems[0].seq}. {problems[0].text}"
         raise Refusal("", message, Reason.DAMAGED)
+    if report.unchecked:
+        raise Refusal("", report.unchecked[0].text, Reason.TOO_NEW)
     return records
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..engine.narration import Line, narrate
 from ..engine.records import digest, plain
 from ..engine.ruleset import AnyRules
-from ..engine.timeline import abandoned_records, jump_of
+from ..engine.timeline import Undone, jump_of
 from .log import Page
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#@$]|:(?=//)|(?<=www)\.")
@@ -15,14 +15,15 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\
 
 
 def json_lines(rules: AnyRules, pages: Sequence[Page]) -> str:
-    abandoned = abandoned_in(pages)
+    undone = undone_in(pages)
     return "".join(
         json.dumps(
             {
                 **plain(page.moment.body),
                 "hash": page.record.hash.hex(),
                 "previous_hash": page.previous_hash.hex(),
-                "abandoned": page.seq in abandoned,
+                "abandoned": undone.is_abandoned(page.moment),
+                "upheld": undone.is_upheld(page.moment.body),
                 "lines": [line.text for line in _lines(rules, page)],
             }
         )
@@ -32,7 +33,8 @@ def json_lines(rules: AnyRules, pages: Sequence[Page]) -> str:
 
 
 def markdown(rules: AnyRules, pages: Sequence[Page]) -> str:
-    head, abandoned = pages[-1], abandoned_in(pages)
+    head, undone = pages[-1], undone_in(pages)
+    abandoned = {page.seq for page in pages if undone.is_abandoned(page.moment)}
     identity = head.table.identity
     out = [f"# {_escaped(identity.title)}", ""]
     out += [_escaped(identity.about), ""] if identity.about else []
@@ -48,15 +50,16 @@ def markdown(rules: AnyRules, pages: Sequence[Page]) -> str:
             turn = now
             out += ["", f"## Turn {turn}", ""]
         text = " ".join(map(_cited, lines))
+        text += " (upheld)" if undone.is_upheld(page.moment.body) else ""
         out.append(f"- **{page.seq}** " + (f"~~{text}~~" if page.seq in abandoned else text))
     out += ["", f"{len(pages)} records. Head `{head.record.hash.hex()}`."]
     out.append(f"State `{digest(head.table.fight)}`.")
     return "\n".join(out) + "\n"
 
 
-def abandoned_in(pages: Sequence[Page]) -> set[int]:
+def undone_in(pages: Sequence[Page]) -> Undone:
     jumps = [jump for page in pages if (jump := jump_of(page.moment.body))]
-    return abandoned_records(pages[-1].seq, jumps)
+    return Undone(pages[-1].seq, jumps)
 
 
 def _lines(rules: AnyRules, page: Page) -> list[Line]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from fraylog_eventlog import archive
 from fraylog_eventlog.records import GENESIS, Record, chain_hash
 
-from ..engine.audit import Finding, Report, audit
+from ..engine.audit import audit, audit_without_rules
+from ..engine.findings import Finding, Report
 from ..engine.refusal import Reason, Refusal
 from .log import rules_of
 
@@ -60,12 +61,13 @@ def verify_records(records: Sequence[Record], kept_head: bytes = b"") -> Verdict
 
 def _audit(records: Sequence[Record]) -> Report:
     if not records:
-        return Report([], [], [])
+        return Report()
+    bodies = [record.body for record in records]
     try:
         rules = rules_of(records[0])
     except Refusal as refusal:
-        return Report([Finding(0, "unreadable", refusal.message)], [], [])
-    return audit(rules, (record.body for record in records))
+        return audit_without_rules(bodies, refusal)
+    return audit(rules, bodies)
 
 
 def _refusal(error: archive.ArchiveError) -> Refusal:

@@ -51,7 +51,7 @@ def check(request):
         hashed = {key: bytes.fromhex(record[key]) for key in ("body", "previous_hash", "hash")}
         lines = [Line(roll=Roll(faces=record["shown"]))] if "shown" in record else []
         update = Update(seq=record["seq"], lines=lines, **hashed)
-        checker.check(update)
+        checker.check(ParseDict(record.get("told", {}), update))
     return head_of(update)
 
 
@@ -62,7 +62,8 @@ def watch(request):
     for update in table.updates(None if request["from"] == "latest" else request["from"]):
         caught_up = update.seq >= table.info.head_seq
         lines = [line.text for line in update.lines]
-        emit(update={**head_of(update), "caught_up": caught_up, "lines": lines})
+        failed = {"failed": True} if update.seq in table.failed_records else {}
+        emit(update={**head_of(update), "caught_up": caught_up, "lines": lines, **failed})
         over = caught_up and update.view.HasField("result")
         if update.seq == request["until"] if "until" in request else over:
             break

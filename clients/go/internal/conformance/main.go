@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	"fraylog.example/fraylog"
 	pb "fraylog.example/fraylog/fraylogv1"
@@ -28,6 +29,7 @@ type request struct {
 		Body, Hash   string
 		PreviousHash string `json:"previous_hash"`
 		Shown        []uint32
+		Told         json.RawMessage
 	}
 	Expect, Remembered *fraylog.Head
 	From               any
@@ -110,6 +112,11 @@ func check(r request) (any, error) {
 		if record.Shown != nil {
 			update.Lines = []*pb.Line{{Roll: &pb.Roll{Faces: record.Shown}}}
 		}
+		if record.Told != nil {
+			var told pb.Update
+			succeed(protojson.Unmarshal(record.Told, &told))
+			proto.Merge(update, &told)
+		}
 		if err := checker.Check(update); err != nil {
 			return nil, err
 		}
@@ -138,9 +145,11 @@ func watch(table *fraylog.Table, r request) error {
 		for _, line := range update.Lines {
 			lines = append(lines, line.Text)
 		}
-		say(object{"update": object{
-			"seq": update.Seq, "hash": update.Head().Hash, "caught_up": update.CaughtUp, "lines": lines,
-		}})
+		told := object{"seq": update.Seq, "hash": update.Head().Hash, "caught_up": update.CaughtUp, "lines": lines}
+		if update.Failed {
+			told["failed"] = true
+		}
+		say(object{"update": told})
 		if r.Until != nil && update.Seq == *r.Until || r.Until == nil && update.CaughtUp && update.View.Result != nil {
 			break
 		}
@@ -160,7 +169,7 @@ func describe(err error) object {
 		}
 	}
 	if failed, ok := errors.AsType[*fraylog.CheckError](err); ok {
-		kinds := map[error]string{fraylog.ErrChain: "chain", fraylog.ErrDice: "dice", fraylog.ErrUnreadable: "unreadable"}
+		kinds := map[error]string{fraylog.ErrChain: "chain", fraylog.ErrDice: "dice", fraylog.ErrStory: "story", fraylog.ErrUnreadable: "unreadable"}
 		return object{"type": "check", "kind": kinds[failed.Kind], "seq": failed.Seq}
 	}
 	panic(err)

@@ -3,7 +3,7 @@
 from itertools import zip_longest
 
 from fraylog.v1.record_pb2 import Explanation, Line, Modifier, Roll, Rule
-from fraylog.v1.table_service_pb2 import WhatIfResponse, WhatIfStep
+from fraylog.v1.table_service_pb2 import Adoption, WhatIfResponse, WhatIfStep
 from fraylog.v1.view_pb2 import Map, Token, View
 
 from .board import show_board
@@ -24,6 +24,8 @@ def show_explanation(screen: Screen, ground: Map, explanation: Explanation) -> N
         screen.say("The action stops here for a question, and goes on in a later record.")
     if explanation.abandoned:
         screen.say(("A rewind has left this record behind.", "yellow"))
+    if explanation.upheld:
+        screen.say(("Upheld: a rewind has undone the record that it objects to.", "green"))
     view = explanation.before if explanation.HasField("before") else update.view
     screen.say()
     show_board(screen, ground, view, "")
@@ -73,6 +75,20 @@ def show_what_if(screen: Screen, outcome: WhatIfResponse) -> None:
         screen.hang("", f"It stops at record {outcome.stopped_at}, which is no longer legal: {why}")
     else:
         screen.say("It carries on to the end of the log.")
+    if outcome.changes and outcome.HasField("adoption"):
+        screen.hang("", _adoption_words(outcome.adoption))
+
+
+def _adoption_words(adoption: Adoption) -> str:
+    if adoption.HasField("refusal"):
+        return f"It cannot be adopted: {adoption.refusal.message}"
+    undone = f"{adoption.undoes} later record{'' if adoption.undoes == 1 else 's'}"
+    asks = f" It stops to ask {adoption.asks}." if adoption.asks else ""
+    fresh = "; ".join(adoption.fresh_rolls)
+    dice = (
+        f"Rolled afresh, so maybe not as shown: {fresh}." if fresh else "No die is rolled afresh."
+    )
+    return f"Adopting it undoes {undone}.{asks} {dice}"
 
 
 def _show_roll(screen: Screen, view: View, roll: Roll) -> None:

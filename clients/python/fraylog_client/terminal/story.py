@@ -13,7 +13,13 @@ from .figures import name_of
 from .screen import Screen, text
 
 _EXACT_CHARACTERS = 15
-_STYLES = {"ended": "bold", "noted": "cyan", "ruled": "magenta", "rewound": "magenta"}
+_STYLES = {
+    "ended": "bold",
+    "failed": "bold yellow",
+    "noted": "cyan",
+    "ruled": "magenta",
+    "rewound": "magenta",
+}
 
 
 def show_record(screen: Screen, update: Update, remark: str = "") -> None:

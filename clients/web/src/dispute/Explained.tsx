@@ -24,10 +24,10 @@ const GIVERS: Record<string, string> = {
 
 export function Explained(props: Scene & { entry: Entry }) {
   const { fight, hand, entry } = props;
-  const notes = fight.log.landmarks.filter(({ pinnedTo }) => pinnedTo === entry.seq).length;
+  const notes = fight.log.notesOn(entry.seq).flatMap(({ lines }) => lines);
   const { value: explanation, error } = useLoad(
     () => fight.past.explain(entry.seq),
-    [entry, notes],
+    [entry],
     SETTLE_MS,
   );
   const box = useRef<HTMLDivElement>(null);
@@ -45,9 +45,9 @@ export function Explained(props: Scene & { entry: Entry }) {
         ({ roll }, index) =>
           roll && <RollCard key={index} roll={roll} who={nameIn(view, roll.figure)} />,
       )}
-      {explanation.notes.length > 0 && (
+      {notes.length > 0 && (
         <div class="notes">
-          <Lines lines={explanation.notes} />
+          <Lines lines={notes} />
         </div>
       )}
       {explanation.rules.map((rule) => (

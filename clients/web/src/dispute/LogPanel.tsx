@@ -1,7 +1,6 @@
 /** The story so far, a window of it at a time. A line opens into its explanation. */
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Entry } from "../table/log";
 import type { Scene } from "../table/TableScreen";
 import { classes } from "../ui/classes";
 import { Button } from "../ui/controls";
@@ -84,7 +83,14 @@ export function LogPanel(props: Scene & { onOpen: () => void }) {
                     ) : (
                       <span class="faint">Nothing to tell.</span>
                     )}
-                    <Flags entry={entry} abandoned={abandoned} noted={noted.has(seq)} />
+                    <Flags
+                      on={{
+                        abandoned,
+                        upheld: log.isUpheld(entry),
+                        "has notes": noted.has(seq),
+                        ruling,
+                      }}
+                    />
                   </button>
                 )}
                 {open && <Explained {...props} entry={entry} />}
@@ -102,10 +108,8 @@ export function LogPanel(props: Scene & { onOpen: () => void }) {
   );
 }
 
-function Flags({ entry, abandoned, noted }: { entry: Entry; abandoned: boolean; noted: boolean }) {
-  const flags = [abandoned && "abandoned", noted && "has notes", entry.ruling && "ruling"].filter(
-    Boolean,
-  );
+function Flags({ on }: { on: Record<string, boolean> }) {
+  const flags = Object.keys(on).filter((flag) => on[flag]);
   if (!flags.length) return null;
   return (
     <span class="flags">

@@ -1,16 +1,8 @@
 /** One action again on the same dice, with some changes, beside what happened. */
 
-import {
-  command,
-  newCommandId,
-  type Command,
-  type Line,
-  type Offer,
-  type View,
-  type WhatIfResponse,
-} from "fraylog-client";
-import { Gavel, X } from "lucide-preact";
-import { useMemo, useState } from "preact/hooks";
+import type { Command, Line, Offer, View, WhatIfResponse } from "fraylog-client";
+import { X } from "lucide-preact";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { Board } from "../board/Board";
 import { Draft, remembering, type DraftState } from "../play/draft";
 import { DraftForm } from "../play/DraftForm";
@@ -19,8 +11,9 @@ import { OfferButtons } from "../play/Offers";
 import { marksOf, pickOnMap } from "../play/onMap";
 import { commandKey, optionFor, valueKey } from "../play/values";
 import type { Scene } from "../table/TableScreen";
-import { Button, Dialog, Field, Notice, Problem, TextInput } from "../ui/controls";
+import { Button, Dialog, Notice, Problem } from "../ui/controls";
 import { useLoad } from "../ui/useLoad";
+import { Adopt } from "./Adopt";
 import { Lines } from "./Lines";
 
 interface Change {
@@ -42,7 +35,19 @@ export function WhatIf(props: Props) {
   const preview = useMemo(() => remembering((each) => table.preview(each, beganAt - 1)), [beganAt]);
   const before = useLoad(() => fight.past.view(beganAt - 1), [beganAt]).value;
   const commands = useMemo(() => changes.map((change) => change.command), [changes]);
-  const compared = useLoad(() => table.whatIf(seq, commands), [seq, commands]);
+  // What adopting would undo grows with the log.
+  const compared = useLoad(
+    () => table.whatIf(seq, commands),
+    [seq, commands, fight.log.shown.value],
+  );
+  const offered = useRef<Offer[]>([]);
+  offered.current = compared.value?.strikes ?? offered.current;
+  const [why, setWhy] = useState("GM's call");
+
+  async function adopt(id: string) {
+    await table.adopt(seq, commands, why, { id });
+    fight.lookAt(undefined);
+  }
 
   function add(change: Change) {
     setChanges([...changes, change]);
@@ -78,10 +83,7 @@ export function WhatIf(props: Props) {
   // The modifiers come first among the changes, and must not shift a button under a finger.
   if (!compared.value && !compared.error) return null;
 
-  const made = commands.map(commandKey);
-  const strikes = strikesIn(compared.value?.steps[0]?.was ?? []).filter(
-    (each) => !made.includes(commandKey(each.command)),
-  );
+  const strikes = strikesLeft(offered.current, commands);
   const rulings = info.rulings.filter((offer) => !NO_CHANGE.includes(offer.command?.kind ?? ""));
   return (
     <Dialog title="What if…" kind="wide" onClose={onClose}>
@@ -115,22 +117,29 @@ export function WhatIf(props: Props) {
       <Problem error={compared.error} />
       {compared.value && changes.length > 0 && <Comparison {...props} compared={compared.value} />}
       {hand.isGm.value && changes.length > 0 && (
-        <Adopt {...props} commands={commands} ready={compared.current && !compared.error} />
+        <Adopt
+          commands={commands}
+          adoption={compared.value?.adoption}
+          current={compared.current}
+          why={why}
+          onWhy={setWhy}
+          onAdopt={adopt}
+        />
       )}
     </Dialog>
   );
 }
 
-/** A ready-made change for each modifier of the action: leaving it out. */
-function strikesIn(lines: Line[]): Change[] {
-  const changes = lines.flatMap(
-    ({ roll }) =>
-      roll?.modifiers.map(({ rule, text }) => ({
-        label: `Without “${text}”`,
-        command: command("drop-modifier", { figure: roll.figure, rule, roll: roll.rule }),
-      })) ?? [],
-  );
-  return [...new Map(changes.map((change) => [commandKey(change.command), change])).values()];
+/** The strikes not yet made. Where two read alike, each also names its roll. */
+function strikesLeft(offers: Offer[], made: Command[]): Change[] {
+  const keys = made.map(commandKey);
+  return offers.flatMap(({ label, group, command }) => {
+    const index = command ? keys.indexOf(commandKey(command)) : -1;
+    if (index >= 0) keys.splice(index, 1);
+    if (!command || index >= 0) return [];
+    const alike = offers.some((other) => other.label === label && other.group !== group);
+    return { label: alike ? `${label} in ${group}` : label, command };
+  });
 }
 
 function described({ label }: Draft, { steps }: DraftState): string {
@@ -182,30 +191,5 @@ function Comparison({ map, compared }: Props & { compared: WhatIfResponse }) {
         </Notice>
       )}
     </>
-  );
-}
-
-function Adopt({
-  fight,
-  hand,
-  seq,
-  commands,
-  ready,
-}: Props & { commands: Command[]; ready: boolean }) {
-  const [why, setWhy] = useState("GM's call");
-  const id = useMemo(newCommandId, [commands, why]);
-  async function adopt() {
-    await hand.live.table.adopt(seq, commands, why, { id });
-    fight.lookAt(undefined);
-  }
-  return (
-    <footer class="adopt">
-      <Field label="Reason, for the record. Adopting rewinds to this action.">
-        <TextInput label="Reason, for the record" value={why} onInput={setWhy} />
-      </Field>
-      <Button kind="primary" icon={Gavel} disabled={!ready || !why.trim()} onClick={adopt}>
-        Adopt
-      </Button>
-    </footer>
   );
 }

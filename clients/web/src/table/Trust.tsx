@@ -1,27 +1,35 @@
 /** What the page has checked by itself, and the server's full audit. */
 
 import type { Finding, Table, VerifyResponse } from "fraylog-client";
-import { Check, SearchCheck, ShieldCheck } from "lucide-preact";
+import { Check, Minus, SearchCheck, ShieldAlert, ShieldCheck } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Button, Dialog, Field, Notice } from "../ui/controls";
+import { classes } from "../ui/classes";
 import { counted } from "../ui/lists";
 import type { Scene } from "./TableScreen";
 
 const MOST_FINDINGS = 100;
+const NOT_CHECKED = [
+  "The rest of the story, such as who was hit and how badly.",
+  "The map, the figures and their sheets, the odds and the rules' texts.",
+  "Whether the rules were applied rightly.",
+];
 
 export function TrustBadge(scene: Scene) {
   const [open, setOpen] = useState(false);
   const records = scene.fight.log.shown.value + 1;
+  const failed = scene.fight.log.failed.length;
+  const alarm = failed ? `, ${counted(failed, "roll")} thrown away` : "";
   return (
     <>
       <Button
-        kind="chip trust"
-        icon={ShieldCheck}
-        label={`${counted(records, "record")} checked`}
+        kind={classes("chip trust", { alarmed: failed })}
+        icon={failed ? ShieldAlert : ShieldCheck}
+        label={`${counted(records, "record")} checked${alarm}`}
         onClick={() => setOpen(true)}
       >
         {records}
-        <span class="roomy">checked</span>
+        <span class="roomy">checked{alarm}</span>
       </Button>
       {open && <TrustDialog {...scene} onClose={() => setOpen(false)} />}
     </>
@@ -35,6 +43,7 @@ function TrustDialog({ fight, hand, info, onClose }: Scene & { onClose: () => vo
   const checks = [
     `${counted(log.entries.length, "record")}, each chained by its hash to the one before.`,
     `${counted(dice("chain"), "die face")}, worked out again from a secret that was fixed before they were rolled.`,
+    "Each roll shown, with its number needed, modifiers, total and outcome, and the words of each note and reason. No roll is missing.",
     remembered &&
       `The log has only grown since your last visit, when it ended at record ${remembered.seq}.`,
   ];
@@ -51,6 +60,19 @@ function TrustDialog({ fight, hand, info, onClose }: Scene & { onClose: () => vo
           </li>
         ))}
       </ul>
+      {log.failed.length > 0 && (
+        <Notice>
+          The server says that a fault made it throw these rolls away. A host could say so to be rid
+          of a roll.
+          <span class="row">
+            {log.failed.slice(-MOST_FINDINGS).map(({ seq }) => (
+              <Button key={seq} kind="chip" onClick={() => lookAt(seq)}>
+                Record {seq}
+              </Button>
+            ))}
+          </span>
+        </Notice>
+      )}
       {dice("entered") > 0 && (
         <p>{counted(dice("entered"), "face")} came from real dice, on trust.</p>
       )}
@@ -60,18 +82,36 @@ function TrustDialog({ fight, hand, info, onClose }: Scene & { onClose: () => vo
       {info.practice && (
         <Notice>This is a practice table: whoever knows its seed can foresee the dice.</Notice>
       )}
+      <h3>Not checked here</h3>
+      <ul class="checks unchecked">
+        {NOT_CHECKED.map((text) => (
+          <li key={text}>
+            <Minus aria-hidden="true" /> {text}
+          </li>
+        ))}
+      </ul>
+      <p>
+        {hand
+          ? "To check those on your own computer, save the Replay page under Table, compare it with what you saw, and run "
+          : "To check those, and this page's own program, run "}
+        <code>fraylog verify FILE.html</code>. No check catches a host who peeks at the secret.
+      </p>
       <Field label={`The hash of record ${head?.seq ?? 0}`}>
         <code class="hash">{head?.hash}</code>
       </Field>
       <p class="faint">
         {hand
-          ? "This browser remembers it, and stops if the log is ever rewritten. "
-          : "Compare it with one that a player kept. "}
-        These checks do not cover how the rules were applied, or a host who peeks at the secret.
+          ? "This browser remembers it, and stops if the log is ever rewritten."
+          : "Compare it with one that a player kept: anyone can make up a whole log."}
       </p>
       {hand && <Audit table={hand.live.table} head={head?.hash} lookAt={lookAt} />}
     </Dialog>
   );
+}
+
+function conclusion({ ok, problems }: VerifyResponse): string {
+  if (ok) return "The server's audit found no sign of tampering";
+  return problems.length ? "The audit found problems" : "The audit could not check everything";
 }
 
 function Audit({
@@ -93,12 +133,12 @@ function Audit({
   }
   const lists: [string, Finding[]][] = [
     ["Problems", audit.problems],
-    ["Today's rules would differ", audit.differences],
+    ["Could not be checked", audit.unchecked],
     ["Worth knowing", audit.marks],
   ];
   return (
     <>
-      <h3>{audit.ok ? "The audit found no sign of tampering" : "The audit found problems"}</h3>
+      <h3>{conclusion(audit)}</h3>
       {lists.map(
         ([title, findings]) =>
           findings.length > 0 && (

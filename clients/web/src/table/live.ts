@@ -37,6 +37,8 @@ export class Live {
       const entry = fight.log.add(update, update.checked);
       const info = fight.info.peek();
       if (!update.caughtUp || !update.view || !info) continue;
+      // The table no longer offers that move.
+      if (update.kind === "edition") fight.info.value = await table.info();
       const arriving = !fight.view.peek();
       this.playback.add(entry, update.view);
       if (arriving) fight.lookAt(at);

@@ -1,13 +1,13 @@
 /** The records so far, without their boards, and which of them a rewind has left behind. */
 
 import { computed, signal } from "@preact/signals";
-import type { Checked, Update } from "fraylog-client";
+import { CheckError, type Checked, type Update } from "fraylog-client";
 
 export type Entry = Pick<
   Update,
   "seq" | "seat" | "origin" | "timeMs" | "lines" | "rewoundTo" | "pinnedTo" | "ruling"
 > &
-  Pick<Checked, "hash">;
+  Pick<Checked, "hash" | "objection" | "outlastsRewinds">;
 
 /** The records from `first` to `last`. */
 export interface Span {
@@ -21,6 +21,8 @@ export class Log {
   readonly landmarks: Entry[] = [];
   /** How many dice came from each source. */
   readonly dice = new Map<string, number>();
+  /** The records that threw a roll away. */
+  readonly failed: Entry[] = [];
   /** The last record that the page has shown. Later ones wait for their turn to be animated. */
   readonly shown = signal(-1);
 
@@ -35,16 +37,31 @@ export class Log {
     return spans;
   });
 
-  add(update: Update, { hash, dice }: Checked): Entry {
+  add(update: Update, { hash, dice, failed, objection, outlastsRewinds }: Checked): Entry {
     const { seq, seat, origin, timeMs, lines, rewoundTo, pinnedTo, ruling } = update;
-    const entry = { seq, seat, origin, timeMs, lines, rewoundTo, pinnedTo, ruling, hash };
+    // The checker passes a record that comes with no telling at all, as one in an archive does.
+    if (!update.kind) throw new CheckError("story", seq, "comes without its story");
+    const told = { seq, seat, origin, timeMs, lines, rewoundTo, pinnedTo, ruling };
+    const entry = { ...told, hash, objection, outlastsRewinds };
     this.entries.push(entry);
+    if (failed) this.failed.push(entry);
     if (ruling || rewoundTo !== undefined || pinnedTo !== undefined) this.landmarks.push(entry);
     for (const { source } of dice) this.dice.set(source, (this.dice.get(source) ?? 0) + 1);
     return entry;
   }
 
   isAbandoned(seq: number): boolean {
-    return this.abandoned.value.some(({ first, last }) => first <= seq && seq <= last);
+    const passedOver = this.abandoned.value.some(({ first, last }) => first <= seq && seq <= last);
+    return passedOver && !this.entries[seq]?.outlastsRewinds;
+  }
+
+  /** Whether it is an objection to a record that a later rewind has undone. */
+  isUpheld({ seq, objection, pinnedTo = 0 }: Entry): boolean {
+    const undoes = (later: Entry) => later.seq > seq && (later.rewoundTo ?? Infinity) < pinnedTo;
+    return objection && this.isAbandoned(pinnedTo) && this.landmarks.some(undoes);
+  }
+
+  notesOn(seq: number): Entry[] {
+    return this.landmarks.filter(({ pinnedTo }) => pinnedTo === seq);
   }
 }

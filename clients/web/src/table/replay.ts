@@ -2,7 +2,7 @@
 
 import { fromBinary } from "@bufbuild/protobuf";
 import { base64Decode } from "@bufbuild/protobuf/wire";
-import { Checker, ReplaySchema, type Explanation, type Replay } from "fraylog-client";
+import { CheckError, Checker, ReplaySchema, type Explanation, type Replay } from "fraylog-client";
 import { Fight } from "./fight";
 
 export function replayedFight(base64: string): Fight {
@@ -15,6 +15,11 @@ export function replayedFight(base64: string): Fight {
     replay = fromBinary(ReplaySchema, base64Decode(base64));
     fight.info.value = replay.table;
     const checker = new Checker();
+    const { headSeq, headHash } = replay.table ?? {};
+    const last = replay.records.at(-1)?.update;
+    if (last?.seq !== headSeq || last?.hash.join() !== headHash?.join()) {
+      throw new CheckError("chain", last?.seq ?? 0, "is not the last one that this file names");
+    }
     for (const { update } of replay.records) {
       if (!update?.view) throw new Error("This file is damaged: a record is empty.");
       fight.log.add(update, checker.check(update));

@@ -85,6 +85,9 @@ function adviceOn(error: unknown): [string, string] {
       "It is damaged or has been tampered with, so the page will not show it.",
     ];
   }
+  if (error instanceof RefusalError && error.reason === "too-new") {
+    return ["This table needs a newer Fraylog", "Reload the page, or ask the host to upgrade."];
+  }
   if (error instanceof RefusalError)
     return ["This link does not open a seat", "Ask your GM for a new link."];
   return [

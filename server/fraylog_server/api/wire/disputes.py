@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from fraylog.v1 import table_service_pb2 as pb
 
-from ...engine.audit import Finding
+from ...engine.findings import Finding
 from ...engine.ruleset import AnyRules
 from ...engine.whatif import WhatIf
 from ...tables.verifying import Verdict
@@ -14,7 +14,7 @@ from .views import view
 
 
 def what_if(rules: AnyRules, outcome: WhatIf) -> pb.WhatIfResponse:
-    stopped = outcome.stopped
+    stopped, adoption = outcome.stopped, outcome.adoption
     return pb.WhatIfResponse(
         changes=lines(rules, outcome.changes),
         steps=[
@@ -30,18 +30,25 @@ def what_if(rules: AnyRules, outcome: WhatIf) -> pb.WhatIfResponse:
         would=view(rules, outcome.would, with_decisions=False),
         stopped=commands.refusal(stopped[1]) if stopped else None,
         stopped_at=stopped[0] if stopped else None,
+        strikes=commands.offers(outcome.strikes),
+        adoption=pb.Adoption(
+            refusal=commands.refusal(adoption.refusal) if adoption.refusal else None,
+            undoes=adoption.undoes,
+            fresh_rolls=adoption.fresh_rolls,
+            asks=adoption.asks,
+        ),
     )
 
 
 def verdict(plain: Verdict) -> pb.VerifyResponse:
     report = plain.report
     return pb.VerifyResponse(
-        ok=not report.problems,
+        ok=not (report.problems or report.unchecked),
         records=plain.records,
         head=plain.head,
         state=report.state,
         problems=_findings(report.problems),
-        differences=_findings(report.differences),
+        unchecked=_findings(report.unchecked),
         marks=_findings(report.marks),
     )
 

@@ -106,11 +106,12 @@ def table_info(rules: AnyRules, head: Page, seat: str) -> pb.TableInfo:
         map=views.ground(rules.draw_map(table.fight.board)),
         seat=seat,
         role=views.ROLES[table.seating.seats[seat].role],
-        offers=commands.offers(seat_offers(table, seat)),
+        offers=commands.offers(seat_offers(rules, table, seat)),
         rulings=commands.offers(ruling_offers(rules)),
         order_topics=[pb.OrderTopic(topic=k, label=v) for k, v in rules.order_topics.items()],
         head_seq=head.seq,
         head_hash=head.record.hash,
+        features=rules.features_needed(table.fight.board),
     )
 
 
@@ -137,6 +138,7 @@ def explanation(rules: AnyRules, page: Page, background: Background) -> pb.Expla
         notes=lines(rules, background.notes),
         began_at=background.began_at,
         abandoned=background.abandoned,
+        upheld=background.upheld,
     )
 
 

@@ -77,6 +77,7 @@ class Tft(RuleSet[Board]):
     order_topics = questions.ORDER_TOPICS
     turn_rule = "turn.options"
     case_options = {"initiative": "fixed", "ties": "listed"}
+    side_rolls = ("attack.line",)
 
     def set_up(self, scenario: Mapping[str, object]) -> Board:
         return set_up(scenario)

@@ -4,7 +4,7 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Blank, Caution, Command, Refusal } from "./command_pb.js";
+import type { Blank, Caution, Command, Offer, Refusal } from "./command_pb.js";
 import { file_fraylog_v1_command } from "./command_pb.js";
 import type { Chance, Explanation, Line, Roll, Rule, TableInfo, Update } from "./record_pb.js";
 import { file_fraylog_v1_record } from "./record_pb.js";
@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fraylog/v1/table_service.proto.
  */
 export const file_fraylog_v1_table_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5mcmF5bG9nL3YxL3RhYmxlX3NlcnZpY2UucHJvdG8SCmZyYXlsb2cudjEiIwoPR2V0VGFibGVSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJIjgKEEdldFRhYmxlUmVzcG9uc2USJAoFdGFibGUYASABKAsyFS5mcmF5bG9nLnYxLlRhYmxlSW5mbyJoCg1TdWJtaXRSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEhIKCmNvbW1hbmRfaWQYAiABKAkSJAoHY29tbWFuZBgDIAEoCzITLmZyYXlsb2cudjEuQ29tbWFuZBILCgNib3QYBCABKAgiUQoOU3VibWl0UmVzcG9uc2USEgoKY29tbWFuZF9pZBgBIAEoCRILCgNzZXEYAiABKA0SDAoEaGFzaBgDIAEoDBIQCghyZXBlYXRlZBgEIAEoCCJoCg5QcmV2aWV3UmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIkCgdjb21tYW5kGAIgASgLMhMuZnJheWxvZy52MS5Db21tYW5kEhMKBmF0X3NlcRgDIAEoDUgAiAEBQgkKB19hdF9zZXEirgEKD1ByZXZpZXdSZXNwb25zZRIgCgVibGFuaxgBIAEoCzIRLmZyYXlsb2cudjEuQmxhbmsSDQoFcmVhZHkYAiABKAgSHwoFcm9sbHMYAyADKAsyEC5mcmF5bG9nLnYxLlJvbGwSIgoGY2hhbmNlGAQgASgLMhIuZnJheWxvZy52MS5DaGFuY2USJQoIY2F1dGlvbnMYBSADKAsyEy5mcmF5bG9nLnYxLkNhdXRpb24iNwoOU3VnZ2VzdFJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEwoLZGVjaXNpb25faWQYAiABKAkiNwoPU3VnZ2VzdFJlc3BvbnNlEiQKB2NvbW1hbmQYASABKAsyEy5mcmF5bG9nLnYxLkNvbW1hbmQiXAoMV2F0Y2hSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEhUKCGZyb21fc2VxGAIgASgNSACIAQESFgoOc2tpcF9vbGRfdmlld3MYAyABKAhCCwoJX2Zyb21fc2VxImgKDVdhdGNoUmVzcG9uc2USJgoFdGFibGUYASABKAsyFS5mcmF5bG9nLnYxLlRhYmxlSW5mb0gAEiQKBnVwZGF0ZRgCIAEoCzISLmZyYXlsb2cudjEuVXBkYXRlSABCCQoHbWVzc2FnZSJwCgtQbGF5UmVxdWVzdBIpCgV3YXRjaBgBIAEoCzIYLmZyYXlsb2cudjEuV2F0Y2hSZXF1ZXN0SAASKwoGc3VibWl0GAIgASgLMhkuZnJheWxvZy52MS5TdWJtaXRSZXF1ZXN0SABCCQoHbWVzc2FnZSJDCgdSZWZ1c2VkEhIKCmNvbW1hbmRfaWQYASABKAkSJAoHcmVmdXNhbBgCIAEoCzITLmZyYXlsb2cudjEuUmVmdXNhbCLHAQoMUGxheVJlc3BvbnNlEiYKBXRhYmxlGAEgASgLMhUuZnJheWxvZy52MS5UYWJsZUluZm9IABIkCgZ1cGRhdGUYAiABKAsyEi5mcmF5bG9nLnYxLlVwZGF0ZUgAEi0KB3JlY2VpcHQYAyABKAsyGi5mcmF5bG9nLnYxLlN1Ym1pdFJlc3BvbnNlSAESJgoHcmVmdXNlZBgEIAEoCzITLmZyYXlsb2cudjEuUmVmdXNlZEgBQgkKB21lc3NhZ2VCBwoFcmVwbHkiPQoPR2V0U3RhdGVSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEhAKA3NlcRgCIAEoDUgAiAEBQgYKBF9zZXEiRQoQR2V0U3RhdGVSZXNwb25zZRIiCgZ1cGRhdGUYASABKAsyEi5mcmF5bG9nLnYxLlVwZGF0ZRINCgVzdGF0ZRgCIAEoCSIvCg5FeHBsYWluUmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRILCgNzZXEYAiABKA0iPwoPRXhwbGFpblJlc3BvbnNlEiwKC2V4cGxhbmF0aW9uGAEgASgLMhcuZnJheWxvZy52MS5FeHBsYW5hdGlvbiJUCg1XaGF0SWZSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEgsKA3NlcRgCIAEoDRIkCgdjaGFuZ2VzGAMgAygLMhMuZnJheWxvZy52MS5Db21tYW5kImoKCldoYXRJZlN0ZXASCwoDc2VxGAEgASgNEh0KA3dhcxgCIAMoCzIQLmZyYXlsb2cudjEuTGluZRIfCgV3b3VsZBgDIAMoCzIQLmZyYXlsb2cudjEuTGluZRIPCgdkaWZmZXJzGAQgASgIIugBCg5XaGF0SWZSZXNwb25zZRIhCgdjaGFuZ2VzGAEgAygLMhAuZnJheWxvZy52MS5MaW5lEiUKBXN0ZXBzGAIgAygLMhYuZnJheWxvZy52MS5XaGF0SWZTdGVwEh0KA3dhcxgDIAEoCzIQLmZyYXlsb2cudjEuVmlldxIfCgV3b3VsZBgEIAEoCzIQLmZyYXlsb2cudjEuVmlldxIkCgdzdG9wcGVkGAUgASgLMhMuZnJheWxvZy52MS5SZWZ1c2FsEhcKCnN0b3BwZWRfYXQYBiABKA1IAIgBAUINCgtfc3RvcHBlZF9hdCJ0CgxBZG9wdFJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEgoKY29tbWFuZF9pZBgCIAEoCRILCgNzZXEYAyABKA0SJAoHY2hhbmdlcxgEIAMoCzITLmZyYXlsb2cudjEuQ29tbWFuZBILCgN3aHkYBSABKAkiNAoNQWRvcHRSZXNwb25zZRIRCglmaXJzdF9zZXEYASABKA0SEAoIbGFzdF9zZXEYAiABKA0iLwoNVmVyaWZ5UmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIMCgRoZWFkGAIgASgMIjIKB0ZpbmRpbmcSCwoDc2VxGAEgASgNEgwKBGtpbmQYAiABKAkSDAoEdGV4dBgDIAEoCSK/AQoOVmVyaWZ5UmVzcG9uc2USCgoCb2sYASABKAgSDwoHcmVjb3JkcxgCIAEoDRIMCgRoZWFkGAMgASgMEg0KBXN0YXRlGAQgASgJEiUKCHByb2JsZW1zGAUgAygLMhMuZnJheWxvZy52MS5GaW5kaW5nEigKC2RpZmZlcmVuY2VzGAYgAygLMhMuZnJheWxvZy52MS5GaW5kaW5nEiIKBW1hcmtzGAcgAygLMhMuZnJheWxvZy52MS5GaW5kaW5nImUKDUV4cG9ydFJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSKAoGZm9ybWF0GAIgASgOMhguZnJheWxvZy52MS5FeHBvcnRGb3JtYXQSEAoDc2VxGAMgASgNSACIAQFCBgoEX3NlcSIeCg5FeHBvcnRSZXNwb25zZRIMCgRkYXRhGAEgASgMIkQKBkludml0ZRIMCgRzZWF0GAEgASgJEh4KBHJvbGUYAiABKA4yEC5mcmF5bG9nLnYxLlJvbGUSDAoEbGluaxgDIAEoCSJECgtPcGVuZWRUYWJsZRIQCgh0YWJsZV9pZBgBIAEoCRIjCgdpbnZpdGVzGAIgAygLMhIuZnJheWxvZy52MS5JbnZpdGUiPwoLRm9ya1JlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEwoGYXRfc2VxGAIgASgNSACIAQFCCQoHX2F0X3NlcSI3CgxGb3JrUmVzcG9uc2USJwoGb3BlbmVkGAEgASgLMhcuZnJheWxvZy52MS5PcGVuZWRUYWJsZSJGChNDcmVhdGVJbnZpdGVSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEgwKBHNlYXQYAiABKAkSDwoHcmVwbGFjZRgDIAEoCCI6ChRDcmVhdGVJbnZpdGVSZXNwb25zZRIiCgZpbnZpdGUYASABKAsyEi5mcmF5bG9nLnYxLkludml0ZSI2ChRSZXZva2VJbnZpdGVzUmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIMCgRzZWF0GAIgASgJIhcKFVJldm9rZUludml0ZXNSZXNwb25zZSJ5CgZSZXBsYXkSJAoFdGFibGUYASABKAsyFS5mcmF5bG9nLnYxLlRhYmxlSW5mbxIoCgdyZWNvcmRzGAIgAygLMhcuZnJheWxvZy52MS5FeHBsYW5hdGlvbhIfCgVydWxlcxgDIAMoCzIQLmZyYXlsb2cudjEuUnVsZSqqAQoMRXhwb3J0Rm9ybWF0Eh0KGUVYUE9SVF9GT1JNQVRfVU5TUEVDSUZJRUQQABIWChJFWFBPUlRfRk9STUFUX0ZSQVkQARIXChNFWFBPUlRfRk9STUFUX0pTT05MEAISGgoWRVhQT1JUX0ZPUk1BVF9NQVJLRE9XThADEhYKEkVYUE9SVF9GT1JNQVRfQ0FTRRAEEhYKEkVYUE9SVF9GT1JNQVRfSFRNTBAFMo8ICgxUYWJsZVNlcnZpY2USRQoIR2V0VGFibGUSGy5mcmF5bG9nLnYxLkdldFRhYmxlUmVxdWVzdBocLmZyYXlsb2cudjEuR2V0VGFibGVSZXNwb25zZRI/CgZTdWJtaXQSGS5mcmF5bG9nLnYxLlN1Ym1pdFJlcXVlc3QaGi5mcmF5bG9nLnYxLlN1Ym1pdFJlc3BvbnNlEkIKB1ByZXZpZXcSGi5mcmF5bG9nLnYxLlByZXZpZXdSZXF1ZXN0GhsuZnJheWxvZy52MS5QcmV2aWV3UmVzcG9uc2USQgoHU3VnZ2VzdBIaLmZyYXlsb2cudjEuU3VnZ2VzdFJlcXVlc3QaGy5mcmF5bG9nLnYxLlN1Z2dlc3RSZXNwb25zZRI+CgVXYXRjaBIYLmZyYXlsb2cudjEuV2F0Y2hSZXF1ZXN0GhkuZnJheWxvZy52MS5XYXRjaFJlc3BvbnNlMAESPQoEUGxheRIXLmZyYXlsb2cudjEuUGxheVJlcXVlc3QaGC5mcmF5bG9nLnYxLlBsYXlSZXNwb25zZSgBMAESRQoIR2V0U3RhdGUSGy5mcmF5bG9nLnYxLkdldFN0YXRlUmVxdWVzdBocLmZyYXlsb2cudjEuR2V0U3RhdGVSZXNwb25zZRJCCgdFeHBsYWluEhouZnJheWxvZy52MS5FeHBsYWluUmVxdWVzdBobLmZyYXlsb2cudjEuRXhwbGFpblJlc3BvbnNlEj8KBldoYXRJZhIZLmZyYXlsb2cudjEuV2hhdElmUmVxdWVzdBoaLmZyYXlsb2cudjEuV2hhdElmUmVzcG9uc2USPAoFQWRvcHQSGC5mcmF5bG9nLnYxLkFkb3B0UmVxdWVzdBoZLmZyYXlsb2cudjEuQWRvcHRSZXNwb25zZRI/CgZWZXJpZnkSGS5mcmF5bG9nLnYxLlZlcmlmeVJlcXVlc3QaGi5mcmF5bG9nLnYxLlZlcmlmeVJlc3BvbnNlEkEKBkV4cG9ydBIZLmZyYXlsb2cudjEuRXhwb3J0UmVxdWVzdBoaLmZyYXlsb2cudjEuRXhwb3J0UmVzcG9uc2UwARI5CgRGb3JrEhcuZnJheWxvZy52MS5Gb3JrUmVxdWVzdBoYLmZyYXlsb2cudjEuRm9ya1Jlc3BvbnNlElEKDENyZWF0ZUludml0ZRIfLmZyYXlsb2cudjEuQ3JlYXRlSW52aXRlUmVxdWVzdBogLmZyYXlsb2cudjEuQ3JlYXRlSW52aXRlUmVzcG9uc2USVAoNUmV2b2tlSW52aXRlcxIgLmZyYXlsb2cudjEuUmV2b2tlSW52aXRlc1JlcXVlc3QaIS5mcmF5bG9nLnYxLlJldm9rZUludml0ZXNSZXNwb25zZWIGcHJvdG8z", [file_fraylog_v1_command, file_fraylog_v1_record, file_fraylog_v1_view]);
+  fileDesc("Ch5mcmF5bG9nL3YxL3RhYmxlX3NlcnZpY2UucHJvdG8SCmZyYXlsb2cudjEiIwoPR2V0VGFibGVSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJIjgKEEdldFRhYmxlUmVzcG9uc2USJAoFdGFibGUYASABKAsyFS5mcmF5bG9nLnYxLlRhYmxlSW5mbyJoCg1TdWJtaXRSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEhIKCmNvbW1hbmRfaWQYAiABKAkSJAoHY29tbWFuZBgDIAEoCzITLmZyYXlsb2cudjEuQ29tbWFuZBILCgNib3QYBCABKAgiUQoOU3VibWl0UmVzcG9uc2USEgoKY29tbWFuZF9pZBgBIAEoCRILCgNzZXEYAiABKA0SDAoEaGFzaBgDIAEoDBIQCghyZXBlYXRlZBgEIAEoCCJoCg5QcmV2aWV3UmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIkCgdjb21tYW5kGAIgASgLMhMuZnJheWxvZy52MS5Db21tYW5kEhMKBmF0X3NlcRgDIAEoDUgAiAEBQgkKB19hdF9zZXEirgEKD1ByZXZpZXdSZXNwb25zZRIgCgVibGFuaxgBIAEoCzIRLmZyYXlsb2cudjEuQmxhbmsSDQoFcmVhZHkYAiABKAgSHwoFcm9sbHMYAyADKAsyEC5mcmF5bG9nLnYxLlJvbGwSIgoGY2hhbmNlGAQgASgLMhIuZnJheWxvZy52MS5DaGFuY2USJQoIY2F1dGlvbnMYBSADKAsyEy5mcmF5bG9nLnYxLkNhdXRpb24iNwoOU3VnZ2VzdFJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEwoLZGVjaXNpb25faWQYAiABKAkiNwoPU3VnZ2VzdFJlc3BvbnNlEiQKB2NvbW1hbmQYASABKAsyEy5mcmF5bG9nLnYxLkNvbW1hbmQiXAoMV2F0Y2hSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEhUKCGZyb21fc2VxGAIgASgNSACIAQESFgoOc2tpcF9vbGRfdmlld3MYAyABKAhCCwoJX2Zyb21fc2VxImgKDVdhdGNoUmVzcG9uc2USJgoFdGFibGUYASABKAsyFS5mcmF5bG9nLnYxLlRhYmxlSW5mb0gAEiQKBnVwZGF0ZRgCIAEoCzISLmZyYXlsb2cudjEuVXBkYXRlSABCCQoHbWVzc2FnZSJwCgtQbGF5UmVxdWVzdBIpCgV3YXRjaBgBIAEoCzIYLmZyYXlsb2cudjEuV2F0Y2hSZXF1ZXN0SAASKwoGc3VibWl0GAIgASgLMhkuZnJheWxvZy52MS5TdWJtaXRSZXF1ZXN0SABCCQoHbWVzc2FnZSJDCgdSZWZ1c2VkEhIKCmNvbW1hbmRfaWQYASABKAkSJAoHcmVmdXNhbBgCIAEoCzITLmZyYXlsb2cudjEuUmVmdXNhbCLHAQoMUGxheVJlc3BvbnNlEiYKBXRhYmxlGAEgASgLMhUuZnJheWxvZy52MS5UYWJsZUluZm9IABIkCgZ1cGRhdGUYAiABKAsyEi5mcmF5bG9nLnYxLlVwZGF0ZUgAEi0KB3JlY2VpcHQYAyABKAsyGi5mcmF5bG9nLnYxLlN1Ym1pdFJlc3BvbnNlSAESJgoHcmVmdXNlZBgEIAEoCzITLmZyYXlsb2cudjEuUmVmdXNlZEgBQgkKB21lc3NhZ2VCBwoFcmVwbHkiPQoPR2V0U3RhdGVSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEhAKA3NlcRgCIAEoDUgAiAEBQgYKBF9zZXEiRQoQR2V0U3RhdGVSZXNwb25zZRIiCgZ1cGRhdGUYASABKAsyEi5mcmF5bG9nLnYxLlVwZGF0ZRINCgVzdGF0ZRgCIAEoCSIvCg5FeHBsYWluUmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRILCgNzZXEYAiABKA0iPwoPRXhwbGFpblJlc3BvbnNlEiwKC2V4cGxhbmF0aW9uGAEgASgLMhcuZnJheWxvZy52MS5FeHBsYW5hdGlvbiJUCg1XaGF0SWZSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEgsKA3NlcRgCIAEoDRIkCgdjaGFuZ2VzGAMgAygLMhMuZnJheWxvZy52MS5Db21tYW5kImoKCldoYXRJZlN0ZXASCwoDc2VxGAEgASgNEh0KA3dhcxgCIAMoCzIQLmZyYXlsb2cudjEuTGluZRIfCgV3b3VsZBgDIAMoCzIQLmZyYXlsb2cudjEuTGluZRIPCgdkaWZmZXJzGAQgASgIIrQCCg5XaGF0SWZSZXNwb25zZRIhCgdjaGFuZ2VzGAEgAygLMhAuZnJheWxvZy52MS5MaW5lEiUKBXN0ZXBzGAIgAygLMhYuZnJheWxvZy52MS5XaGF0SWZTdGVwEh0KA3dhcxgDIAEoCzIQLmZyYXlsb2cudjEuVmlldxIfCgV3b3VsZBgEIAEoCzIQLmZyYXlsb2cudjEuVmlldxIkCgdzdG9wcGVkGAUgASgLMhMuZnJheWxvZy52MS5SZWZ1c2FsEhcKCnN0b3BwZWRfYXQYBiABKA1IAIgBARIiCgdzdHJpa2VzGAcgAygLMhEuZnJheWxvZy52MS5PZmZlchImCghhZG9wdGlvbhgIIAEoCzIULmZyYXlsb2cudjEuQWRvcHRpb25CDQoLX3N0b3BwZWRfYXQiYwoIQWRvcHRpb24SJAoHcmVmdXNhbBgBIAEoCzITLmZyYXlsb2cudjEuUmVmdXNhbBIOCgZ1bmRvZXMYAiABKA0SEwoLZnJlc2hfcm9sbHMYAyADKAkSDAoEYXNrcxgEIAEoCSJ0CgxBZG9wdFJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEgoKY29tbWFuZF9pZBgCIAEoCRILCgNzZXEYAyABKA0SJAoHY2hhbmdlcxgEIAMoCzITLmZyYXlsb2cudjEuQ29tbWFuZBILCgN3aHkYBSABKAkiNAoNQWRvcHRSZXNwb25zZRIRCglmaXJzdF9zZXEYASABKA0SEAoIbGFzdF9zZXEYAiABKA0iLwoNVmVyaWZ5UmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIMCgRoZWFkGAIgASgMIjIKB0ZpbmRpbmcSCwoDc2VxGAEgASgNEgwKBGtpbmQYAiABKAkSDAoEdGV4dBgDIAEoCSKOAgoOVmVyaWZ5UmVzcG9uc2USCgoCb2sYASABKAgSDwoHcmVjb3JkcxgCIAEoDRIMCgRoZWFkGAMgASgMEg0KBXN0YXRlGAQgASgJEiUKCHByb2JsZW1zGAUgAygLMhMuZnJheWxvZy52MS5GaW5kaW5nEigKC2RpZmZlcmVuY2VzGAYgAygLMhMuZnJheWxvZy52MS5GaW5kaW5nEiIKBW1hcmtzGAcgAygLMhMuZnJheWxvZy52MS5GaW5kaW5nEiYKCXVuY2hlY2tlZBgIIAMoCzITLmZyYXlsb2cudjEuRmluZGluZxIlCghyZXdvcmRlZBgJIAMoCzITLmZyYXlsb2cudjEuRmluZGluZyJlCg1FeHBvcnRSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEigKBmZvcm1hdBgCIAEoDjIYLmZyYXlsb2cudjEuRXhwb3J0Rm9ybWF0EhAKA3NlcRgDIAEoDUgAiAEBQgYKBF9zZXEiHgoORXhwb3J0UmVzcG9uc2USDAoEZGF0YRgBIAEoDCJECgZJbnZpdGUSDAoEc2VhdBgBIAEoCRIeCgRyb2xlGAIgASgOMhAuZnJheWxvZy52MS5Sb2xlEgwKBGxpbmsYAyABKAkiRAoLT3BlbmVkVGFibGUSEAoIdGFibGVfaWQYASABKAkSIwoHaW52aXRlcxgCIAMoCzISLmZyYXlsb2cudjEuSW52aXRlIj8KC0ZvcmtSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEhMKBmF0X3NlcRgCIAEoDUgAiAEBQgkKB19hdF9zZXEiNwoMRm9ya1Jlc3BvbnNlEicKBm9wZW5lZBgBIAEoCzIXLmZyYXlsb2cudjEuT3BlbmVkVGFibGUiRgoTQ3JlYXRlSW52aXRlUmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIMCgRzZWF0GAIgASgJEg8KB3JlcGxhY2UYAyABKAgiOgoUQ3JlYXRlSW52aXRlUmVzcG9uc2USIgoGaW52aXRlGAEgASgLMhIuZnJheWxvZy52MS5JbnZpdGUiNgoUUmV2b2tlSW52aXRlc1JlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSDAoEc2VhdBgCIAEoCSIXChVSZXZva2VJbnZpdGVzUmVzcG9uc2UiigEKBlJlcGxheRIkCgV0YWJsZRgBIAEoCzIVLmZyYXlsb2cudjEuVGFibGVJbmZvEigKB3JlY29yZHMYAiADKAsyFy5mcmF5bG9nLnYxLkV4cGxhbmF0aW9uEh8KBXJ1bGVzGAMgAygLMhAuZnJheWxvZy52MS5SdWxlEg8KB3RvbGRfYnkYBCABKAkqqgEKDEV4cG9ydEZvcm1hdBIdChlFWFBPUlRfRk9STUFUX1VOU1BFQ0lGSUVEEAASFgoSRVhQT1JUX0ZPUk1BVF9GUkFZEAESFwoTRVhQT1JUX0ZPUk1BVF9KU09OTBACEhoKFkVYUE9SVF9GT1JNQVRfTUFSS0RPV04QAxIWChJFWFBPUlRfRk9STUFUX0NBU0UQBBIWChJFWFBPUlRfRk9STUFUX0hUTUwQBTKPCAoMVGFibGVTZXJ2aWNlEkUKCEdldFRhYmxlEhsuZnJheWxvZy52MS5HZXRUYWJsZVJlcXVlc3QaHC5mcmF5bG9nLnYxLkdldFRhYmxlUmVzcG9uc2USPwoGU3VibWl0EhkuZnJheWxvZy52MS5TdWJtaXRSZXF1ZXN0GhouZnJheWxvZy52MS5TdWJtaXRSZXNwb25zZRJCCgdQcmV2aWV3EhouZnJheWxvZy52MS5QcmV2aWV3UmVxdWVzdBobLmZyYXlsb2cudjEuUHJldmlld1Jlc3BvbnNlEkIKB1N1Z2dlc3QSGi5mcmF5bG9nLnYxLlN1Z2dlc3RSZXF1ZXN0GhsuZnJheWxvZy52MS5TdWdnZXN0UmVzcG9uc2USPgoFV2F0Y2gSGC5mcmF5bG9nLnYxLldhdGNoUmVxdWVzdBoZLmZyYXlsb2cudjEuV2F0Y2hSZXNwb25zZTABEj0KBFBsYXkSFy5mcmF5bG9nLnYxLlBsYXlSZXF1ZXN0GhguZnJheWxvZy52MS5QbGF5UmVzcG9uc2UoATABEkUKCEdldFN0YXRlEhsuZnJheWxvZy52MS5HZXRTdGF0ZVJlcXVlc3QaHC5mcmF5bG9nLnYxLkdldFN0YXRlUmVzcG9uc2USQgoHRXhwbGFpbhIaLmZyYXlsb2cudjEuRXhwbGFpblJlcXVlc3QaGy5mcmF5bG9nLnYxLkV4cGxhaW5SZXNwb25zZRI/CgZXaGF0SWYSGS5mcmF5bG9nLnYxLldoYXRJZlJlcXVlc3QaGi5mcmF5bG9nLnYxLldoYXRJZlJlc3BvbnNlEjwKBUFkb3B0EhguZnJheWxvZy52MS5BZG9wdFJlcXVlc3QaGS5mcmF5bG9nLnYxLkFkb3B0UmVzcG9uc2USPwoGVmVyaWZ5EhkuZnJheWxvZy52MS5WZXJpZnlSZXF1ZXN0GhouZnJheWxvZy52MS5WZXJpZnlSZXNwb25zZRJBCgZFeHBvcnQSGS5mcmF5bG9nLnYxLkV4cG9ydFJlcXVlc3QaGi5mcmF5bG9nLnYxLkV4cG9ydFJlc3BvbnNlMAESOQoERm9yaxIXLmZyYXlsb2cudjEuRm9ya1JlcXVlc3QaGC5mcmF5bG9nLnYxLkZvcmtSZXNwb25zZRJRCgxDcmVhdGVJbnZpdGUSHy5mcmF5bG9nLnYxLkNyZWF0ZUludml0ZVJlcXVlc3QaIC5mcmF5bG9nLnYxLkNyZWF0ZUludml0ZVJlc3BvbnNlElQKDVJldm9rZUludml0ZXMSIC5mcmF5bG9nLnYxLlJldm9rZUludml0ZXNSZXF1ZXN0GiEuZnJheWxvZy52MS5SZXZva2VJbnZpdGVzUmVzcG9uc2ViBnByb3RvMw", [file_fraylog_v1_command, file_fraylog_v1_record, file_fraylog_v1_view]);
 
 /**
  * Asks what a table is.
@@ -705,6 +705,21 @@ export type WhatIfResponse = Message<"fraylog.v1.WhatIfResponse"> & {
    * @generated from field: optional uint32 stopped_at = 6;
    */
   stoppedAt?: number | undefined;
+
+  /**
+   * A ready-made change for each modifier of the action in dispute, which leaves out just that
+   * one. Its `group` names the roll.
+   *
+   * @generated from field: repeated fraylog.v1.Offer strikes = 7;
+   */
+  strikes: Offer[];
+
+  /**
+   * What adopting these changes would do now.
+   *
+   * @generated from field: fraylog.v1.Adoption adoption = 8;
+   */
+  adoption?: Adoption | undefined;
 };
 
 /**
@@ -713,6 +728,49 @@ export type WhatIfResponse = Message<"fraylog.v1.WhatIfResponse"> & {
  */
 export const WhatIfResponseSchema: GenMessage<WhatIfResponse> = /*@__PURE__*/
   messageDesc(file_fraylog_v1_table_service, 19);
+
+/**
+ * What adopting a what-if would do.
+ *
+ * @generated from message fraylog.v1.Adoption
+ */
+export type Adoption = Message<"fraylog.v1.Adoption"> & {
+  /**
+   * Why it cannot be adopted; unset if it can.
+   *
+   * @generated from field: fraylog.v1.Refusal refusal = 1;
+   */
+  refusal?: Refusal | undefined;
+
+  /**
+   * How many later records it would undo, besides the action's own.
+   *
+   * @generated from field: uint32 undoes = 2;
+   */
+  undoes: number;
+
+  /**
+   * The rolls that would be made afresh, and so may not come out as shown:
+   * "Ada's roll for damage (2d6)".
+   *
+   * @generated from field: repeated string fresh_rolls = 3;
+   */
+  freshRolls: string[];
+
+  /**
+   * The name of whoever it would stop to ask a question; empty if it would run to its end.
+   *
+   * @generated from field: string asks = 4;
+   */
+  asks: string;
+};
+
+/**
+ * Describes the message fraylog.v1.Adoption.
+ * Use `create(AdoptionSchema)` to create a new message.
+ */
+export const AdoptionSchema: GenMessage<Adoption> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 20);
 
 /**
  * Makes a what-if real.
@@ -761,7 +819,7 @@ export type AdoptRequest = Message<"fraylog.v1.AdoptRequest"> & {
  * Use `create(AdoptRequestSchema)` to create a new message.
  */
 export const AdoptRequestSchema: GenMessage<AdoptRequest> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 20);
+  messageDesc(file_fraylog_v1_table_service, 21);
 
 /**
  * The records of an adopted what-if, which are stored together or not at all.
@@ -789,7 +847,7 @@ export type AdoptResponse = Message<"fraylog.v1.AdoptResponse"> & {
  * Use `create(AdoptResponseSchema)` to create a new message.
  */
 export const AdoptResponseSchema: GenMessage<AdoptResponse> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 21);
+  messageDesc(file_fraylog_v1_table_service, 22);
 
 /**
  * Asks for an audit.
@@ -817,7 +875,7 @@ export type VerifyRequest = Message<"fraylog.v1.VerifyRequest"> & {
  * Use `create(VerifyRequestSchema)` to create a new message.
  */
 export const VerifyRequestSchema: GenMessage<VerifyRequest> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 22);
+  messageDesc(file_fraylog_v1_table_service, 23);
 
 /**
  * Something that an audit found.
@@ -833,9 +891,10 @@ export type Finding = Message<"fraylog.v1.Finding"> & {
   seq: number;
 
   /**
-   * For a problem: "chain", "dice", "ruling", "head" or "unreadable". For a difference: "rules".
-   * For a mark: "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed",
-   * "practice" or "upgrade".
+   * For a problem: "chain", "dice", "ruling", "head", "unreadable" or "story". For what is
+   * unchecked: "dice", "ruling", "story" or "page". For what is reworded: "wording". For a mark:
+   * "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed", "practice", "edition"
+   * or "upgrade".
    *
    * @generated from field: string kind = 2;
    */
@@ -854,7 +913,7 @@ export type Finding = Message<"fraylog.v1.Finding"> & {
  * Use `create(FindingSchema)` to create a new message.
  */
 export const FindingSchema: GenMessage<Finding> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 23);
+  messageDesc(file_fraylog_v1_table_service, 24);
 
 /**
  * An audit.
@@ -863,7 +922,7 @@ export const FindingSchema: GenMessage<Finding> = /*@__PURE__*/
  */
 export type VerifyResponse = Message<"fraylog.v1.VerifyResponse"> & {
   /**
-   * True when there are no problems.
+   * True when there are no problems, and nothing is unchecked.
    *
    * @generated from field: bool ok = 1;
    */
@@ -898,7 +957,7 @@ export type VerifyResponse = Message<"fraylog.v1.VerifyResponse"> & {
   problems: Finding[];
 
   /**
-   * Rulings made under other rules that today's would make differently.
+   * Always empty: a ruling that the rules of its edition do not give is a problem.
    *
    * @generated from field: repeated fraylog.v1.Finding differences = 6;
    */
@@ -910,6 +969,20 @@ export type VerifyResponse = Message<"fraylog.v1.VerifyResponse"> & {
    * @generated from field: repeated fraylog.v1.Finding marks = 7;
    */
   marks: Finding[];
+
+  /**
+   * What could not be checked from some record on, and what is missing.
+   *
+   * @generated from field: repeated fraylog.v1.Finding unchecked = 8;
+   */
+  unchecked: Finding[];
+
+  /**
+   * For a replay page: where another release has put the same facts in other words.
+   *
+   * @generated from field: repeated fraylog.v1.Finding reworded = 9;
+   */
+  reworded: Finding[];
 };
 
 /**
@@ -917,7 +990,7 @@ export type VerifyResponse = Message<"fraylog.v1.VerifyResponse"> & {
  * Use `create(VerifyResponseSchema)` to create a new message.
  */
 export const VerifyResponseSchema: GenMessage<VerifyResponse> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 24);
+  messageDesc(file_fraylog_v1_table_service, 25);
 
 /**
  * Asks for a file.
@@ -952,7 +1025,7 @@ export type ExportRequest = Message<"fraylog.v1.ExportRequest"> & {
  * Use `create(ExportRequestSchema)` to create a new message.
  */
 export const ExportRequestSchema: GenMessage<ExportRequest> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 25);
+  messageDesc(file_fraylog_v1_table_service, 26);
 
 /**
  * A piece of a file.
@@ -973,7 +1046,7 @@ export type ExportResponse = Message<"fraylog.v1.ExportResponse"> & {
  * Use `create(ExportResponseSchema)` to create a new message.
  */
 export const ExportResponseSchema: GenMessage<ExportResponse> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 26);
+  messageDesc(file_fraylog_v1_table_service, 27);
 
 /**
  * A way in to one seat. It is shown only when it is made: the server keeps just its hash.
@@ -1008,7 +1081,7 @@ export type Invite = Message<"fraylog.v1.Invite"> & {
  * Use `create(InviteSchema)` to create a new message.
  */
 export const InviteSchema: GenMessage<Invite> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 27);
+  messageDesc(file_fraylog_v1_table_service, 28);
 
 /**
  * A new table.
@@ -1036,7 +1109,7 @@ export type OpenedTable = Message<"fraylog.v1.OpenedTable"> & {
  * Use `create(OpenedTableSchema)` to create a new message.
  */
 export const OpenedTableSchema: GenMessage<OpenedTable> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 28);
+  messageDesc(file_fraylog_v1_table_service, 29);
 
 /**
  * Asks for a fork.
@@ -1064,7 +1137,7 @@ export type ForkRequest = Message<"fraylog.v1.ForkRequest"> & {
  * Use `create(ForkRequestSchema)` to create a new message.
  */
 export const ForkRequestSchema: GenMessage<ForkRequest> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 29);
+  messageDesc(file_fraylog_v1_table_service, 30);
 
 /**
  * The fork.
@@ -1085,7 +1158,7 @@ export type ForkResponse = Message<"fraylog.v1.ForkResponse"> & {
  * Use `create(ForkResponseSchema)` to create a new message.
  */
 export const ForkResponseSchema: GenMessage<ForkResponse> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 30);
+  messageDesc(file_fraylog_v1_table_service, 31);
 
 /**
  * Asks for a link.
@@ -1120,7 +1193,7 @@ export type CreateInviteRequest = Message<"fraylog.v1.CreateInviteRequest"> & {
  * Use `create(CreateInviteRequestSchema)` to create a new message.
  */
 export const CreateInviteRequestSchema: GenMessage<CreateInviteRequest> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 31);
+  messageDesc(file_fraylog_v1_table_service, 32);
 
 /**
  * The link.
@@ -1141,7 +1214,7 @@ export type CreateInviteResponse = Message<"fraylog.v1.CreateInviteResponse"> & 
  * Use `create(CreateInviteResponseSchema)` to create a new message.
  */
 export const CreateInviteResponseSchema: GenMessage<CreateInviteResponse> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 32);
+  messageDesc(file_fraylog_v1_table_service, 33);
 
 /**
  * Asks to shut a seat's links out. The GM's own can only be replaced.
@@ -1169,7 +1242,7 @@ export type RevokeInvitesRequest = Message<"fraylog.v1.RevokeInvitesRequest"> & 
  * Use `create(RevokeInvitesRequestSchema)` to create a new message.
  */
 export const RevokeInvitesRequestSchema: GenMessage<RevokeInvitesRequest> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 33);
+  messageDesc(file_fraylog_v1_table_service, 34);
 
 /**
  * The links no longer work.
@@ -1184,7 +1257,7 @@ export type RevokeInvitesResponse = Message<"fraylog.v1.RevokeInvitesResponse"> 
  * Use `create(RevokeInvitesResponseSchema)` to create a new message.
  */
 export const RevokeInvitesResponseSchema: GenMessage<RevokeInvitesResponse> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 34);
+  messageDesc(file_fraylog_v1_table_service, 35);
 
 /**
  * A whole fight, as the exported page holds it.
@@ -1212,6 +1285,13 @@ export type Replay = Message<"fraylog.v1.Replay"> & {
    * @generated from field: repeated fraylog.v1.Rule rules = 3;
    */
   rules: Rule[];
+
+  /**
+   * The version of the rules that worded it. Empty in a page of the first release.
+   *
+   * @generated from field: string told_by = 4;
+   */
+  toldBy: string;
 };
 
 /**
@@ -1219,7 +1299,7 @@ export type Replay = Message<"fraylog.v1.Replay"> & {
  * Use `create(ReplaySchema)` to create a new message.
  */
 export const ReplaySchema: GenMessage<Replay> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 35);
+  messageDesc(file_fraylog_v1_table_service, 36);
 
 /**
  * The kinds of file.
@@ -1278,7 +1358,8 @@ export const ExportFormatSchema: GenEnum<ExportFormat> = /*@__PURE__*/
 
 /**
  * Playing, watching and settling disputes at one table.
- * Every call takes a seat's token in the header `authorization: Bearer TOKEN`.
+ * Every call takes a seat's token in the header `authorization: Bearer TOKEN`, and the features
+ * that the client understands, with commas between them, in the header `fraylog-features`.
  *
  * @generated from service fraylog.v1.TableService
  */

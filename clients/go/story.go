@@ -1,0 +1,147 @@
+package fraylog
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	pb "fraylog.example/fraylog/fraylogv1"
+)
+
+// toldKinds are the kinds of event that each have one line.
+var toldKinds = []string{"rolled", "roll-changed", "noted", "rewound", "ruled", "ended", "failed"}
+
+var numberPattern = regexp.MustCompile(`-?[0-9]+`)
+
+// heading is what an update says of its record, besides the lines and the view.
+type heading struct {
+	seat, origin, kind  string
+	timeMs              float64
+	rewoundTo, pinnedTo optional[uint32]
+	ruling              bool
+}
+
+type optional[T comparable] struct {
+	value T
+	isSet bool
+}
+
+func maybe[T comparable](pointer *T) optional[T] {
+	if pointer == nil {
+		return optional[T]{}
+	}
+	return optional[T]{*pointer, true}
+}
+
+// storyProblem holds what an update shows to its hashed body, as far as can be done with no rules.
+// An update that holds a record and nothing else, as an archive does, shows nothing false.
+func storyProblem(u *pb.Update, b *body) string {
+	shown := heading{u.Seat, u.Origin, u.Kind, u.TimeMs, maybe(u.RewoundTo), maybe(u.PinnedTo), u.Ruling}
+	headed := u.View != nil || shown != heading{}
+	switch {
+	case headed && shown != trueHeading(b):
+		return "is shown as another command than it holds"
+	case headed || len(u.Lines) > 0:
+		return linesProblem(u, b)
+	}
+	return ""
+}
+
+func trueHeading(b *body) heading {
+	held := heading{
+		seat: b.Command.Seat, origin: cmp.Or(b.Command.Origin, "person"), kind: b.Command.Kind,
+		timeMs: float64(b.TimeMs),
+	}
+	if len(b.events) > 0 {
+		first := b.events[0]
+		held.rewoundTo, held.pinnedTo, held.ruling = maybe(first.To), maybe(first.On), first.Event == "ruled"
+	}
+	return held
+}
+
+func linesProblem(u *pb.Update, b *body) string {
+	events := slices.DeleteFunc(slices.Clone(b.events), func(e event) bool { return !slices.Contains(toldKinds, e.Event) })
+	lines := slices.DeleteFunc(slices.Clone(u.Lines), func(l *pb.Line) bool { return !slices.Contains(toldKinds, kindOf(l)) })
+	if !slices.EqualFunc(events, lines, func(e event, l *pb.Line) bool { return e.Event == kindOf(l) }) {
+		return "is told with other events than it holds"
+	}
+	dice := b.Dice
+	for index, e := range events {
+		line := lines[index]
+		if e.Event == "rolled" {
+			if !showsRoll(line, e, dice[:len(e.Faces)]) {
+				return "is shown with another roll than it holds"
+			}
+			dice = dice[len(e.Faces):]
+		}
+		words, quotes := beforeQuotation(line.Text, cmp.Or(e.Text, e.Why), b.Command.Seat)
+		switch {
+		case !quotes:
+			return "is told with other words than it holds"
+		case !namesNumbers(words, e):
+			return "is told with other numbers than it holds"
+		case e.Event == "ended" && !showsEnding(line, u.View, maybe(e.Winner)):
+			return "is shown with another winner"
+		}
+	}
+	return ""
+}
+
+func kindOf(line *pb.Line) string {
+	if line.Roll != nil {
+		return "rolled"
+	}
+	return line.Kind
+}
+
+func showsRoll(line *pb.Line, e event, dice []die) bool {
+	shown, held := line.Roll, e.Roll
+	if held == nil || shown == nil {
+		return held == nil
+	}
+	return shown.Figure == held.Figure && shown.Style == held.Style &&
+		line.Rule == held.Rule && shown.Rule == held.Rule &&
+		int(shown.Dice) == len(dice) && shown.Sides == cmp.Or(held.Sides, 6) &&
+		slices.EqualFunc(shown.Faces, dice, func(face uint32, d die) bool { return face == uint32(d.Face) }) &&
+		slices.EqualFunc(shown.Sources, dice, func(source string, d die) bool { return source == d.source() }) &&
+		maybe(shown.Base) == maybe(held.Base) && maybe(shown.Needs) == maybe(e.Needs) &&
+		maybe(shown.Total) == maybe(e.Total) && maybe(shown.Success) == maybe(e.Success) &&
+		slices.EqualFunc(shown.Modifiers, held.Modifiers, func(s *pb.Modifier, h modifier) bool {
+			return s.Rule == h.Rule && s.Value == h.Value && s.On == cmp.Or(h.On, "needs")
+		})
+}
+
+// beforeQuotation gives a line up to the user's words that end it, and whether it quotes just those.
+func beforeQuotation(text, quoted, seat string) (words string, ok bool) {
+	if quoted == "" {
+		return text, true
+	}
+	words, ok = strings.CutSuffix(text, `"`+quoted+`"`)
+	return words, ok && !strings.Contains(strings.ReplaceAll(words, seat, ""), `"`)
+}
+
+// namesNumbers says whether the words have an event's numbers, in order.
+func namesNumbers(words string, e event) bool {
+	var held []string
+	for _, number := range []*int32{e.Face, e.Total, e.Needs} {
+		if number != nil {
+			held = append(held, strconv.Itoa(int(*number)))
+		}
+	}
+	if e.On != nil {
+		held = append(held, strconv.Itoa(int(*e.On)))
+	}
+	for _, told := range numberPattern.FindAllString(words, -1) {
+		if len(held) > 0 && told == held[0] {
+			held = held[1:]
+		}
+	}
+	return len(held) == 0
+}
+
+func showsEnding(line *pb.Line, view *pb.View, winner optional[string]) bool {
+	inView := view == nil || view.Result != nil && maybe(view.Result.Winner) == winner
+	return inView && strings.Contains(line.Text, winner.value)
+}

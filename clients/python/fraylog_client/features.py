@@ -1,0 +1,15 @@
+"""What this SDK understands beyond the first release's protocol."""
+
+from fraylog.v1.record_pb2 import TableInfo
+
+from .errors import TooNew
+
+HEADER = "fraylog-features"
+FEATURES = ("archive-editions",)
+
+
+def check_features(table: TableInfo) -> None:
+    for name in table.features:
+        if name not in FEATURES:
+            message = f'This table needs the feature "{name}", which this client lacks: upgrade it.'
+            raise TooNew("too-new", "", message)

@@ -1,0 +1,53 @@
+/** Making a what-if real, with what that will undo and roll afresh. */
+
+import { newCommandId, type Adoption, type Command } from "fraylog-client";
+import { Gavel } from "lucide-preact";
+import { useMemo } from "preact/hooks";
+import { Button, Field, TextInput } from "../ui/controls";
+import { counted } from "../ui/lists";
+
+interface Props {
+  commands: Command[];
+  adoption?: Adoption;
+  /** False while `adoption` is not yet that of these commands. */
+  current: boolean;
+  why: string;
+  onWhy: (why: string) => void;
+  onAdopt: (commandId: string) => Promise<void>;
+}
+
+export function Adopt({ commands, adoption, current, why, onWhy, onAdopt }: Props) {
+  const id = useMemo(newCommandId, [commands, why]);
+  const possible = current && adoption && !adoption.refusal;
+  return (
+    <footer class="adopt">
+      {adoption && (
+        <p role="status" aria-label="What adopting does">
+          {consequences(adoption)}
+        </p>
+      )}
+      <Field label="Reason, for the record">
+        <TextInput label="Reason, for the record" value={why} onInput={onWhy} />
+      </Field>
+      <Button
+        kind="primary"
+        icon={Gavel}
+        disabled={!possible || !why.trim()}
+        onClick={() => onAdopt(id)}
+      >
+        Adopt
+      </Button>
+    </footer>
+  );
+}
+
+function consequences({ refusal, undoes, asks, freshRolls }: Adoption): string {
+  if (refusal) return `This cannot be adopted. ${refusal.message}`;
+  return [
+    `Adopting undoes ${counted(undoes, "later record")}.`,
+    asks && `It stops to ask ${asks}.`,
+    freshRolls.length
+      ? `Rolled afresh, so maybe not as shown: ${freshRolls.join("; ")}.`
+      : "No die is rolled afresh.",
+  ].join(" ");
+}

@@ -1,0 +1,36 @@
+"""What a client says that it understands, against what a table needs of it."""
+
+from collections.abc import Collection, Iterable
+
+from ..engine.fight import Tweaked
+from ..engine.records import Body
+from ..engine.refusal import Reason, Refusal
+from ..engine.rolls import Tweak
+from ..engine.table_events import EditionSet
+
+HEADER = "fraylog-features"
+ARCHIVE_EDITIONS = "archive-editions"
+"""An archive may hold a change of edition, or the strike of one modifier. The first release's
+`fraylog verify` would call such a log wrong."""
+
+
+def features_in(header: str) -> frozenset[str]:
+    return frozenset(name.strip().lower() for name in header.split(","))
+
+
+def check_features(understood: Collection[str], needed: Iterable[str]) -> None:
+    for name in needed:
+        if name not in understood:
+            message = f'This table needs the feature "{name}", which this client lacks: upgrade it.'
+            raise Refusal("", message, Reason.TOO_NEW)
+
+
+def archive_features(bodies: Iterable[Body]) -> set[str]:
+    """What a client must understand to be given these records as an archive."""
+    for body in bodies:
+        for event in body.events:
+            tweak = event.tweak if isinstance(event, Tweaked) else None
+            is_newer = tweak and tweak != Tweak(tweak.figure, tweak.value, tweak.rule, tweak.drop)
+            if is_newer or isinstance(event, EditionSet):
+                return {ARCHIVE_EDITIONS}
+    return set()

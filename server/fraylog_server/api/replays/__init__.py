@@ -1,0 +1,1 @@
+"""Replay pages: what one holds, and checking one against the log inside it."""
