@@ -27,8 +27,10 @@ def show_verdict(
             _show_check(screen, verdict, kind)
     if verdict.reworded:
         screen.say()
-        screen.say("Another release wrote this page. Here it has other words, and no other facts:")
+        screen.say("Another release wrote this page. Its words or odds differ from today's here:")
         _show_findings(screen, verdict.reworded[:_REWORDED_SHOWN])
+        if len(verdict.reworded) > _REWORDED_SHOWN:
+            screen.say("  ...and in more places, which --json lists.")
     if verdict.reworded or any(each.kind == "story" for each in verdict.problems):
         screen.say(
             "For today's telling: fraylog replay FILE, or fraylog export FILE --out NEW.html"

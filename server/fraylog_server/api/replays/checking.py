@@ -35,6 +35,8 @@ def check_story(saved: page.SavedPage, todays: pb.Replay, verdict: pb.VerifyResp
     shown = saved.replay
     same_code, known = shown.told_by == todays.told_by, has_known_program(saved)
     for seq, difference in _differences(shown, todays):
+        if not same_code and difference.kind == "opinion" and not difference.shown:
+            continue  # A rule or a chance that is new since then.
         if not same_code and _could_be_honest(difference, todays, seq):
             kind, findings = "wording", verdict.reworded
         elif same_code or known or difference.kind == "fact":
@@ -43,7 +45,7 @@ def check_story(saved: page.SavedPage, todays: pb.Replay, verdict: pb.VerifyResp
             # A newer release may have changed words that all those known here have used alike.
             kind, findings = "story", verdict.unchecked
         if len(findings) < _MOST_FINDINGS:
-            findings.add(seq=seq, kind=kind, text=f"In the {difference}.")
+            findings.add(seq=seq, kind=kind, text=str(difference))
 
 
 def _differences(shown: pb.Replay, todays: pb.Replay) -> Iterator[tuple[int, Difference]]:

@@ -42,7 +42,7 @@ class Difference(NamedTuple):
 
     def __str__(self) -> str:
         shown, todays = (" ".join(each)[:_QUOTED_CHARACTERS] for each in (self.shown, self.todays))
-        return f"{self.what}: the page has “{shown}”, and the log gives “{todays}”"
+        return f"The page has “{shown}” where the log gives “{todays}” ({self.what})."
 
 
 def differences(shown: Any, todays: Any, what: str = "", *, but: str = "") -> Iterator[Difference]:
