@@ -4,9 +4,9 @@ import msgpack
 import pytest
 
 from fraylog_eventlog.records import Record
-from fraylog_server.engine.dice import Die, Faces, Secret, practice_key
+from fraylog_server.engine.dice import Faces, Secret, practice_key
 from fraylog_server.engine.records import Request, digest
-from fraylog_server.engine.rolls import Modifier, Rolled
+from fraylog_server.engine.rolls import Die, Modifier, Rolled
 from fraylog_server.tables.verifying import verify_records
 from tests.support.fights import give, open_fight, play_smart, records_of
 from tests.support.scenes import failed_tackle

@@ -9,8 +9,8 @@ import msgpack
 import pytest
 
 from fraylog_server.engine.audit import audit
-from fraylog_server.engine.dice import Die
 from fraylog_server.engine.records import Request, encode
+from fraylog_server.engine.rolls import Die
 from fraylog_server.engine.table_events import Failed
 from fraylog_server.engine.values import Command
 from fraylog_server.tables.verifying import verify_records

@@ -15,6 +15,7 @@ from fraylog_server.cases import case, files
 from fraylog_server.engine import adoption
 from fraylog_server.engine import limits as fight
 from fraylog_server.rules.llcf import gear
+from fraylog_server.tables import disputes
 from fraylog_server.tables import limits as hosting
 from tests.hosting.scenes import STANDOFF, TWO_MOVERS
 from tests.hosting.wire import Refused, both_transports, host_of, open_seats, refused
@@ -41,7 +42,7 @@ DOCUMENTED = {
     "GM's modifiers": (fight, "COMING_MODIFIERS"),
     "Seconds in a time limit": (fight, "TIME_LIMIT_SECONDS"),
     "Changes": (adoption, "MAX_CHANGES"),
-    "Records that a what-if": (hosting, "WHAT_IF_RECORDS"),
+    "Records that a what-if": (disputes, "WHAT_IF_RECORDS"),
     "Bytes in an archive": (archive, "MAX_BYTES"),
     "Records in an archive": (archive, "MAX_RECORDS"),
     "Records to fork": (hosting, "RECORDS_TO_COPY"),
@@ -141,7 +142,7 @@ def test_the_work_of_an_import(server):
 
 def test_the_work_of_a_what_if(server):
     gm = open_seats(server, STANDOFF)["gm"]
-    for _ in range(hosting.WHAT_IF_RECORDS + 10):
+    for _ in range(disputes.WHAT_IF_RECORDS + 10):
         gm.submit(gm.decision().default_command)
 
     assert gm.call("WhatIf", seq=1).stopped.reason == "over-limit"

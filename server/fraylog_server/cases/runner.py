@@ -5,12 +5,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ..engine.decisions import Decision, match_answer, name_of, open_decisions
-from ..engine.dice import Die
 from ..engine.names import fold_name, match_name
 from ..engine.reading import Names, read
 from ..engine.records import plain
 from ..engine.refusal import Reason, Refusal, invalid
-from ..engine.rolls import Roll
+from ..engine.rolls import Die, Roll
 from ..engine.rulings import known_names, ruling_index
 from ..engine.sandbox import Sandbox, Trial
 from ..engine.values import GM, Command, Id

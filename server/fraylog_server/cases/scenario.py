@@ -118,7 +118,7 @@ def sample(name: str) -> Sample:
 
 def _samples_of(rules: str) -> list[Sample]:
     """The shortest first, which is where a newcomer should start."""
-    folder = files(__package__) / "samples" / rules
+    folder = files(rule_set(rules).package) / "samples"
     found = [
         Sample(file.name.removesuffix(".toml"), rules, file.read_bytes())
         for file in (folder.iterdir() if folder.is_dir() else ())

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from .decisions import open_decisions
-from .dice import Dice
 from .names import match_name
 from .records import Request
 from .referee import Referee, Step
 from .refusal import invalid, over_limit
 from .repeat import PlayedAction, Repeat
+from .rolls import Dice
 from .ruleset import AnyRules
 from .rulings import WHY, ruling_index
 from .table import Table

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from .dice import ALGORITHM, Die
+from .dice import ALGORITHM
 from .dice_audit import dice_faults
 from .evolve import chain_after, first_chain
 from .findings import Finding, Report, dice_marks
 from .outline import outline
 from .records import Body, codec, digest
 from .refusal import Reason, Refusal
+from .rolls import Die
 from .ruleset import AnyRules
 from .rulings_audit import RulingsAudit
 from .table import ChainPosition

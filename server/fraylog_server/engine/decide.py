@@ -5,7 +5,6 @@ from typing import Any
 
 from .actions import Action
 from .decisions import Decision, find_decision, match_answer, name_of
-from .dice import Dice, Die
 from .fight import STALLED, Asked, Began, Closed, Fight, Question
 from .names import match_name
 from .offers import Prompt
@@ -13,7 +12,7 @@ from .play import Diverged, Pause, Play
 from .reading import Text, read
 from .records import Request
 from .refusal import Refusal, invalid
-from .rolls import Tweak
+from .rolls import Dice, Die, Tweak
 from .ruleset import AnyRules
 from .rulings import Cancel, known_names, ruling_index
 from .table import SERVER, Table

@@ -7,9 +7,8 @@ before, and its faces come from HMAC-SHA256 of that link over a counter.
 import hmac
 from collections.abc import Callable
 from hashlib import sha256
-from typing import Literal, Protocol
 
-from .rolls import Roll
+from .rolls import Die, Roll
 from .values import Frozen
 
 ALGORITHM = "sha256-chain/hmac-sha256/1"
@@ -18,27 +17,12 @@ _HASH_BYTES = 32
 _WORDS = 2**32
 
 
-class Die(Frozen):
-    """One face and where it came from. A reused die names the record and position it repeats."""
-
-    sides: int
-    face: int
-    source: Literal["chain", "entered", "reused", "invented"] = "chain"
-    of: tuple[int, int] | None = None
-
-
 class Anchor(Frozen):
     """The published end of a chain of `links` links."""
 
     algorithm: str
     hash: bytes
     links: int
-
-
-class Dice(Protocol):
-    """Where a command's faces come from."""
-
-    def draw(self, roll: Roll) -> tuple[Die, ...]: ...
 
 
 class Faces:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
-from .dice import Die, Faces
+from .dice import Faces
 from .records import Body
-from .rolls import Rolled
+from .rolls import Die, Rolled
 from .table import ChainPosition
 from .table_events import Failed, Forked
 from .values import GM

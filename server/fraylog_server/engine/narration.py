@@ -1,7 +1,7 @@
 """Records in plain words. The wording is made when it is read, and is never stored."""
 
 from .fight import DICE, STALLED, Answered, Asked, Closed, Ended, Tweaked
-from .records import Body
+from .records import ENGINE_EVENTS, Body
 from .rolls import MAIN_ROLL, Modifier, Roll, RollChanged, Rolled, Tweak
 from .rulebook import TABLE_BOOK
 from .ruleset import AnyRules, NameOf
@@ -136,7 +136,7 @@ def _own_rule(event: Event) -> RuleId:
 
 
 def _sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> str | None:
-    if not type(event).__module__.startswith(__package__):
+    if type(event) not in ENGINE_EVENTS:
         return rules.narrate(event, name)
     return _fight_sentence(rules, event, body, name) or _table_sentence(rules, event, body, name)
 

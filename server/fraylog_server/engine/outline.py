@@ -2,9 +2,9 @@
 
 import msgspec
 
-from .dice import Anchor, Die
+from .dice import Anchor
 from .records import Body, BodyOf, Request
-from .rolls import Roll
+from .rolls import Die, Roll
 from .table_events import Failed, Forked
 from .values import Event
 

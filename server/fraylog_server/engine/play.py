@@ -8,10 +8,9 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Generic, cast
 
 from . import limits
-from .dice import Dice, Die
 from .fight import DICE, Answered, Ended, Question, Tweaked, TweakUsed, without
 from .refusal import over_limit
-from .rolls import Roll, RollChanged, Rolled, Tweak
+from .rolls import Dice, Die, Roll, RollChanged, Rolled, Tweak
 from .values import B, Command, Event, Id, RuleId, Value
 
 SERVER_ROLLS = Command("roll")

@@ -7,9 +7,10 @@ from typing import Any, Generic, Literal, TypeAlias, Union
 
 import msgspec
 
-from .dice import Anchor, Die
+from .dice import Anchor
 from .fight import FIGHT_EVENTS, E, Fight
 from .refusal import Reason, Refusal
+from .rolls import Die
 from .ruleset import AnyRules
 from .table import Table, TableOf
 from .table_events import (
@@ -111,6 +112,7 @@ _PLAIN_TABLE_EVENTS = (
     EditionSet,
     Failed,
 )
+ENGINE_EVENTS = frozenset({*FIGHT_EVENTS, *_PLAIN_TABLE_EVENTS, Opened, Rewound})
 
 
 def _of(generic: Any, *parameters: Any) -> Any:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from .decide import Outcome, begin, decide
-from .dice import ChainDice, Dice, Secret
+from .dice import ChainDice, Secret
 from .editions import edition_args, latest_edition
 from .evolve import fold, opening
 from .records import Body, BodyOf, Request
+from .rolls import Dice
 from .ruleset import AnyRules
 from .table import SERVER, Edition, Identity, Seating, Table
 from .table_commands import History

@@ -4,11 +4,10 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 
 from .decisions import Decision, match_answer, name_of, open_decisions
-from .dice import Dice, Die
 from .fight import DICE, Answered, Question
 from .play import SERVER_ROLLS
 from .refusal import Refusal
-from .rolls import Roll, Rolled
+from .rolls import Dice, Die, Roll, Rolled
 from .ruleset import AnyRules
 from .table import Table
 from .timeline import Moment

@@ -1,7 +1,7 @@
 """What is rolled, what changes it, and what came of it."""
 
 from collections.abc import Collection, Sequence
-from typing import Literal
+from typing import Literal, Protocol
 
 from .values import Event, Frozen, Id, RuleId
 
@@ -94,6 +94,21 @@ class Rolled(Event, tag="rolled"):
         """By how much a check beat the number needed; negative if it fell short."""
         assert self.needs is not None
         return self.needs - self.total if self.roll.style == "under" else self.total - self.needs
+
+
+class Die(Frozen):
+    """One face and where it came from. A reused die names the record and position it repeats."""
+
+    sides: int
+    face: int
+    source: Literal["chain", "entered", "reused", "invented"] = "chain"
+    of: tuple[int, int] | None = None
+
+
+class Dice(Protocol):
+    """Where a command's faces come from."""
+
+    def draw(self, roll: Roll) -> tuple[Die, ...]: ...
 
 
 class RollChanged(Event, tag="roll-changed"):

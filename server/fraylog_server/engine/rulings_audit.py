@@ -8,7 +8,7 @@ from itertools import zip_longest
 from .automatic import may_give
 from .decide import Outcome, begin, decide, read_action
 from .decisions import find_decision
-from .dice import ChainDice, Dice, Die
+from .dice import ChainDice
 from .editions import check_edition
 from .evolve import fold, opening
 from .fight import Began, Fight
@@ -18,7 +18,7 @@ from .records import Body, Codec, codec, plain
 from .referee import fork_request, open_request
 from .refusal import Refusal
 from .reuse_audit import Adoptions, ReuseAudit
-from .rolls import Roll
+from .rolls import Dice, Die, Roll
 from .ruleset import AnyRules
 from .table import SERVER, SPECTATOR, Table
 from .table_events import EditionSet, Failed, Forked, Opened, Rewound, Ruled

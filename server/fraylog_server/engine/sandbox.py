@@ -3,13 +3,13 @@
 from typing import NoReturn
 
 from .decide import Outcome, begin, decide
-from .dice import Dice
 from .editions import latest_edition, under_edition
 from .evolve import fold
 from .fight import Fight
 from .narration import Line, narrate
 from .records import Body, BodyOf, Request
 from .refusal import invalid
+from .rolls import Dice
 from .ruleset import AnyRules
 from .table import ChainPosition, Edition, Identity, Pace, Seat, Seating, Table, TableOf
 from .values import GM, Command, Frozen

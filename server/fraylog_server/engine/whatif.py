@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from .adoption import adopt, adoption_rewind, as_rulings
 from .decisions import name_of, open_decisions
-from .dice import Die, Faces, Secret
+from .dice import Faces, Secret
 from .fight import DICE, Answered, Asked, Began, Closed, TweakUsed
 from .narration import Line, narrate, roll_name
 from .offers import Offer
@@ -13,7 +13,7 @@ from .records import Body
 from .referee import Referee
 from .refusal import Refusal
 from .repeat import PlayedAction, Repeat
-from .rolls import Roll, Rolled
+from .rolls import Die, Roll, Rolled
 from .ruleset import AnyRules
 from .sandbox import Sandbox, Trial
 from .strikes import strikes

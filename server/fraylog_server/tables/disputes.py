@@ -14,8 +14,9 @@ from ..engine.table_events import Noted
 from ..engine.timeline import Jump, Moment, Undone, jump_of, line_through, line_to
 from ..engine.values import GM, Command
 from ..engine.whatif import WhatIf, what_if
-from . import limits
 from .log import Log, Page
+
+WHAT_IF_RECORDS = 200
 
 
 class Background(NamedTuple):
@@ -71,7 +72,7 @@ async def compare(log: Log, head: Page, seq: int, changes: Sequence[Command]) ->
     last = actions.pop() if cut_short and len(actions) > 1 else None
     outcome = what_if(log.rules, head.table, actions, changes)
     if last and not outcome.stopped:
-        message = f"A what-if follows at most {limits.WHAT_IF_RECORDS} records."
+        message = f"A what-if follows at most {WHAT_IF_RECORDS} records."
         outcome = outcome.but(stopped=(last.seq, Refusal("", message, Reason.OVER_LIMIT)))
     undoes = await _count_undone(log, head, actions[0], moments)
     return outcome.but(adoption=outcome.adoption.but(undoes=undoes))
@@ -99,7 +100,7 @@ async def _moments_from(log: Log, head: Page, seq: int) -> tuple[list[Moment], b
     for stretch in line_through(seq, head.seq, await _jumps_after(log, first.seq, head)):
         async for each in log.walk(max(stretch.start, first.seq), stretch[-1]):
             moments.append(each.moment)
-            if len(moments) > limits.WHAT_IF_RECORDS:
+            if len(moments) > WHAT_IF_RECORDS:
                 return moments, True
     return moments, False
 

@@ -62,7 +62,12 @@ class Gear(Frozen):
         return sum([self.weapons[item].hands if item in self.weapons else 1 for item in items])
 
 
-_OURS = tomllib.loads((files(__package__) / "gear.toml").read_text("utf-8"))
+def data_file(name: str) -> dict[str, Any]:
+    folder = files("fraylog_server.rules.llcf") / "data"
+    return tomllib.loads((folder / f"{name}.toml").read_text("utf-8"))
+
+
+_OURS = data_file("gear")
 DATA_KEYS = tuple(_OURS)
 _EXCLUDES = {"itm": "ftm", "ftm": "itm", "range": "thrown", "thrown": "range"}
 

@@ -1,9 +1,7 @@
 """Setting up a board from a scenario, and the tests of a legal figure that rulings share."""
 
-import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
-from importlib.resources import files
 from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, structs
@@ -15,7 +13,7 @@ from ...engine.refusal import invalid, over_limit
 from ...engine.values import GM, Cell, Frozen, Id
 from .events.combat import HoldSet
 from .events.edits import FigureAdded
-from .gear import DATA_KEYS, HANDS, NO_ARMOR, UNARMED, Speed, read_core, read_gear
+from .gear import DATA_KEYS, HANDS, NO_ARMOR, UNARMED, Speed, data_file, read_core, read_gear
 from .grid import in_reach, listed, occupants, on_map, square_name
 from .items import Item
 from .state import APTITUDES, Board, Edge, Field, Figure, Lying, Options, Posture
@@ -29,9 +27,7 @@ Items: TypeAlias = Annotated[tuple[Item, ...], Meta(max_length=MOST_ITEMS)]
 Aptitudes: TypeAlias = tuple[Annotated[str, named("aptitude")], ...]
 Armor: TypeAlias = Annotated[str, named("armor")]
 
-PRESETS: dict[str, dict[str, Any]] = tomllib.loads(
-    (files(__package__) / "presets.toml").read_text("utf-8")
-)
+PRESETS = data_file("presets")
 
 
 class _FigureKeys(Frozen):

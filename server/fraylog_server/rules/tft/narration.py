@@ -1,7 +1,5 @@
 """Each event as a sentence. One that ends in a colon leads on to its figure's roll."""
 
-from collections.abc import Callable
-
 from ...engine.ruleset import NameOf
 from ...engine.values import Event, Value
 from .board import Hold
@@ -89,7 +87,14 @@ _FIELDS = {"st": "ST", "dx": "DX", "ma": "MA"}
 
 
 def narrate(event: Event, name: NameOf) -> str | None:
-    return _TELLERS[type(event).__module__](event, name)
+    return (
+        _turn_sentence(event, name)
+        or _moving_sentence(event, name)
+        or _fighting_sentence(event, name)
+        or _grappling_sentence(event, name)
+        or _item_sentence(event, name)
+        or _ruling_sentence(event, name)
+    )
 
 
 def _count(number: int, one: str, many: str) -> str:
@@ -280,13 +285,3 @@ def _ruling_sentence(event: Event, name: NameOf) -> str | None:
         case ruling.CheckJudged():
             return f"{name(event.figure)} {'succeeds' if event.success else 'fails'}."
     return None
-
-
-_TELLERS: dict[str, Callable[[Event, NameOf], str | None]] = {
-    turns.__name__: _turn_sentence,
-    moving.__name__: _moving_sentence,
-    fighting.__name__: _fighting_sentence,
-    grappling.__name__: _grappling_sentence,
-    items.__name__: _item_sentence,
-    ruling.__name__: _ruling_sentence,
-}

@@ -36,7 +36,9 @@ _MOST_BARE_DICE = 20
 
 
 def data_file(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "data" / f"{name}.toml").read_text("utf-8"))
+    return tomllib.loads(
+        (files("fraylog_server.rules.tft") / "data" / f"{name}.toml").read_text("utf-8")
+    )
 
 
 @cache

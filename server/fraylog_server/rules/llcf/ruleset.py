@@ -1,0 +1,63 @@
+"""The rule set as the engine sees it."""
+
+from typing import Any
+
+from ...engine.drawing import Map
+from ...engine.ruleset import RuleSet
+from ...engine.values import Id
+from . import bot, invariants, narration, picture, questions, scenario, turns
+from .attack import Attack, Hurl
+from .blows import defense
+from .editing import EditFigure
+from .events import EVENTS
+from .grapple import Grapple, Release
+from .items import PickUp, Ready
+from .maneuvers import Disarm, Shove, Trip
+from .movement import Move, Stand
+from .rulings import AddFigure, CallCheck, EndHold, Place, RemoveFigure, SetHold, SetOption
+from .state import Board
+
+
+class Llcf(RuleSet[Board]):
+    name = "llcf"
+    package = __package__
+    board_type = Board
+    events = EVENTS
+    actions = (
+        *(Attack, Move, Stand, Trip, Disarm, Shove, Grapple),
+        *(Release, Hurl, PickUp, Ready, turns.Pass),
+    )
+    rulings = (Place, AddFigure, RemoveFigure, EditFigure, SetHold, EndHold, CallCheck, SetOption)
+    order_topics = questions.ORDER_TOPICS
+    turn_rule = "turn.sides"
+    case_options = {"initiative": "fixed"}
+
+    set_up = staticmethod(scenario.set_up)
+    names = staticmethod(scenario.names)
+    settle = staticmethod(turns.settle)
+    prompts = staticmethod(turns.prompts)
+    advise = staticmethod(bot.advise)
+    draw = staticmethod(picture.draw)
+    token = staticmethod(picture.token)
+    kit = staticmethod(picture.kit)
+    narrate = staticmethod(narration.narrate)
+    question_text = staticmethod(questions.question_text)
+    answer_label = staticmethod(questions.answer_label)
+    answer_forecast = staticmethod(questions.answer_forecast)
+    broken_invariants = staticmethod(invariants.broken_invariants)
+
+    def quiet_turns(self, board: Board) -> int:
+        return max(0, board.turn - board.harmed_turn - 1)
+
+    def draw_map(self, board: Board) -> Map:
+        return picture.draw_map(board.field)
+
+    def report(self, board: Board, figure: Id) -> dict[str, Any]:
+        facts = board.figures[figure]
+        plain = ("at", "posture", "ready", "carried", "injuries", "fatigue", "luck", "speed")
+        return {key: getattr(facts, key) for key in (*plain, "aptitudes")} | {
+            "status": "out" if facts.out else "active",
+            "holding": [facts.holding] if facts.holding else [],
+            "owes": facts.owed,
+            "defense": defense(board, facts).total,
+        }
