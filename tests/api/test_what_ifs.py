@@ -7,10 +7,10 @@ import pytest
 from fraylog.v1 import table_service_pb2 as pb
 from fraylog_server.api.offline import OfflineFight
 from fraylog_server.api.wire.commands import command, read_command
-from fraylog_server.cases.runner import run_case
 from fraylog_server.engine.rolls import Rolled
 from fraylog_server.engine.values import Command
-from fraylog_server.tables.verifying import verify_archive
+from fraylog_server.history.verifying import verify_archive
+from fraylog_server.scenarios.runner import run_case
 from tests.support.fights import (
     act,
     actions_of,

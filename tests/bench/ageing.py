@@ -13,10 +13,10 @@ import grpc
 
 from fraylog.v1 import table_service_pb2 as pb
 from fraylog.v1.table_service_pb2_grpc import TableServiceStub
-from fraylog_server.engine.decisions import open_decisions
-from fraylog_server.tables.hall import Hall
-from fraylog_server.tables.limits import Limits
-from fraylog_server.tables.log import SNAPSHOT_EVERY
+from fraylog_server.engine.referee.decisions import open_decisions
+from fraylog_server.history.log import SNAPSHOT_EVERY
+from fraylog_server.live.limits import Limits
+from fraylog_server.live.registry import Hall
 
 from . import fraylog_side
 from .long_logs import LongLog, opened

@@ -4,8 +4,8 @@ from contextlib import asynccontextmanager
 
 from fraylog_eventlog.opening import open_store
 from fraylog_eventlog.store import TableRow
-from fraylog_server.tables.access import new_token, token_hash
-from fraylog_server.tables.log import entry_for, page_after
+from fraylog_server.history.log import entry_for, page_after
+from fraylog_server.live.access import new_token, token_hash
 
 from .melee import Recorder
 

@@ -5,11 +5,11 @@ from itertools import islice
 
 import tomli_w
 
-from fraylog_server.engine.automatic import suggest
-from fraylog_server.engine.decisions import open_decisions
-from fraylog_server.engine.dice import Secret, practice_key
-from fraylog_server.engine.records import Request
-from fraylog_server.engine.referee import Referee
+from fraylog_server.engine.log.dice import Secret, practice_key
+from fraylog_server.engine.log.records import Request
+from fraylog_server.engine.referee.automatic import suggest
+from fraylog_server.engine.referee.decisions import open_decisions
+from fraylog_server.engine.referee.referee import Referee
 from fraylog_server.engine.values import GM
 from tests.support.fights import scenario_of
 

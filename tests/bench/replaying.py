@@ -5,8 +5,8 @@ import gc
 import time
 from functools import cache
 
-from fraylog_server.tables.log import Log
-from fraylog_server.tables.verifying import verify_records
+from fraylog_server.history.log import Log
+from fraylog_server.history.verifying import verify_records
 
 from . import boardgame_side, eventsourcing_side
 from .long_logs import LongLog, opened

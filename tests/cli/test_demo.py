@@ -42,4 +42,6 @@ def test_a_seed_fixes_the_fight_and_one_changed_byte_fails(fraylog, rules):
 def test_the_command_starts_without_its_heavy_parts():
     program = "import sys, fraylog_server.cli.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"grpc", "google.protobuf", "uvicorn", "fraylog_server.engine.decide"} & set(loaded)
+    assert not {"grpc", "google.protobuf", "uvicorn", "fraylog_server.engine.referee.decide"} & set(
+        loaded
+    )

@@ -13,9 +13,9 @@ import msgpack
 import fraylog_client
 from fraylog.v1.table_service_pb2 import EXPORT_FORMAT_JSONL
 from fraylog_server.api.calls import HOST_SERVICE, STATUS_NAMES, TABLE_SERVICE
-from fraylog_server.engine.dice import Faces
-from fraylog_server.engine.records import BodyOf, Request, encode
-from fraylog_server.engine.table_events import Noted
+from fraylog_server.engine.log.dice import Faces
+from fraylog_server.engine.log.records import BodyOf, Request, encode
+from fraylog_server.engine.log.table_events import Noted
 from tests.conformance import logs
 from tests.support.tools import require
 

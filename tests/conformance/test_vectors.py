@@ -3,7 +3,7 @@ from itertools import islice
 
 import pytest
 
-from fraylog_server.engine.dice import Faces
+from fraylog_server.engine.log.dice import Faces
 from tests.conformance import logs, make_vectors
 
 

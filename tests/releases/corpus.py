@@ -5,15 +5,15 @@ from collections import defaultdict, deque
 from pathlib import Path
 from unittest.mock import patch
 
-from fraylog_server.cases import runner
-from fraylog_server.cases.case import read_case
-from fraylog_server.cases.files import parse
-from fraylog_server.cases.scenario import Scenario, samples
 from fraylog_server.engine.fight import DICE
+from fraylog_server.engine.referee.sandbox import Sandbox
 from fraylog_server.engine.rolls import Rolled
-from fraylog_server.engine.sandbox import Sandbox
 from fraylog_server.engine.values import Command
 from fraylog_server.rules import RULE_SETS
+from fraylog_server.scenarios import runner
+from fraylog_server.scenarios.case import read_case
+from fraylog_server.scenarios.files import parse
+from fraylog_server.scenarios.scenario import Scenario, samples
 from tests.support.fights import (
     act,
     actions_of,

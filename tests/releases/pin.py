@@ -14,15 +14,15 @@ from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
 
-from fraylog_server.engine.records import digest
+from fraylog_server.engine.log.records import digest
 from fraylog_server.engine.rulebook import TABLE_BOOK
 from fraylog_server.rules import RULE_SETS, rule_set
-from tests.hosting.wire import open_seats
 from tests.releases import corpus
 from tests.releases.shapes import stored_shapes
 from tests.support.fights import archive_of
 from tests.support.postgres import Postgres
 from tests.support.servers import Server
+from tests.support.wire import open_seats
 
 # By sample: whether its seats roll real dice, so that the question it waits on may be for faces.
 STORED_TABLES = {"brawl": False, "ambush": False, "tavern": True}

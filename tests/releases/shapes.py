@@ -2,7 +2,7 @@
 
 import msgspec
 
-from fraylog_server.engine.records import codec
+from fraylog_server.engine.log.records import codec
 from fraylog_server.rules import RULE_SETS, rule_set
 
 

@@ -6,12 +6,12 @@ from itertools import accumulate
 import pytest
 
 from fraylog_eventlog.archive import unpack
-from fraylog_server.engine.evolve import fold
-from fraylog_server.engine.narration import narrate
-from fraylog_server.engine.records import codec
+from fraylog_server.engine.log.evolve import fold
+from fraylog_server.engine.log.narration import narrate
+from fraylog_server.engine.log.records import codec
 from fraylog_server.engine.rolls import Rolled
-from fraylog_server.tables.log import rules_of
-from fraylog_server.tables.verifying import verify_archive
+from fraylog_server.history.log import rules_of
+from fraylog_server.history.verifying import verify_archive
 from tests.releases.pin import digest_of_states
 from tests.releases.pinned import RELEASES
 from tests.releases.shapes import stored_shapes

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from tests.hosting.wire import Caller
 from tests.support.servers import Server
+from tests.support.wire import Caller
 
 
 @pytest.mark.parametrize("store", ["sqlite", "postgres"])

@@ -8,8 +8,8 @@ import random
 
 import pytest
 
-from fraylog_server.cases.scenario import samples
 from fraylog_server.rules import RULE_SETS
+from fraylog_server.scenarios.scenario import samples
 from tests.support.fights import open_fight, play_smart, random_scenario
 from tests.support.random_play import RandomPlay
 

@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from fraylog_server.engine.chooser import complete_at_random
-from fraylog_server.engine.preview import ruling_offers
+from fraylog_server.engine.referee.chooser import complete_at_random
+from fraylog_server.engine.referee.preview import ruling_offers
 from fraylog_server.engine.refusal import Refusal
 from tests.support.fights import answer, decisions, give, open_fight
 

@@ -1,6 +1,6 @@
 """Scenarios for the simulator's tests."""
 
-from fraylog_server.cases.simulation.fights import Trial
+from fraylog_server.simulation.fights import Trial
 
 _FIGURE = """
 [[figure]]

@@ -1,12 +1,12 @@
 """The simulator's figures, against what is known without it."""
 
-from fraylog_server.cases.simulation import fights
-from fraylog_server.cases.simulation.intervals import rate
-from fraylog_server.cases.simulation.report import summarize
-from fraylog_server.cases.simulation.running import simulate
-from fraylog_server.engine.preview import preview
+from fraylog_server.engine.referee.preview import preview
 from fraylog_server.engine.values import Command
-from fraylog_server.rules.tft.tackle import Tackle
+from fraylog_server.rules.tft.grappling.tackle import Tackle
+from fraylog_server.simulation import fights
+from fraylog_server.simulation.intervals import rate
+from fraylog_server.simulation.report import summarize
+from fraylog_server.simulation.running import simulate
 from tests.simulation.scenes import MIRRORED, SWORD, duel, trial
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from fraylog_server.cases.simulation.influence import turning_rules
 from fraylog_server.engine.odds import Forecast
 from fraylog_server.engine.rolls import Modifier, Roll, RollChanged
+from fraylog_server.simulation.influence import turning_rules
 
 
 def check(figure, *modifiers):

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from fraylog_server.cases.simulation.intervals import paired_change, rate
+from fraylog_server.simulation.intervals import paired_change, rate
 
 
 @pytest.mark.parametrize(

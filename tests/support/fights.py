@@ -6,18 +6,18 @@ from unittest.mock import patch
 
 from fraylog_eventlog.archive import pack
 from fraylog_eventlog.records import GENESIS, Record, chain_hash
-from fraylog_server.cases.scenario import load_scenario, read_scenario, sample
-from fraylog_server.engine.adoption import adopt, adoption_rewind
-from fraylog_server.engine.automatic import suggest
-from fraylog_server.engine.decisions import open_decisions
-from fraylog_server.engine.dice import Secret, practice_key
-from fraylog_server.engine.memory import MemoryTable
-from fraylog_server.engine.narration import narrate
-from fraylog_server.engine.records import Request, encode
-from fraylog_server.engine.repeat import played_actions
+from fraylog_server.engine.log.dice import Secret, practice_key
+from fraylog_server.engine.log.narration import narrate
+from fraylog_server.engine.log.records import Request, encode
+from fraylog_server.engine.log.timeline import Moment, jump_of, line_to
+from fraylog_server.engine.referee.automatic import suggest
+from fraylog_server.engine.referee.decisions import open_decisions
+from fraylog_server.engine.referee.memory import MemoryTable
+from fraylog_server.engine.review.adoption import adopt, adoption_rewind
+from fraylog_server.engine.review.repeat import played_actions
 from fraylog_server.engine.table import FIRST_EDITION
-from fraylog_server.engine.timeline import Moment, jump_of, line_to
 from fraylog_server.engine.values import Command
+from fraylog_server.scenarios.scenario import load_scenario, read_scenario, sample
 
 _ids = itertools.count()
 
@@ -47,7 +47,9 @@ def open_fight(source, seed=1, links=64, table_id="test"):
 
 def first_edition():
     """Within this, a fight opens as the first release opened them."""
-    return patch("fraylog_server.engine.referee.latest_edition", lambda rules: FIRST_EDITION)
+    return patch(
+        "fraylog_server.engine.referee.referee.latest_edition", lambda rules: FIRST_EDITION
+    )
 
 
 def decisions(fight):

@@ -4,18 +4,18 @@ from contextlib import suppress
 from itertools import pairwise
 
 from fraylog_server.api.wire.views import Painter
-from fraylog_server.engine.audit import audit
-from fraylog_server.engine.automatic import automatic_request, request_for, suggest
-from fraylog_server.engine.chooser import complete_at_random, random_command
-from fraylog_server.engine.decisions import offers, question_text
-from fraylog_server.engine.dice import Secret, practice_key
-from fraylog_server.engine.evolve import fold
-from fraylog_server.engine.narration import narrate
-from fraylog_server.engine.preview import preview, ruling_offers, seat_offers
-from fraylog_server.engine.records import codec, digest, encode
-from fraylog_server.engine.referee import Referee
+from fraylog_server.engine.log.dice import Secret, practice_key
+from fraylog_server.engine.log.evolve import fold
+from fraylog_server.engine.log.narration import narrate
+from fraylog_server.engine.log.records import codec, digest, encode
+from fraylog_server.engine.log.table_events import Forked
+from fraylog_server.engine.referee.automatic import automatic_request, request_for, suggest
+from fraylog_server.engine.referee.chooser import complete_at_random, random_command
+from fraylog_server.engine.referee.decisions import offers, question_text
+from fraylog_server.engine.referee.preview import preview, ruling_offers, seat_offers
+from fraylog_server.engine.referee.referee import Referee
 from fraylog_server.engine.refusal import Refusal
-from fraylog_server.engine.table_events import Forked
+from fraylog_server.engine.review.audit import audit
 from tests.support.fights import actions_of, adopt_at, answer, decisions, give
 
 RANDOM_COMMANDS = 80

@@ -4,7 +4,7 @@ import tomllib
 import pytest
 from playwright.async_api import expect
 
-from fraylog_server.cases.scenario import sample
+from fraylog_server.scenarios.scenario import sample
 from tests.web.scenes import hex_duel
 from tests.web.visitor import in_the_browser
 

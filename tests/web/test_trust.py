@@ -11,7 +11,7 @@ from fraylog_client import AsyncTable, command
 from fraylog_eventlog.archive import pack
 from fraylog_server.api.offline import OfflineFight
 from fraylog_server.api.page import live_page
-from fraylog_server.engine.table_events import Failed
+from fraylog_server.engine.log.table_events import Failed
 from tests.releases.pinned import RELEASES
 from tests.support.fights import act, open_fight, records_of
 from tests.support.forging import FORGERIES_THAT_CLIENTS_CATCH as CAUGHT

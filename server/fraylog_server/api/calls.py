@@ -13,12 +13,12 @@ from fraylog.v1 import host_service_pb2, table_service_pb2
 from fraylog_eventlog import archive
 from fraylog_eventlog.store import Grant, NoSuchTable, Unavailable
 
-from ..cases import files
 from ..engine.refusal import Reason, Refusal
-from ..tables import limits, metrics
-from ..tables.access import Door, token_hash
-from ..tables.live import ActionFailed
-from ..tables.log import no_such_table
+from ..history.log import no_such_table
+from ..live import limits, metrics
+from ..live.access import Door, token_hash
+from ..live.table import ActionFailed
+from ..scenarios import files
 from . import features
 
 TABLE_SERVICE = table_service_pb2.DESCRIPTOR.services_by_name["TableService"]

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 
 from ..engine.fight import Tweaked
-from ..engine.records import Body
+from ..engine.log.records import Body
+from ..engine.log.table_events import EditionSet
 from ..engine.refusal import Reason, Refusal
 from ..engine.rolls import Tweak
-from ..engine.table_events import EditionSet
 
 HEADER = "fraylog-features"
 ARCHIVE_EDITIONS = "archive-editions"

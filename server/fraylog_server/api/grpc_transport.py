@@ -14,7 +14,7 @@ from grpc_status import rpc_status
 from fraylog.v1 import table_service_pb2 as pb
 
 from ..engine.refusal import Refusal, invalid, over_limit
-from ..tables.access import Door
+from ..live.access import Door
 from .calls import IMPORT_BYTES, STATUS_NAMES, Call, Caller, as_refusal
 from .table_service import TableService
 from .wire import commands

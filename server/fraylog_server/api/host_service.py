@@ -5,13 +5,13 @@ import asyncio
 from fraylog.v1 import host_service_pb2 as pb
 from fraylog_eventlog.store import Grant
 
-from ..cases.scenario import Scenario, load_scenario, sample
 from ..engine.fight import FightOf
+from ..engine.referee.sandbox import Sandbox
 from ..engine.refusal import invalid
-from ..engine.sandbox import Sandbox
 from ..engine.values import GM
-from ..tables.hall import Hall
-from ..tables.opening import import_table, open_table
+from ..live.opening import import_table, open_table
+from ..live.registry import Hall
+from ..scenarios.scenario import Scenario, load_scenario, sample
 from .links import Links
 from .wire import catalog, views
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fraylog.v1 import table_service_pb2 as pb
 
 from ..engine.table import Table
-from ..tables.opening import Opened
+from ..live.opening import Opened
 from .wire.views import ROLES
 
 

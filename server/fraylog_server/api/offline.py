@@ -6,8 +6,8 @@ from fraylog.v1 import command_pb2, record_pb2
 from fraylog.v1 import table_service_pb2 as pb
 
 from ..engine.table import SPECTATOR
-from ..tables.log import Log, MemorySource, Page, rules_of
-from ..tables.verifying import read_archive, verify_archive, write_archive
+from ..history.log import Log, MemorySource, Page, rules_of
+from ..history.verifying import read_archive, verify_archive, write_archive
 from .page import read_page
 from .reader import Reader
 from .replays.checking import check_story, program_findings, records_in

@@ -7,13 +7,13 @@ from contextlib import suppress
 from fraylog.v1 import command_pb2, record_pb2
 from fraylog.v1 import table_service_pb2 as pb
 
-from ..cases.export import case_file
-from ..engine.records import codec, digest
+from ..engine.log.records import codec, digest
 from ..engine.refusal import Refusal, invalid, over_limit
 from ..engine.ruleset import AnyRules
-from ..tables import disputes, transcripts
-from ..tables.log import Log, Page
-from ..tables.verifying import write_archive
+from ..history import disputes, transcripts
+from ..history.log import Log, Page
+from ..history.verifying import write_archive
+from ..scenarios.export import case_file
 from . import page as web_page
 from .features import archive_features
 from .replays.contents import replay_of

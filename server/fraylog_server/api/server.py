@@ -16,7 +16,7 @@ from grpc_reflection.v1alpha import reflection
 from fraylog_eventlog.opening import open_store
 
 from ..engine.refusal import invalid
-from ..tables.hall import Hall
+from ..live.registry import Hall
 from . import grpc_transport
 from .calls import HOST_SERVICE, TABLE_SERVICE, Call, calls_of
 from .host_service import HostService

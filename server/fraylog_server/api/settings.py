@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ..engine.refusal import invalid
-from ..tables.limits import Limits
+from ..live.limits import Limits
 
 SHORTEST_EXPOSED_KEY = 16
 

@@ -9,23 +9,24 @@ from weakref import WeakKeyDictionary
 from fraylog.v1 import table_service_pb2 as pb
 from fraylog_eventlog.store import Grant
 
-from ..engine import adoption
-from ..engine.automatic import suggest
-from ..engine.decisions import find_decision
+from ..engine.log.records import Origin, Request
 from ..engine.names import match_name
-from ..engine.preview import preview
-from ..engine.records import Origin, Request
-from ..engine.referee import Step
+from ..engine.referee.automatic import suggest
+from ..engine.referee.decisions import find_decision
+from ..engine.referee.preview import preview
+from ..engine.referee.referee import Step
 from ..engine.refusal import Reason, Refusal, invalid, over_limit
+from ..engine.review import adoption
 from ..engine.table import Table
 from ..engine.values import GM
-from ..tables import disputes, limits
-from ..tables.hall import Hall
-from ..tables.live import LiveTable, now_ms
-from ..tables.log import Page, read_records
-from ..tables.opening import fork_table
-from ..tables.verifying import verify_records, write_archive
-from ..tables.watching import follow
+from ..history import disputes
+from ..history.log import Page, read_records
+from ..history.verifying import verify_records, write_archive
+from ..live import limits
+from ..live.opening import fork_table
+from ..live.registry import Hall
+from ..live.table import LiveTable, now_ms
+from ..live.watching import follow
 from .calls import Caller
 from .features import ARCHIVE_EDITIONS, check_features
 from .links import Links

@@ -15,8 +15,8 @@ from connectrpc.server import ConnectASGIApplication, Endpoint
 from protobuf import wkt
 
 from ..engine.refusal import Refusal
-from ..tables.access import Door
-from ..tables.hall import Hall
+from ..live.access import Door
+from ..live.registry import Hall
 from .calls import STATUS_NAMES, Call, Caller, as_refusal, bearer
 from .page import live_page
 from .wire import commands

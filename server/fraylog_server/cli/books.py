@@ -9,7 +9,7 @@ from .options import Json
 from .output import UNUSABLE, WRONG, complain, print_json, screen
 
 if TYPE_CHECKING:
-    from ..cases.results import CaseResult
+    from ..scenarios.results import CaseResult
 
 
 def rule(
@@ -17,8 +17,8 @@ def rule(
     as_json: Json = False,
 ) -> None:
     """Play case files through the rules, and print each ruling."""
-    from ..cases.runner import run_file
     from ..engine.refusal import Refusal
+    from ..scenarios.runner import run_file
 
     status = 0
     for file in files:
@@ -85,7 +85,7 @@ def samples(
     """List the ready-made scenarios."""
     from fraylog_client.terminal.screen import text
 
-    from ..cases import scenario
+    from ..scenarios import scenario
 
     chosen = [scenario.sample(name)] if name else list(scenario.samples().values())
     listed = [

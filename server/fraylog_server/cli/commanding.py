@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from .connecting import seated
 from .options import LARGEST, CaFile, Json, Link, Seq, Server
 from .output import Unusable, print_json, record_json, screen
-from .reaching import seated
 
 if TYPE_CHECKING:
     from fraylog.v1.command_pb2 import Command

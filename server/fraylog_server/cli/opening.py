@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from .connecting import hosting, is_link, read_archive, scenario_file, seated
 from .options import LARGEST, At, CaFile, Fight, Json, Seed, Server, Tls
 from .output import print_json, screen
-from .reaching import hosting, is_link, read_archive, scenario_file, seated
 
 if TYPE_CHECKING:
     from fraylog.v1.table_service_pb2 import OpenedTable

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from .connecting import seated
 from .options import LARGEST, CaFile, Json, Link, Server
 from .output import Unusable, print_json, record_json, screen
-from .reaching import seated
 
 if TYPE_CHECKING:
     from fraylog.v1.record_pb2 import Update

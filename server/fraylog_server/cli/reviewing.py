@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
+from .connecting import is_link, read_archive, reading, seated
 from .options import At, CaFile, Fight, Json, Seq, Server
 from .output import CANNOT_CHECK, WRONG, Unusable, plain, print_json, record_json, screen
-from .reaching import is_link, read_archive, reading, seated
 
 if TYPE_CHECKING:
     from fraylog.v1.record_pb2 import Update
@@ -56,7 +56,7 @@ async def replay(
 
 def _abandoned(records: list["Update"]) -> set[int]:
     """The records that rewinds have undone. Notes, orders and seats outlast a rewind."""
-    from ..engine.table_commands import TABLE_COMMANDS
+    from ..engine.referee.table_commands import TABLE_COMMANDS
 
     abandoned, followed = set(), len(records)
     for record in reversed(records):
@@ -72,7 +72,7 @@ def _upheld(records: list["Update"]) -> set[int]:
     """The objections whose records have been undone since."""
     from fraylog_client.bodies import read_body
 
-    from ..engine.timeline import Undone
+    from ..engine.log.timeline import Undone
 
     jumps = [(each.seq, each.rewound_to) for each in records if each.HasField("rewound_to")]
     undone = Undone(records[-1].seq, jumps)

@@ -14,7 +14,7 @@ from urllib.parse import quote
 import platformdirs
 from typer import Option
 
-from ..tables.limits import Limits
+from ..live.limits import Limits
 
 if TYPE_CHECKING:
     from ..api.server import Running
@@ -177,8 +177,8 @@ def _has_a_desktop() -> bool:
 
 
 async def _open_sample(server: "Running") -> str:
-    from ..cases.scenario import sample
-    from ..tables.opening import open_table
+    from ..live.opening import open_table
+    from ..scenarios.scenario import sample
 
     table, tokens = await open_table(server.hall, sample(_SAMPLE).load(), None, _SAMPLE_BOTS, 0)
     return server.links.invite(table, _SAMPLE_PLAYER, tokens[_SAMPLE_PLAYER]).link

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+from .connecting import scenario_file
 from .options import Json
 from .output import Unusable, print_json, screen
-from .reaching import scenario_file
 
 if TYPE_CHECKING:
-    from ..cases.simulation.fights import Trial
-    from ..cases.simulation.running import Tally
+    from ..simulation.fights import Trial
+    from ..simulation.running import Tally
 
 _MOST_FIGHTS = 1_000_000
 _MOST_TURNS = 10_000
@@ -62,9 +62,9 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Let bots fight a scenario many times, and report who wins and why."""
-    from ..cases.scenario import sample
-    from ..cases.simulation.fights import Trial
-    from ..cases.simulation.options import read_setting
+    from ..scenarios.scenario import sample
+    from ..simulation.fights import Trial
+    from ..simulation.options import read_setting
 
     if (save is None) != (out is None):
         raise Unusable("--save N and --out FILE.fray go together.")
@@ -89,7 +89,7 @@ def _play(trials: Sequence["Trial"], fights: int, workers: int) -> list["Tally"]
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from ..cases.simulation import running
+    from ..simulation import running
 
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -105,7 +105,7 @@ def _report(
 ) -> None:
     from msgspec import to_builtins
 
-    from ..cases.simulation.report import compare, summarize
+    from ..simulation.report import compare, summarize
     from .simulation_text import show_comparison, show_report
 
     first, *others = map(summarize, trials, tallies)
@@ -120,9 +120,9 @@ def _report(
 def _save(trial: "Trial", number: int, out: Path, as_json: bool) -> None:
     from msgspec import to_builtins
 
-    from ..cases.simulation.fights import Arena
-    from ..tables.log import page_after
-    from ..tables.verifying import write_archive
+    from ..history.log import page_after
+    from ..history.verifying import write_archive
+    from ..simulation.fights import Arena
 
     if out.suffix.lower() != ".fray":
         raise Unusable("--out names a .fray file. `fraylog export` turns that into other kinds.")

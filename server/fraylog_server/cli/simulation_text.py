@@ -6,9 +6,9 @@ from math import ceil
 
 from fraylog_client.terminal.screen import Screen, text
 
-from ..cases.simulation.intervals import Estimate
-from ..cases.simulation.options import spelled
-from ..cases.simulation.report import Comparison, Report
+from ..simulation.intervals import Estimate
+from ..simulation.options import spelled
+from ..simulation.report import Comparison, Report
 
 _MOST_BARS = 16
 _BAR_WIDTH = 40

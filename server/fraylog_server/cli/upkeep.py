@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from .connecting import hosting
 from .options import CaFile, Json, Server, Tls
 from .output import WRONG, Unusable, plain, print_json, screen
-from .reaching import hosting
 from .serve import default_database
 
 if TYPE_CHECKING:

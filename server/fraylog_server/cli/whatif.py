@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from .connecting import reading
 from .options import CaFile, Fight, Json, Seq, Server
 from .output import Unusable, plain, print_json, record_json, screen
-from .reaching import reading
 
 if TYPE_CHECKING:
     from fraylog.v1.command_pb2 import Command, Offer

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from fraylog_server.rules.llcf.state import APTITUDES
+from fraylog_server.rules.llcf.board import APTITUDES
 
 SWITCHES = (
     "unarmed",

@@ -1,7 +1,7 @@
 """Small fights between Ada, who is red and starts, and Bram."""
 
-from fraylog_server.engine.decisions import offers
-from fraylog_server.engine.preview import preview
+from fraylog_server.engine.referee.decisions import offers
+from fraylog_server.engine.referee.preview import preview
 from fraylog_server.engine.values import Command
 from tests.support.fights import decisions, open_fight
 

@@ -1,6 +1,6 @@
 import pytest
 
-from fraylog_server.engine.automatic import suggest
+from fraylog_server.engine.referee.automatic import suggest
 from tests.rules.llcf.scenes import scenario, scene
 from tests.support.fights import act, decisions, open_fight, play_smart
 

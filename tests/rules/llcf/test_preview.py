@@ -3,8 +3,8 @@ from itertools import product
 
 import pytest
 
-from fraylog_server.rules.llcf.grid import wall_between
-from fraylog_server.rules.llcf.state import Field
+from fraylog_server.rules.llcf.board import Field
+from fraylog_server.rules.llcf.space import wall_between
 from tests.rules.llcf.scenes import labels, look, scene
 from tests.support.fights import act
 

@@ -1,6 +1,6 @@
 import pytest
 
-from fraylog_server.engine.preview import preview
+from fraylog_server.engine.referee.preview import preview
 from fraylog_server.engine.refusal import Refusal
 from fraylog_server.engine.values import Command
 from tests.rules.llcf.scenes import labels, scene

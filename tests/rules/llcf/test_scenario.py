@@ -2,7 +2,7 @@ import pytest
 
 from fraylog_server.engine.refusal import Refusal
 from fraylog_server.rules.llcf import RULES
-from fraylog_server.rules.llcf.state import Options
+from fraylog_server.rules.llcf.board import Options
 from tests.rules.llcf.scenes import scenario
 from tests.support.fights import scenario_of
 

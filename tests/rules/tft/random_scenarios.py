@@ -1,11 +1,11 @@
 """Random figures, sizes and gear, packed close enough that every rule gets used."""
 
 from fraylog_server.engine.refusal import Refusal
+from fraylog_server.kit.hexes import FACINGS, distance
 from fraylog_server.rules.tft import RULES
 from fraylog_server.rules.tft.board import PARTS
-from fraylog_server.rules.tft.hexes import FACINGS, distance
+from fraylog_server.rules.tft.setup.catalog_files import standard_catalog
 from fraylog_server.rules.tft.stats import TALENTS
-from fraylog_server.rules.tft.tables import standard_catalog
 
 
 def random_scenario(rng):

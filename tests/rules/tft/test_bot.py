@@ -1,6 +1,6 @@
 import pytest
 
-from fraylog_server.engine.automatic import suggest
+from fraylog_server.engine.referee.automatic import suggest
 from tests.rules.tft.scenes import action_of, person, scene
 from tests.support.fights import open_fight, play_smart, scenario_of
 

@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from fraylog_server.engine.preview import preview
+from fraylog_server.engine.referee.preview import preview
 from fraylog_server.engine.rolls import Rolled
 from fraylog_server.engine.values import Command
 from tests.rules.tft.scenes import action_of, person, scene

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from fraylog.v1 import table_service_pb2 as pb
 
-from ...engine.narration import Line, narrate
+from ...engine.log.narration import Line, narrate
+from ...engine.log.table_events import Noted
+from ...engine.log.timeline import jump_of
 from ...engine.ruleset import AnyRules
 from ...engine.table import SPECTATOR
-from ...engine.table_events import Noted
-from ...engine.timeline import jump_of
-from ...tables import disputes, transcripts
-from ...tables.disputes import Background
-from ...tables.log import Page
+from ...history import disputes, transcripts
+from ...history.disputes import Background
+from ...history.log import Page
 from ..wire import records
 
 

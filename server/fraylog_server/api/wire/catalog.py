@@ -4,10 +4,10 @@ from functools import cache
 
 from fraylog.v1 import host_service_pb2 as pb
 
-from ...cases.scenario import samples
 from ...engine.offers import Option
 from ...engine.ruleset import AnyRules
 from ...rules import RULE_SETS, rule_set
+from ...scenarios.scenario import samples
 from . import commands, records, views
 
 

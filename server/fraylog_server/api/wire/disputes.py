@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from fraylog.v1 import table_service_pb2 as pb
 
-from ...engine.findings import Finding
+from ...engine.review.findings import Finding
+from ...engine.review.whatif import WhatIf
 from ...engine.ruleset import AnyRules
-from ...engine.whatif import WhatIf
-from ...tables.verifying import Verdict
+from ...history.verifying import Verdict
 from . import commands
 from .records import lines
 from .views import view

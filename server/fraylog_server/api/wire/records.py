@@ -5,16 +5,16 @@ from functools import lru_cache
 
 from fraylog.v1 import record_pb2 as pb
 
-from ...engine.narration import Line, modifier_text, narrate
+from ...engine.log.narration import Line, modifier_text, narrate
+from ...engine.log.table_events import Noted
+from ...engine.log.timeline import jump_of
 from ...engine.odds import Forecast
-from ...engine.preview import ruling_offers, seat_offers
+from ...engine.referee.preview import ruling_offers, seat_offers
 from ...engine.rolls import Roll
 from ...engine.rulebook import TABLE_BOOK
 from ...engine.ruleset import AnyRules
-from ...engine.table_events import Noted
-from ...engine.timeline import jump_of
-from ...tables.disputes import Background
-from ...tables.log import Page
+from ...history.disputes import Background
+from ...history.log import Page
 from . import commands, views
 from .joining import field
 

@@ -9,10 +9,10 @@ import msgspec
 from fraylog.v1 import command_pb2
 from fraylog.v1 import view_pb2 as pb
 
-from ...engine.automatic import deadline_ms
-from ...engine.decisions import Decision, offers, open_decisions, question_text
 from ...engine.drawing import Drawing, GroundItem, Link, Map, Token
 from ...engine.offers import Offer
+from ...engine.referee.automatic import deadline_ms
+from ...engine.referee.decisions import Decision, offers, open_decisions, question_text
 from ...engine.ruleset import AnyRules
 from ...engine.table import Seating, Table
 from ...engine.values import Board, Command, Figure, Id

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...engine.rolls import Modifier, Roll, present
 from ...engine.values import Frozen, RuleId
-from .state import Board, Figure
+from .board import Board, Figure
 
 STANDARD_THRESHOLD = 6
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from .scenario import figure_fault, hold_fault
-from .state import Board, Figure
+from .board import Board, Figure
+from .setup.scenario import figure_fault, hold_fault
 
 
 def broken_invariants(before: Board, after: Board) -> Iterator[str]:

@@ -6,8 +6,8 @@ from typing import TypeAlias
 from ...engine.play import Play
 from ...engine.rolls import Roll, Rolled
 from ...engine.values import Command, Id
+from .board import Board
 from .events.combat import LuckSpent
-from .state import Board
 
 DECLINE = Command("decline")
 BEST_FACE, WORST_FACE = 6, 1

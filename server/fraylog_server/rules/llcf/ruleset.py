@@ -5,17 +5,21 @@ from typing import Any
 from ...engine.drawing import Map
 from ...engine.ruleset import RuleSet
 from ...engine.values import Id
-from . import bot, invariants, narration, picture, questions, scenario, turns
-from .attack import Attack, Hurl
-from .blows import defense
-from .editing import EditFigure
+from . import bot, invariants
+from . import turn as turns
+from .board import Board
+from .combat.attack import Attack, Hurl
+from .combat.blows import defense
+from .combat.equipment import PickUp, Ready
+from .combat.maneuvers import Disarm, Shove, Trip
 from .events import EVENTS
-from .grapple import Grapple, Release
-from .items import PickUp, Ready
-from .maneuvers import Disarm, Shove, Trip
-from .movement import Move, Stand
-from .rulings import AddFigure, CallCheck, EndHold, Place, RemoveFigure, SetHold, SetOption
-from .state import Board
+from .gm.editing import EditFigure
+from .gm.rulings import AddFigure, CallCheck, EndHold, Place, RemoveFigure, SetHold, SetOption
+from .grappling.grapple import Grapple, Release
+from .movement.move import Move, Stand
+from .setup import scenario
+from .show import drawing as picture
+from .show import narration, questions
 
 
 class Llcf(RuleSet[Board]):

@@ -3,15 +3,15 @@
 from ...engine.play import Play
 from ...engine.rolls import Roll
 from ...engine.values import Id
+from .actions import has_action, restriction
 from .board import Board, Figure
-from .deeds import has_action, restriction
-from .events.turns import TieRolled
-from .hitting import FACING_BONUS, HTH_BONUS
-from .melee import usable_pole
-from .ranged import has_second_shot
+from .combat.hitting import FACING_BONUS, HTH_BONUS
+from .combat.melee import usable_pole
+from .combat.ranged import has_second_shot
+from .combat.weapons import melee_means, weapon_of
+from .events.turn import TieRolled
 from .space import aspect, foes_in, gap, in_hth
 from .stats import adj_dx
-from .weapons import melee_means, weapon_of
 
 _POLE_IN_A_CHARGE, _ORDINARY, _SECOND_ARROW = 2, 1, 0
 

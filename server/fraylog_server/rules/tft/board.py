@@ -5,8 +5,8 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 
 from ...engine.values import Cell, Frozen, Id
+from ...kit.hexes import Facing, placed
 from .catalog import Catalog, GripsWith, Shape
-from .hexes import Facing, placed
 
 Posture: TypeAlias = Literal["standing", "kneeling", "prone"]
 Status: TypeAlias = Literal["active", "helpless", "unconscious", "dead"]

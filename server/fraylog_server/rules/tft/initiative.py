@@ -5,9 +5,9 @@ from typing import ClassVar, Self
 from ...engine.play import Play
 from ...engine.rolls import Roll
 from ...engine.values import Id
+from .actions import INITIATIVE, Enumerated
 from .board import Board
-from .deeds import INITIATIVE, Enumerated
-from .events.turns import InitiativeWon, OrderSet
+from .events.turn import InitiativeWon, OrderSet
 
 
 def leaders(board: Board) -> dict[str, Id]:

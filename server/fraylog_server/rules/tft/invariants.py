@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from .board import Board, Figure
-from .holds import holds_by, holds_on, legs_held, within_grasp
-from .scenario import figure_fault
+from .grappling.holds import holds_by, holds_on, legs_held, within_grasp
+from .setup.scenario import figure_fault
 from .stats import adj_dx
 
 

@@ -10,24 +10,26 @@ from ...engine.offers import Prompt
 from ...engine.play import Play
 from ...engine.ruleset import NameOf, RuleSet
 from ...engine.values import Command, Event, Id
-from . import bot, drawing, invariants, narration, presets, questions, turn
-from .attacks import Attack, Hurl
+from . import bot, invariants, turn
+from .actions import Pass
 from .board import Board, Options
-from .deeds import Pass
-from .defense import Defend, Dodge
-from .editing import EditFigure
-from .equipment import PickUp, Ready
+from .combat.attacks import Attack, Hurl
+from .combat.defense import Defend, Dodge
+from .combat.equipment import PickUp, Ready
 from .events import EVENTS
-from .grapple import Grapple
-from .hold_contests import EFFECTS, Break, Develop, Finish, Release
-from .hth import Disengage, StepIn
+from .gm.editing import EditFigure
+from .gm.rulings import AddFigure, CallCheck, EndHold, Face, Place, RemoveFigure, SetHold, SetOption
+from .grappling.grapple import Grapple
+from .grappling.hold_contests import EFFECTS, Break, Develop, Finish, Release
+from .grappling.hth import Disengage, StepIn
+from .grappling.tackle import Tackle
 from .initiative import MoveFirst, MoveLast
-from .movement import Move, Stay
-from .posture import Kneel, LieDown, Stand
-from .retreat import Decline, ForceRetreat
-from .rulings import AddFigure, CallCheck, EndHold, Face, Place, RemoveFigure, SetHold, SetOption
-from .scenario import catalog_names, set_up
-from .tackle import Tackle
+from .movement.move import Move, Stay
+from .movement.posture import Kneel, LieDown, Stand
+from .movement.retreat import Decline, ForceRetreat
+from .setup import presets
+from .setup.scenario import catalog_names, set_up
+from .show import drawing, narration, questions
 
 
 class Tft(RuleSet[Board]):

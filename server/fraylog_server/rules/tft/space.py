@@ -6,8 +6,8 @@ from operator import attrgetter
 from typing import Literal, TypeAlias
 
 from ...engine.values import Cell
+from ...kit.hexes import distance, lines
 from .board import Board, Figure
-from .hexes import distance, lines
 from .memo import per
 
 Aspect: TypeAlias = Literal["front", "side", "rear"]

@@ -2,7 +2,7 @@
 
 from ...engine.rolls import Modifier
 from .board import Board, Figure
-from .holds import hobbled, hold_modifiers
+from .grappling.holds import hobbled, hold_modifiers
 
 ACROBATICS = "acrobatics"
 BRAWLING = "brawling"

@@ -4,15 +4,15 @@ from ...engine.offers import Prompt
 from ...engine.play import Play
 from ...engine.values import Command, Id
 from .acting_order import may_act, next_actor
+from .actions import ACTION, INITIATIVE, MOVEMENT, RETREAT
 from .board import Board
-from .deeds import ACTION, INITIATIVE, MOVEMENT, RETREAT
-from .defense import DECLINE
-from .events.turns import ActorCalled, PhaseBegan, SideCalled, TurnBegan
+from .combat.defense import DECLINE
+from .combat.injury import end_spent_shock, review
+from .combat.ranged import reload_crossbows
+from .events.turn import ActorCalled, PhaseBegan, SideCalled, TurnBegan
 from .initiative import leaders, moving_order, settle_initiative
-from .injury import end_spent_shock, review
-from .posture import rise
-from .ranged import reload_crossbows
-from .retreat import retreat_hexes
+from .movement.posture import rise
+from .movement.retreat import retreat_hexes
 
 MOVE_FIRST, STAY, PASS = Command("move-first"), Command("stay"), Command("pass")
 

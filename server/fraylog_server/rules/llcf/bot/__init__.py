@@ -3,9 +3,9 @@
 from ....engine.fight import Question
 from ....engine.offers import Prompt
 from ....engine.values import Command
-from ..state import Board
+from ..board import Board
+from .acting import take_turn
 from .answers import answer
-from .turn import take_turn
 
 
 def advise(board: Board, decision: Prompt | Question) -> Command:

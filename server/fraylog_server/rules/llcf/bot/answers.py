@@ -3,14 +3,14 @@
 from ....engine.fight import Question
 from ....engine.odds import chance
 from ....engine.values import Command
-from ..blows import Blow
-from ..grapple import COUNTER
-from ..grid import enemies_in_reach
+from ..board import Board, Figure
+from ..combat.blows import Blow
+from ..combat.opportunity import opportunity_blow
+from ..combat.reactions import DODGE, ways_out
+from ..grappling.grapple import COUNTER
 from ..luck import DECLINE, higher_total
-from ..opportunity import opportunity_blow
-from ..questions import answer_forecast
-from ..reactions import DODGE, ways_out
-from ..state import Board, Figure
+from ..show.questions import answer_forecast
+from ..space import enemies_in_reach
 from .worth import (
     LOST_WEAPON,
     MAIN_ACTION,

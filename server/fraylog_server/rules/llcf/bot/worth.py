@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from ....engine.odds import chance
 from ....engine.rolls import Modifier, Roll
-from ..blows import Blow, attack_roll
-from ..grid import enemies_in_reach
-from ..harm import harm_roll
-from ..state import Board, Figure
+from ..board import Board, Figure
+from ..combat.blows import Blow, attack_roll
+from ..combat.harm import harm_roll
+from ..space import enemies_in_reach
 
 MAIN_ACTION = 0.28
 LOST_WEAPON = 0.12

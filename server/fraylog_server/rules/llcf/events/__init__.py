@@ -1,7 +1,8 @@
 """The facts that a fight records. They are stored in logs, so they are only ever added to."""
 
 from ....engine.values import Event
-from . import combat, edits, turn
+from . import combat, turn
+from . import rulings as edits
 
 EVENTS = tuple(
     each

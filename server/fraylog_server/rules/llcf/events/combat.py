@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ....engine.values import Cell, Event, Id, RuleId
-from ..state import Board, Harm, Style
+from ..board import Board, Harm, Style
 
 
 class Provoked(Event, tag="provoked"):

@@ -1,7 +1,7 @@
 """Facts about turns, movement and items."""
 
 from ....engine.values import Cell, Event, Id, RuleId
-from ..state import Board, Lying, Slot, less
+from ..board import Board, Lying, Slot, less
 
 
 class InitiativeSettled(Event, tag="initiative-settled"):

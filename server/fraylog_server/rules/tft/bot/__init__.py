@@ -3,8 +3,8 @@
 from ....engine.fight import Question
 from ....engine.offers import Prompt
 from ....engine.values import Command
+from ..actions import ACTION, INITIATIVE, MOVEMENT
 from ..board import Board
-from ..deeds import ACTION, INITIATIVE, MOVEMENT
 from ..initiative import MoveLast
 from .acting import choose_action, choose_answer, choose_retreat
 from .moving import choose_move

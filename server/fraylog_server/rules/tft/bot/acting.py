@@ -6,19 +6,19 @@ from typing import TypeAlias
 from ....engine.actions import Action
 from ....engine.fight import Question
 from ....engine.values import GM, Command
-from ..attacks import Attack, Hurl
 from ..board import Board, Figure
 from ..catalog import BARE_HANDS
-from ..equipment import PickUp, Ready
-from ..hold_contests import Finish
-from ..hth import Disengage, StepIn
-from ..melee import melee_damage, melee_roll
-from ..placing import free_steps
-from ..posture import Stand
-from ..retreat import ForceRetreat, retreat_hexes
+from ..combat.attacks import Attack, Hurl
+from ..combat.equipment import PickUp, Ready
+from ..combat.melee import melee_damage, melee_roll
+from ..combat.weapons import damage_roll, hindrance, melee_means, ready_weapons
+from ..grappling.hold_contests import Finish
+from ..grappling.hth import Disengage, StepIn
+from ..grappling.tackle import STRIKE
+from ..movement.placing import free_steps
+from ..movement.posture import Stand
+from ..movement.retreat import ForceRetreat, retreat_hexes
 from ..space import foes_in, foes_within, gap, in_hth
-from ..tackle import STRIKE
-from ..weapons import damage_roll, hindrance, melee_means, ready_weapons
 from .worth import gain_by_closing, hits_on, mean_hits, odds, odds_of
 from .wrestling import wrestling
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from ....engine.actions import Action
 from ....engine.values import Cell
+from ....kit.hexes import FAN, distance, toward
 from ..board import Board, Figure
-from ..hexes import FAN, distance, toward
-from ..holds import in_a_hold
-from ..melee import usable_pole
-from ..movement import Move
-from ..paths import Stop, explore
-from ..placing import free_steps
-from ..routes import Walker
+from ..combat.melee import usable_pole
+from ..combat.weapons import hindrance, ready_weapons
+from ..grappling.holds import in_a_hold
+from ..movement.legality import Walker
+from ..movement.move import Move
+from ..movement.paths import Stop, explore
+from ..movement.placing import free_steps
 from ..space import foes_in, foes_of, gap, in_front, in_hth, nearest_cell, walled_off
-from ..weapons import hindrance, ready_weapons
 
 _MOST_STOPS = 4000
 

@@ -8,8 +8,8 @@ from ....engine.odds import Forecast, all_succeed, chance
 from ....engine.rolls import Roll
 from ..board import Board, Figure
 from ..checks import dx_check
+from ..combat.weapons import armor_stops, damage_roll, melee_means, shield_stops
 from ..space import gap
-from ..weapons import armor_stops, damage_roll, melee_means, shield_stops
 
 _MOST_DICE_COUNTED = 4
 

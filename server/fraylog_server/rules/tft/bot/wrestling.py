@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from ....engine.actions import Action
 from ..board import Board, Figure, Hold, Part
 from ..catalog import NOTHING
-from ..grapple import Grapple
-from ..hands import free_grips, index_in_arm
-from ..hold_contests import EFFECTS, Break, Develop, EffectName
-from ..hold_effects import choke_roll, wrench_roll
-from ..holds import HEAD_PENALTY, hold_penalty, holds_by, holds_on, size_penalty
-from ..injury import HELPLESS_BELOW
+from ..combat.hands import free_grips, index_in_arm
+from ..combat.injury import HELPLESS_BELOW
+from ..combat.weapons import ready_weapons
+from ..grappling.grapple import Grapple
+from ..grappling.hold_contests import EFFECTS, Break, Develop, EffectName
+from ..grappling.hold_effects import choke_roll, wrench_roll
+from ..grappling.holds import HEAD_PENALTY, hold_penalty, holds_by, holds_on, size_penalty
+from ..grappling.tackle import Tackle
 from ..space import aspect, foes_within, gap
 from ..stats import adj_dx
-from ..tackle import Tackle
-from ..weapons import ready_weapons
 from .worth import gain_by_closing, mean_hits, odds, threat
 
 _GOOD_BLOW = 2.0

@@ -1,7 +1,11 @@
 """Everything that can happen. Events are stored in logs: what `apply` does never changes."""
 
 from ....engine.values import Event
-from . import fighting, grappling, items, moving, ruling, turns
+from . import combat as fighting
+from . import grappling, items
+from . import movement as moving
+from . import rulings as ruling
+from . import turn as turns
 
 EVENTS: tuple[type[Event], ...] = tuple(
     kind

@@ -1,0 +1,1 @@
+"""Records: their bytes, their dice, folding them into a table, and telling them."""

@@ -1,0 +1,87 @@
+"""Dice that anyone can check and nobody without the secret can foresee.
+
+A table publishes the last hash of a SHA-256 chain. Each record that rolls discloses the link
+before, and its faces come from HMAC-SHA256 of that link over a counter.
+"""
+
+import hmac
+from collections.abc import Callable
+from hashlib import sha256
+
+from ..rolls import Die, Roll
+from ..values import Frozen
+
+ALGORITHM = "sha256-chain/hmac-sha256/1"
+CHAIN_LINKS = 1024
+_HASH_BYTES = 32
+_WORDS = 2**32
+
+
+class Anchor(Frozen):
+    """The published end of a chain of `links` links."""
+
+    algorithm: str
+    hash: bytes
+    links: int
+
+
+class Faces:
+    """The faces of one link, in order."""
+
+    def __init__(self, link: bytes) -> None:
+        # `hmac.digest` would give up Python's lock for each face, and wait to get it back.
+        self._keyed = hmac.new(link, digestmod="sha256")
+        self._counter = 0
+
+    def next(self, sides: int) -> int:
+        # Words past the last whole multiple of `sides` would favor the low faces.
+        while True:
+            block = self._keyed.copy()
+            block.update(self._counter.to_bytes(4, "big"))
+            self._counter += 1
+            word = int.from_bytes(block.digest()[:4], "big")
+            if word < _WORDS - _WORDS % sides:
+                return word % sides + 1
+
+
+class ChainDice:
+    """Dice from a table's next link, which is fetched only if something is rolled."""
+
+    def __init__(self, next_link: Callable[[], bytes]) -> None:
+        self._next_link = next_link
+        self._faces: Faces | None = None
+        self.link: bytes | None = None
+
+    def draw(self, roll: Roll) -> tuple[Die, ...]:
+        if self._faces is None:
+            self.link = self._next_link()
+            self._faces = Faces(self.link)
+        return tuple([Die(roll.sides, self._faces.next(roll.sides)) for _ in range(roll.count)])
+
+
+class Secret:
+    """A table's dice secret, from which each of its chains grows. It is never in the log."""
+
+    def __init__(self, key: bytes, links: int = CHAIN_LINKS) -> None:
+        self._key = key
+        self._links = links
+        self._built: tuple[int, bytes] = (-1, b"")
+
+    def anchor(self, generation: int) -> Anchor:
+        return Anchor(ALGORITHM, self.link(generation, self._links), self._links)
+
+    def link(self, generation: int, left: int) -> bytes:
+        """The link of that chain which, once disclosed, leaves `left` more."""
+        built, chain = self._built
+        if built != generation or len(chain) <= left * _HASH_BYTES:
+            hashes = [hmac.digest(self._key, generation.to_bytes(4, "big"), "sha256")]
+            for _ in range(left):
+                hashes.append(sha256(hashes[-1]).digest())
+            chain = b"".join(hashes)
+            self._built = (generation, chain)
+        return chain[left * _HASH_BYTES : (left + 1) * _HASH_BYTES]
+
+
+def practice_key(seed: int) -> bytes:
+    """The secret of a practice table, which anyone who knows the seed can work out."""
+    return sha256(f"fraylog practice {seed}".encode()).digest()

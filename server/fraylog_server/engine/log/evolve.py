@@ -1,0 +1,122 @@
+"""Folding records into a table's state. Nothing here consults a rule, so a replay never changes."""
+
+from typing import Any
+
+from ..fight import Asked, Began, Closed, Ended, FightOf, Tweaked, TweakUsed, evolve_fight
+from ..refusal import Reason, Refusal
+from ..table import ChainPosition, Pace, Seating, Table, TableOf
+from ..values import Event
+from .editions import edition_in, under_edition
+from .records import Body
+from .table_events import (
+    Assigned,
+    EditionSet,
+    Failed,
+    Forked,
+    Noted,
+    Opened,
+    OrderGiven,
+    Rewound,
+    Ruled,
+    SeatSet,
+    TimeLimitSet,
+)
+
+_SEATING_EVENTS = frozenset({SeatSet, Assigned, OrderGiven, TimeLimitSet})
+_TABLE_EVENTS = _SEATING_EVENTS | {Opened, Forked, Rewound, Ruled, Noted, EditionSet, Failed}
+_NOT_JUST_THE_BOARD = _TABLE_EVENTS | {Began, Asked, Closed, Tweaked, TweakUsed, Ended}
+
+
+def fold(table: Table | None, body: Body) -> Table:
+    """The table after one more record; `table` is None before record 0."""
+    try:
+        return _fold(table or opening(body), body)
+    except (LookupError, ValueError, TypeError, AttributeError, ArithmeticError) as error:
+        message = f"Record {body.seq} does not fit the fight before it."
+        raise Refusal("", message, Reason.DAMAGED) from error
+
+
+def opening(body: Body) -> Table:
+    """The table that record 0 starts from."""
+    opened = body.events[0] if body.events else None
+    if not isinstance(opened, Opened):
+        raise Refusal("", "Record 0 does not open a fight.", Reason.DAMAGED)
+    edition = edition_in(body.command.args)
+    fight = under_edition(FightOf(opened.board), edition)
+    return TableOf(-1, opened.identity, fight, opened.seating, first_chain(body), Pace(), edition)
+
+
+def first_chain(body: Body) -> ChainPosition:
+    """The dice chain that record 0 anchors."""
+    if body.anchor is None:
+        raise Refusal("", "Record 0 anchors no dice.", Reason.DAMAGED)
+    return ChainPosition(body.anchor.hash, body.anchor.links, 0)
+
+
+def _fold(table: Table, body: Body) -> Table:
+    fight = table.fight
+    if fight.paused is None and _NOT_JUST_THE_BOARD.isdisjoint(map(type, body.events)):
+        # Most records are whole actions, and this path sets the speed of a replay.
+        board = fight.board
+        for event in body.events:
+            board = event.apply(board)
+        fight = FightOf(board, None, fight.tweaks, fight.ended)
+    else:
+        for event in body.events:
+            table = evolve(table, event)
+        fight = table.fight
+    chain, pace = chain_after(table.chain, body, first=table.seq < 0), _pace(table, body)
+    return TableOf(table.seq + 1, table.identity, fight, table.seating, chain, pace, table.edition)
+
+
+def evolve(table: Table, event: Event) -> Table:
+    """The table after one event."""
+    if type(event) not in _TABLE_EVENTS:
+        return table.but(fight=evolve_fight(table.fight, event))
+    if isinstance(event, Rewound):
+        return table.but(fight=under_edition(event.fight, table.edition))
+    if isinstance(event, EditionSet):
+        return table.but(fight=under_edition(table.fight, event.edition), edition=event.edition)
+    if isinstance(event, Forked):
+        identity = table.identity.but(table_id=event.table_id, practice=event.practice)
+        return table.but(identity=identity)
+    return table.but(seating=_reseat(table.seating, event))
+
+
+def _reseat(seating: Seating, event: Event) -> Seating:
+    match event:
+        case SeatSet():
+            return seating.but(seats={**seating.seats, event.name: event.seat})
+        case Assigned():
+            return seating.but(assigned={**seating.assigned, event.figure: event.seat})
+        case OrderGiven():
+            orders = {**seating.orders.get(event.figure, {}), event.topic: event.order}
+            return seating.but(orders={**seating.orders, event.figure: orders})
+        case TimeLimitSet():
+            return seating.but(time_limit_seconds=event.seconds)
+    return seating
+
+
+def chain_after(chain: ChainPosition, body: Body, *, first: bool) -> ChainPosition:
+    if body.anchor and not first:
+        return ChainPosition(body.anchor.hash, body.anchor.links, chain.generation + 1)
+    if body.link is not None:
+        return ChainPosition(body.link, chain.left - 1, chain.generation)
+    return chain
+
+
+def _pace(table: Table, body: Body) -> Pace:
+    pace, request, seq = table.pace, body.command, table.seq + 1
+    by_person = request.origin == "person"
+    person_turn = table.fight.board.turn if by_person else pace.person_turn
+    if request.decision:
+        acted = {**pace.acted, request.decision.rsplit("/", 3)[0]: seq}
+        undo_seat = request.seat if by_person and body.link is None and not body.dice else None
+        return Pace(pace.epoch, seq, acted, undo_seat, body.time_ms, person_turn)
+    kinds: set[Any] = set(map(type, body.events))
+    if kinds & {Opened, Rewound, Forked}:
+        return Pace(seq, seq, {}, None, body.time_ms, person_turn)
+    if kinds & {Ruled, Failed}:
+        return Pace(pace.epoch, seq, pace.acted, None, body.time_ms, person_turn)
+    since = body.time_ms if TimeLimitSet in kinds else pace.waiting_since_ms
+    return pace.but(waiting_since_ms=since, person_turn=person_turn)

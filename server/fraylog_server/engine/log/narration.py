@@ -1,0 +1,220 @@
+"""Records in plain words. The wording is made when it is read, and is never stored."""
+
+from ..fight import DICE, STALLED, Answered, Asked, Closed, Ended, Tweaked
+from ..rolls import MAIN_ROLL, Modifier, Roll, RollChanged, Rolled, Tweak
+from ..rulebook import TABLE_BOOK
+from ..ruleset import AnyRules, NameOf
+from ..table import BOT, Table
+from ..values import GM, Event, Frozen, RuleId
+from .records import ENGINE_EVENTS, Body
+from .table_events import (
+    Assigned,
+    EditionSet,
+    Failed,
+    Forked,
+    Noted,
+    Opened,
+    OrderGiven,
+    Rewound,
+    Ruled,
+    SeatSet,
+    TimeLimitSet,
+)
+
+_ORIGINS = {"timeout": "Time ran out, so the default answer is given."}
+_OWN_EVENT_RULES: dict[type, RuleId] = {
+    Ruled: "gm.ruling",
+    Tweaked: "gm.modifier",
+    OrderGiven: "table.orders",
+    TimeLimitSet: "table.time-limit",
+    EditionSet: "table.edition",
+}
+
+
+class Line(Frozen):
+    """One sentence. `kind` is its event's name; `sources` says where a roll's faces came from."""
+
+    kind: str
+    text: str
+    rule: RuleId = ""
+    rolled: Rolled | None = None
+    sources: tuple[str, ...] = ()
+
+
+def narrate(rules: AnyRules, before: Table | None, after: Table, body: Body) -> list[Line]:
+    """The lines of one record, given the table before and after it."""
+    name = _namer(before, after)
+    lines: list[Line] = []
+    if body.command.origin in _ORIGINS:
+        lines.append(Line("timeout", _ORIGINS[body.command.origin], "table.time-limit"))
+    sources = iter([die.source for die in body.dice])
+    for event in body.events:
+        if isinstance(event, Rolled):
+            drawn = tuple([next(sources, "chain") for _ in event.faces])
+            _add_roll(rules, lines, event, drawn, name)
+        elif text := _sentence(rules, event, body, name):
+            rule = getattr(event, "rule", "") or _own_rule(event)
+            lines.append(Line(str(event.__struct_config__.tag), text, rule))
+    return [line.but(text=line.text[:-1] + ".") if _leads_on(line) else line for line in lines]
+
+
+def modifier_text(rules: AnyRules, modifier: Modifier) -> str:
+    """A modifier's phrase, without its number: "from the side"."""
+    phrase = rules.book.phrase(modifier) or TABLE_BOOK.phrase(modifier)
+    return phrase or modifier.why or modifier.rule
+
+
+def roll_name(rules: AnyRules, rule: RuleId, nth: int = 1) -> str:
+    """A kind of roll, to follow "Ada's": "roll to hit", or "roll to miss (number 2)"."""
+    words = rules.book.rolls.get(rule) or f'under "{_rule_title(rules, rule)}"'
+    return f"roll {words}" + (f" (number {nth})" if nth > 1 else "")
+
+
+def _rule_title(rules: AnyRules, rule: RuleId) -> str:
+    return rules.rule_index[rule].title if rule in rules.rule_index else rule
+
+
+def needs_text(rules: AnyRules, roll: Roll) -> str:
+    """The number needed and how it came about: "needs 9: 12, -4 from the side"."""
+    terms = _terms(rules, roll, "needs")
+    return f"needs {roll.needs}: {roll.base}, {terms}" if terms else f"needs {roll.needs}"
+
+
+def _terms(rules: AnyRules, roll: Roll, on: str) -> str:
+    return ", ".join(
+        [f"{each.value:+} {modifier_text(rules, each)}" for each in roll.modifiers if each.on == on]
+    )
+
+
+def _namer(before: Table | None, after: Table) -> NameOf:
+    def name(figure: str) -> str:
+        found = after.fight.board.figures.get(figure)
+        found = found or (before and before.fight.board.figures.get(figure))
+        return found.name if found else "The GM" if figure == GM else figure
+
+    return name
+
+
+def _leads_on(line: Line) -> bool:
+    return line.text.endswith(":") and line.kind not in ("noted", "ruled", "rewound", "opened")
+
+
+def _add_roll(
+    rules: AnyRules, lines: list[Line], rolled: Rolled, sources: tuple[str, ...], name: NameOf
+) -> None:
+    subject = name(rolled.roll.figure)
+    if lines and _leads_on(lines[-1]) and lines[-1].text.startswith(f"{subject} "):
+        subject = lines.pop().text
+    marks = [source for source in dict.fromkeys(sources) if source != "chain"]
+    mark = f" [{' and '.join(marks)} dice]" if marks else ""
+    text = f"{subject} {_roll_text(rules, rolled)}{mark}."
+    lines.append(Line("rolled", text, rolled.roll.rule, rolled, sources))
+
+
+def _roll_text(rules: AnyRules, rolled: Rolled) -> str:
+    roll = rolled.roll
+    text = f"rolls {rolled.total} {rules.book.rolls.get(roll.rule, '')}".rstrip()
+    edges = [
+        f"{'advantage' if each.value > 0 else 'disadvantage'}: {modifier_text(rules, each)}"
+        for each in roll.modifiers
+        if each.on == "dice"
+    ]
+    terms = _terms(rules, roll, "total")
+    if terms or edges:
+        kept = str(roll.kept(rolled.faces))
+        if roll.edge:
+            which = "higher" if roll.edge > 0 else "lower"
+            kept = f"the {which} of {' and '.join(map(str, rolled.faces))}"
+        text += f" ({'; '.join([f'{kept}, {terms}' if terms else kept, *edges])})"
+    return text if rolled.needs is None else f"{text}, {needs_text(rules, roll)}"
+
+
+def _own_rule(event: Event) -> RuleId:
+    if isinstance(event, Rewound):
+        return "gm.rewind" if event.why else "table.take-back"
+    return _OWN_EVENT_RULES.get(type(event), "")
+
+
+def _sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> str | None:
+    if type(event) not in ENGINE_EVENTS:
+        return rules.narrate(event, name)
+    return _fight_sentence(rules, event, body, name) or _table_sentence(rules, event, body, name)
+
+
+def _fight_sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> str | None:
+    match event:
+        case RollChanged():
+            whose = "their own" if event.by == event.figure else f"{name(event.figure)}'s"
+            return (
+                f"{name(event.by)} uses {_rule_title(rules, event.rule)} to set {whose} die "
+                f"to {event.face}, for a total of {event.total}."
+            )
+        case Answered() if event.kind != DICE and body.command.origin == "order":
+            return f"{name(event.owner)} follows a standing order: {event.answer.kind}."
+        case Answered() if event.answer.kind == "decline":
+            return f"{name(event.owner)} {rules.book.declines.get(event.kind, 'does not react')}."
+        case Asked() if event.question.kind == STALLED:
+            return "The rules changed while this action waited. The GM must cancel it or rewind."
+        case Closed(how="cancelled"):
+            return "The rest of the waiting action is cancelled."
+        case Tweaked():
+            return _tweak_sentence(rules, event.tweak, name)
+        case Ended(winner=None):
+            return "The fight ends in a draw."
+        case Ended():
+            return f"The fight is over: the {event.winner} side wins."
+    return None
+
+
+def _tweak_sentence(rules: AnyRules, tweak: Tweak, name: NameOf) -> str:
+    any_check = tweak.rule in ("", MAIN_ROLL)
+    kind = "check" if any_check else roll_name(rules, tweak.rule, tweak.nth)
+    roll = f"{name(tweak.figure)}'s next {kind}"
+    if not tweak.drop:
+        return f"{roll} is at {tweak.value:+}."
+    if tweak.which is None:
+        return f'{roll} leaves out every modifier for "{_rule_title(rules, tweak.drop)}".'
+    amount = "" if tweak.amount is None else f"{tweak.amount:+} "
+    phrase = modifier_text(rules, Modifier(tweak.drop, 0, tweak.which))
+    return f'{roll} leaves out the modifier "{amount}{phrase}".'
+
+
+def _table_sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> str | None:
+    seat = "The GM" if body.command.seat == GM else body.command.seat
+    match event:
+        case Opened():
+            practice = " This is a practice table." if event.identity.practice else ""
+            return f'The table opens: "{event.identity.title}".{practice}'
+        case Forked():
+            return f"The fight goes on at a new table, copied from {event.parent}, with new dice."
+        case Rewound(why=""):
+            return f"{seat} takes back record {event.to + 1}."
+        case Rewound():
+            return f'The GM rewinds to just after record {event.to}: "{event.why}"'
+        case Ruled():
+            return f'The GM rules: "{event.why}"'
+        case Noted():
+            verb = "objects to" if event.objection else "notes on"
+            return f'{seat} {verb} record {event.on}: "{event.text}"'
+        case SeatSet():
+            dice = ", rolling real dice" if event.seat.hand_dice else ""
+            player = "the bot" if event.seat.bot else "a person"
+            return f"Seat {event.name} is played by {player}{dice}."
+        case Assigned():
+            keeper = {BOT: "the bot", GM: "the GM"}.get(event.seat, f"seat {event.seat}")
+            return f"{name(event.figure)} is handed to {keeper}."
+        case OrderGiven():
+            topic = rules.order_topics.get(event.topic, event.topic)
+            return f"Standing order for {name(event.figure)}. {topic}: {event.order}."
+        case TimeLimitSet(seconds=0):
+            return "There is no time limit now."
+        case TimeLimitSet():
+            return f"Each decision now has {event.seconds} seconds."
+        case EditionSet(edition=edition):
+            return (
+                f"The table moves to edition {edition.rules} of its rule set, "
+                f"and edition {edition.table} of the table's rules."
+            )
+        case Failed():
+            return "The action failed through a fault in the server, and its roll is thrown away."
+    return None

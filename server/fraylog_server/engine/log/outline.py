@@ -1,0 +1,69 @@
+"""Reading a record with no rule set, as far as checking its order and its dice needs."""
+
+import msgspec
+
+from ..rolls import Die, Roll
+from ..values import Event
+from .dice import Anchor
+from .records import Body, BodyOf, Request
+from .table_events import Failed, Forked
+
+_DECODING_FAULTS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+
+class _Command(msgspec.Struct):
+    id: str
+    seat: str
+    kind: str
+
+
+class _Body(msgspec.Struct):
+    seq: int
+    command: _Command
+    events: list[msgspec.Raw]
+    dice: tuple[Die, ...] = ()
+    link: bytes | None = None
+    links_left: int | None = None
+    anchor: Anchor | None = None
+
+
+class _Tagged(msgspec.Struct):
+    event: str
+
+
+class _Roll(msgspec.Struct):
+    sides: int = 6
+
+
+class _Rolled(msgspec.Struct):
+    roll: _Roll
+    faces: tuple[int, ...]
+
+
+def outline(data: bytes) -> Body | None:
+    """A body with only its command's name, its dice, and the events that bear on them.
+
+    None if even those cannot be read.
+    """
+    try:
+        body = msgspec.msgpack.decode(data, type=_Body)
+        events = tuple([event for event in map(_event, body.events) if event])
+    except _DECODING_FAULTS:
+        return None
+    request = Request(body.command.id, body.command.seat, body.command.kind)
+    return BodyOf(
+        body.seq, 0, "", request, events, body.dice, body.link, body.links_left, body.anchor
+    )
+
+
+def _event(data: msgspec.Raw) -> Event | None:
+    match msgspec.msgpack.decode(data, type=_Tagged).event:
+        case "rolled":
+            rolled = msgspec.msgpack.decode(data, type=_Rolled)
+            roll = Roll("", "", "amount", len(rolled.faces), sides=rolled.roll.sides)
+            return roll.outcome(rolled.faces)
+        case "failed":
+            return Failed()
+        case "forked":
+            return Forked("", "", b"")
+    return None

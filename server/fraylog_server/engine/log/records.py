@@ -1,0 +1,196 @@
+"""A record's body, and its bytes."""
+
+import json
+from functools import cache
+from hashlib import sha256
+from typing import Any, Generic, Literal, TypeAlias, Union
+
+import msgspec
+
+from ..fight import FIGHT_EVENTS, E, Fight
+from ..refusal import Reason, Refusal
+from ..rolls import Die
+from ..ruleset import AnyRules
+from ..table import Table, TableOf
+from ..values import Command, Frozen, Value
+from .dice import Anchor
+from .table_events import (
+    FORMAT,
+    Assigned,
+    EditionSet,
+    Failed,
+    Forked,
+    Noted,
+    Opened,
+    OrderGiven,
+    Rewound,
+    Ruled,
+    SeatSet,
+    TimeLimitSet,
+)
+
+Origin: TypeAlias = Literal["person", "bot", "order", "timeout", "server"]
+
+
+class Request(Frozen):
+    """A command as it was given: by whom, under what id, and in answer to which decision."""
+
+    id: str
+    seat: str
+    kind: str
+    args: dict[str, Value] = {}
+    decision: str = ""
+    origin: Origin = "person"
+
+    @property
+    def command(self) -> Command:
+        return Command(self.kind, self.args)
+
+
+class BodyOf(Frozen, Generic[E]):
+    """One accepted command and all that came of it.
+
+    `link` is the chain link that this record discloses, leaving `links_left`. `anchor` starts a new
+    chain: before the link in record 0, and after it in any other.
+    """
+
+    seq: int
+    time_ms: int
+    rules_version: str
+    command: Request
+    events: tuple[E, ...]
+    dice: tuple[Die, ...] = ()
+    link: bytes | None = None
+    links_left: int | None = None
+    anchor: Anchor | None = None
+
+
+Body: TypeAlias = BodyOf[Any]
+
+encode = msgspec.msgpack.Encoder().encode
+
+
+class Codec:
+    """Decodes one rule set's records and snapshots."""
+
+    def __init__(self, rules: AnyRules) -> None:
+        # The types are built at run time, from the rule set's own.
+        union: Any = Union
+        in_fight = union[(*FIGHT_EVENTS, *rules.events)]
+        board = rules.board_type
+        any_event = union[
+            (in_fight, _of(Opened, board), _of(Rewound, board, in_fight), *_PLAIN_TABLE_EVENTS)
+        ]
+        self.body_type = _of(BodyOf, any_event)
+        self._body = msgspec.msgpack.Decoder(self.body_type)
+        self._table = msgspec.msgpack.Decoder(_of(TableOf, board, in_fight))
+
+    def body(self, seq: int, data: bytes) -> Body:
+        try:
+            body: Body = self._body.decode(data)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise _unreadable(seq, error) from None
+        return body
+
+    def snapshot(self, data: bytes) -> Table | None:
+        """A table saved with `encode`, or None if this release cannot read it."""
+        try:
+            table: Table = self._table.decode(data)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            return None
+        return table
+
+
+_PLAIN_TABLE_EVENTS = (
+    Forked,
+    Ruled,
+    Noted,
+    SeatSet,
+    Assigned,
+    OrderGiven,
+    TimeLimitSet,
+    EditionSet,
+    Failed,
+)
+ENGINE_EVENTS = frozenset({*FIGHT_EVENTS, *_PLAIN_TABLE_EVENTS, Opened, Rewound})
+
+
+def _of(generic: Any, *parameters: Any) -> Any:
+    return generic[parameters]
+
+
+@cache
+def codec(rules: AnyRules) -> Codec:
+    return Codec(rules)
+
+
+class _RulesNamed(msgspec.Struct):
+    rules: str
+
+
+class _Format(msgspec.Struct):
+    format: int
+
+
+class _Opening(msgspec.Struct):
+    identity: _RulesNamed
+
+
+class _FirstRecord(msgspec.Struct):
+    events: list[msgspec.Raw]
+
+
+def rules_name(first_body: bytes) -> str:
+    """The rule set that a log's first record names."""
+    try:
+        first = msgspec.msgpack.decode(first_body, type=_FirstRecord).events[0]
+        if (number := msgspec.msgpack.decode(first, type=_Format).format) != FORMAT:
+            message = f"This fight is in format {number}: it needs a newer Fraylog."
+            raise Refusal("", message, Reason.TOO_NEW)
+        return msgspec.msgpack.decode(first, type=_Opening).identity.rules
+    except (msgspec.DecodeError, UnicodeDecodeError, IndexError, RecursionError):
+        raise Refusal("", "Record 0 does not open a fight.", Reason.DAMAGED) from None
+
+
+def _unreadable(seq: int, error: Exception) -> Refusal:
+    problem = str(error)[:200]
+    if "unknown field" in problem or (problem.startswith("Invalid value") and ".event`" in problem):
+        message = f"Record {seq} needs a newer Fraylog: {problem}"
+        return Refusal("", message, Reason.TOO_NEW)
+    return Refusal("", f"Record {seq} cannot be read: {problem}", Reason.DAMAGED)
+
+
+def plain(value: Any) -> Any:
+    """Structs as dicts and lists, without the fields that equal their defaults."""
+    if isinstance(value, msgspec.Struct):
+        config = value.__struct_config__
+        fields = {config.tag_field: config.tag} if config.tag is not None else {}
+        for name, key, default in _fields(type(value)):
+            if (item := getattr(value, name)) != default:
+                fields[key] = plain(item)
+        return fields
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [plain(item) for item in value]
+    return value.hex() if isinstance(value, bytes) else value
+
+
+@cache
+def _fields(kind: type[msgspec.Struct]) -> list[tuple[str, str, Any]]:
+    return [
+        (
+            field.name,
+            field.encode_name,
+            field.default
+            if field.default_factory is msgspec.NODEFAULT
+            else field.default_factory(),
+        )
+        for field in msgspec.structs.fields(kind)
+    ]
+
+
+def digest(fight: Fight) -> str:
+    """A hash of the fight alone, which later releases keep even as they add fields."""
+    canonical = json.dumps(plain(fight), sort_keys=True, separators=(",", ":"))
+    return sha256(canonical.encode()).hexdigest()

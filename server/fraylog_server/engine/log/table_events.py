@@ -1,0 +1,78 @@
+"""Events about the table rather than within the fight."""
+
+from typing import Generic
+
+from ..fight import E, FightOf, S
+from ..table import Edition, Identity, Order, Seat, Seating
+from ..values import Event, Id
+
+FORMAT = 1
+
+
+class Opened(Event, Generic[S], tag="opened"):
+    """The first event. `board` is the whole scenario, with its options and all its gear."""
+
+    format: int
+    identity: Identity
+    seating: Seating
+    board: S
+
+
+class Forked(Event, tag="forked"):
+    """The records so far were copied from `parent`, whose head was then `parent_head`."""
+
+    table_id: str
+    parent: str
+    parent_head: bytes
+    practice: bool = False
+
+
+class Rewound(Event, Generic[S, E], tag="rewound"):
+    """The fight is as it was after record `to`.
+
+    The state rides along, so that every record folds from the one before it; the audit checks it.
+    """
+
+    to: int
+    fight: FightOf[S, E]
+    why: str = ""
+
+
+class Ruled(Event, tag="ruled"):
+    """The events that follow are the GM's ruling."""
+
+    why: str
+
+
+class Noted(Event, tag="noted"):
+    on: int
+    text: str
+    objection: bool = False
+
+
+class SeatSet(Event, tag="seat-set"):
+    name: str
+    seat: Seat
+
+
+class Assigned(Event, tag="assigned"):
+    figure: Id
+    seat: str
+
+
+class OrderGiven(Event, tag="order-given"):
+    figure: Id
+    topic: str
+    order: Order
+
+
+class TimeLimitSet(Event, tag="time-limit-set"):
+    seconds: int
+
+
+class EditionSet(Event, tag="edition-set"):
+    edition: Edition
+
+
+class Failed(Event, tag="failed"):
+    """A fault in the rules stopped the command after it drew dice. Its link is used up."""

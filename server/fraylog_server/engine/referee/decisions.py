@@ -1,0 +1,137 @@
+"""Whatever waits on a person, with its id and its offers."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any, cast
+
+from ..fight import DICE, STALLED, Question
+from ..names import fold_name
+from ..offers import Blank, Offer, Prompt
+from ..play import ENTER_FACES, SERVER_ROLLS
+from ..refusal import Reason, Refusal
+from ..ruleset import AnyRules
+from ..table import Table
+from ..values import GM, Command, Frozen, Id
+
+
+class Decision(Frozen):
+    """Its id lasts until its owner acts, the turn ends or the fight is rewound."""
+
+    id: str
+    source: Prompt | Question
+
+    @property
+    def owner(self) -> Id:
+        return self.source.owner
+
+    @property
+    def default(self) -> Command:
+        source = self.source
+        return source.default if isinstance(source, Prompt) else source.options[0]
+
+
+def open_decisions(rules: AnyRules, table: Table) -> list[Decision]:
+    return list(_open(rules, table))
+
+
+def _open(rules: AnyRules, table: Table) -> Iterable[Decision]:
+    if table.fight.ended:
+        return ()
+    if question := table.fight.question:
+        return (_decision(table, question, table.pace.changed),)
+    return map(partial(_prompted, table), rules.prompts(table.fight.board))
+
+
+def find_decision(rules: AnyRules, table: Table, decision_id: str) -> Decision:
+    """The open decision with that id, or a refusal that says why it is not open."""
+    for decision in _open(rules, table):
+        if decision.id == decision_id:
+            return decision
+    if table.fight.ended:
+        raise Refusal("table.decision", "The fight is over.", Reason.STALE)
+    paused = table.fight.paused
+    if paused and paused.question:
+        set_aside = [_prompted(table, prompt).id for prompt in rules.prompts(paused.board)]
+        if decision_id in set_aside:
+            message = f"{name_of(table, paused.question.owner)} must answer a question first."
+            raise Refusal("table.decision", message, Reason.WAITING)
+    message = "That decision is no longer open: the fight has moved on."
+    raise Refusal("table.decision", message, Reason.STALE)
+
+
+def _prompted(table: Table, prompt: Prompt) -> Decision:
+    return _decision(table, prompt, table.pace.acted.get(prompt.owner, table.pace.epoch))
+
+
+def _decision(table: Table, source: Prompt | Question, since: int) -> Decision:
+    return Decision(f"{source.owner}/{source.kind}/{table.fight.board.turn}/{since}", source)
+
+
+def name_of(table: Table, owner: Id) -> str:
+    figure = table.fight.board.figures.get(owner)
+    return figure.name if figure else "The GM" if owner == GM else owner
+
+
+def question_text(rules: AnyRules, table: Table, decision: Decision) -> str:
+    source = decision.source
+    if source.kind == STALLED:
+        return "The rules changed while this action waited. Cancel the rest of it, or rewind."
+    if isinstance(source, Question) and source.kind == DICE:
+        rule = rules.rule_index.get(str(source.about["rule"]))
+        dice = f"{source.about['dice']}d{source.about['sides']}"
+        return f"Roll {dice} for {name_of(table, source.owner)}" + (
+            f": {rule.title}." if rule else "."
+        )
+    return rules.question_text(table.fight.board, source)
+
+
+def offers(rules: AnyRules, table: Table, decision: Decision) -> Iterator[Offer]:
+    board, source = table.fight.board, decision.source
+    if isinstance(source, Prompt):
+        for action in rules.actions_by_prompt[source.kind]:
+            yield from action.offers(board, source.owner)
+    elif source.kind == DICE:
+        yield Offer("Enter my dice", ENTER_FACES, (faces_blank(source),))
+        yield Offer("Roll for me", SERVER_ROLLS)
+    elif source.kind == STALLED:
+        yield Offer("Cancel the rest of the action", source.options[0])
+    else:
+        for answer in source.options:
+            yield Offer(rules.answer_label(board, source, answer), answer)
+
+
+def faces_blank(question: Question) -> Blank:
+    about = cast(Mapping[str, int], question.about)
+    return Blank("faces", "Faces", "faces", minimum=1, maximum=about["sides"], count=about["dice"])
+
+
+def match_answer(question: Question, command: Command) -> Command | None:
+    """The first option that agrees with `command` as far as it goes."""
+    kind = fold_name(command.kind)
+    if question.kind == DICE and kind == ENTER_FACES.kind:
+        return _entered_faces(question, command)
+    for option in question.options:
+        if fold_name(option.kind) == kind and all(
+            _alike(value, option.args.get(fold_name(key))) for key, value in command.args.items()
+        ):
+            return option
+    return None
+
+
+def _alike(given: Any, offered: Any) -> bool:
+    if isinstance(given, str) and isinstance(offered, str):
+        return fold_name(given) == fold_name(offered)
+    return bool(given == offered)
+
+
+def _entered_faces(question: Question, command: Command) -> Command:
+    blank, faces = faces_blank(question), command.args.get("faces")
+    legal = range(1, cast(int, blank.maximum) + 1)
+    if (
+        not isinstance(faces, tuple)
+        or len(faces) != blank.count
+        or not all(type(face) is int and face in legal for face in faces)
+    ):
+        message = f"Enter {blank.count} faces, each from 1 to {blank.maximum}."
+        raise Refusal("table.hand-dice", message)
+    return Command(ENTER_FACES.kind, {"faces": faces})

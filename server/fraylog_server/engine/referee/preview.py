@@ -1,0 +1,123 @@
+"""Looking at a command before giving it. Nothing here rolls."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..actions import Action, Form
+from ..fight import DICE, STALLED, Question
+from ..odds import Forecast
+from ..offers import Blank, Offer, Option
+from ..play import ENTER_FACES
+from ..reading import Names, read, read_fields
+from ..refusal import Refusal
+from ..rolls import MAIN_ROLL
+from ..ruleset import AnyRules
+from ..rulings import WHY, known_names, ruling_index
+from ..table import Table
+from ..values import GM, Command, Frozen
+from .decide import action_for, answer_for, check_not_over, free_kind
+from .decisions import faces_blank, find_decision, name_of
+from .table_commands import TABLE_COMMANDS, Context, check_role
+
+_NOTHING = Forecast()
+
+
+class Preview(Frozen):
+    """`blank` is the next value to fill in, if any. `ready` says the command is legal as it is."""
+
+    blank: Blank | None
+    ready: bool
+    forecast: Forecast = _NOTHING
+
+
+def preview(
+    rules: AnyRules, table: Table, seat: str, decision_id: str, command: Command
+) -> Preview:
+    """Anyone may preview any decision, and any ruling: a what-if is built from rulings."""
+    board = table.fight.board
+    names = known_names(rules, board)
+    if decision_id:
+        source = find_decision(rules, table, decision_id).source
+        if isinstance(source, Question):
+            return _preview_answer(rules, table, source, command)
+        action = action_for(rules, table, source, command.kind)
+        return _preview_form(rules, table, action, board, source.owner, command.args, names)
+    kind = free_kind(rules, command.kind)
+    if form := TABLE_COMMANDS.get(kind):
+        check_role(table, seat, form.roles)
+        context = Context(rules, table)
+        return _preview_form(rules, table, form, context, seat, command.args, context.names)
+    check_not_over(table.fight)
+    args = {name: value for name, value in command.args.items() if name != WHY.name}
+    seen = _preview_form(rules, table, ruling_index(rules)[kind], board, GM, args, names)
+    return seen if WHY.name in command.args else seen.but(blank=seen.blank or WHY, ready=False)
+
+
+def ruling_offers(rules: AnyRules) -> list[Offer]:
+    offers = [ruling.open_offer() for ruling in ruling_index(rules).values()]
+    return [offer.but(blanks=(*offer.blanks, WHY), group="Rulings") for offer in offers]
+
+
+def seat_offers(rules: AnyRules, table: Table, seat: str) -> list[Offer]:
+    """What a seat may do at any time, apart from rulings."""
+    role = table.seating.seats[seat].role
+    forms = [form for form in TABLE_COMMANDS.values() if role in form.roles]
+    offers = [form.offer(Context(rules, table)) for form in forms]
+    return [offer.but(group="Table") for offer in offers if offer]
+
+
+def _preview_answer(rules: AnyRules, table: Table, question: Question, command: Command) -> Preview:
+    if question.kind == DICE and command == ENTER_FACES:
+        return Preview(faces_blank(question), ready=False)
+    answer = answer_for(question, command)
+    if question.kind in (DICE, STALLED):
+        return Preview(None, ready=True)
+    forecast = rules.answer_forecast(table.fight.board, question, answer)
+    return Preview(None, True, forecast.tweaked(table.fight.tweaks, rules.side_rolls))
+
+
+def _preview_form(
+    rules: AnyRules,
+    table: Table,
+    form: type[Form[Any]],
+    state: Any,
+    who: str,
+    args: Mapping[str, Any],
+    names: Names,
+) -> Preview:
+    blank = _next_blank(rules, table, form, state, who, read_fields(form, args, names))
+    try:
+        command = read(form, args, names)
+        command.check(state, who)
+    except Refusal:
+        if blank is None:
+            raise
+        return Preview(blank, ready=False)
+    forecast = command.forecast(state, who) if isinstance(command, Action) else _NOTHING
+    return Preview(blank, True, forecast.tweaked(table.fight.tweaks, rules.side_rolls))
+
+
+def _next_blank(
+    rules: AnyRules,
+    table: Table,
+    form: type[Form[Any]],
+    state: Any,
+    who: str,
+    args: Mapping[str, Any],
+) -> Blank | None:
+    for blank in form.blanks:
+        if blank.name not in args and (filled := form.fill(state, who, blank, args)):
+            return filled if filled.options else _with_usual_options(rules, table, filled)
+    return None
+
+
+def _with_usual_options(rules: AnyRules, table: Table, blank: Blank) -> Blank:
+    if blank.type == "figure":
+        return blank.among(Option(name_of(table, each), each) for each in table.fight.board.figures)
+    if blank.type == "choice" and blank.name == "rule":
+        cited = dict.fromkeys(key.partition(":")[0] for key in rules.book.phrases)
+        return blank.among(Option(rules.rule_index[rule].title, rule) for rule in cited)
+    if blank.type == "choice" and blank.name == "roll":
+        kinds = [Option(f"The roll {words}", rule) for rule, words in rules.book.rolls.items()]
+        return blank.among([Option("The action's main roll", MAIN_ROLL), *kinds])
+    return blank

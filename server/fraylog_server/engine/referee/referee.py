@@ -1,0 +1,100 @@
+"""Turns commands into record bodies: decide, draw from the chain, and fold."""
+
+from collections.abc import Callable
+
+from ..log.dice import ChainDice, Secret
+from ..log.editions import edition_args, latest_edition
+from ..log.evolve import fold, opening
+from ..log.records import Body, BodyOf, Request
+from ..log.table_events import FORMAT, Failed, Forked, Opened
+from ..rolls import Dice
+from ..ruleset import AnyRules
+from ..table import SERVER, Edition, Identity, Seating, Table
+from ..values import Board, Frozen
+from .decide import Outcome, begin, decide
+from .table_commands import History
+
+OPEN = "open"
+FORK = "fork"
+
+
+class Step(Frozen):
+    """A record to append, and the table once it is. `fault` is the bug behind a failed action."""
+
+    body: Body
+    table: Table
+    fault: Exception | None = None
+
+
+def open_request(edition: Edition) -> Request:
+    return Request(OPEN, SERVER, OPEN, edition_args(edition), origin="server")
+
+
+def fork_request(table_id: str) -> Request:
+    return Request(f"{FORK}/{table_id}", SERVER, FORK, origin="server")
+
+
+class Referee:
+    """Holds one table's rules and dice secret, and no state: a step counts only once stored."""
+
+    def __init__(self, rules: AnyRules, secret: Secret) -> None:
+        self.rules = rules
+        self._secret = secret
+
+    def open(self, identity: Identity, seating: Seating, board: Board, time_ms: int) -> Step:
+        anchor, request = self._secret.anchor(0), open_request(latest_edition(self.rules))
+        opened = Opened(FORMAT, identity, seating, board)
+        unopened = opening(BodyOf(0, time_ms, "", request, (opened,), anchor=anchor))
+        dice = self._dice(unopened)
+        outcome = begin(self.rules, unopened, dice)
+        outcome = outcome.but(events=(opened, *outcome.events))
+        body = self._body(unopened, request, outcome, dice, time_ms).but(anchor=anchor)
+        return Step(body, fold(None, body))
+
+    def fork(self, table: Table, forked: Forked, time_ms: int) -> Step:
+        """The record that makes copied records a new table's, under this referee's secret."""
+        request = fork_request(forked.table_id)
+        anchor = self._secret.anchor(table.chain.generation + 1)
+        body = BodyOf(table.seq + 1, time_ms, self.rules.version, request, (forked,), anchor=anchor)
+        return Step(body, fold(table, body))
+
+    def submit(
+        self,
+        table: Table,
+        request: Request,
+        time_ms: int,
+        history: History,
+        reuse: Callable[[Dice], Dice] | None = None,
+    ) -> Step:
+        """The step for a command, or a `Refusal`. `reuse` puts old faces before the chain's."""
+        dice = self._dice(table)
+        try:
+            outcome = decide(self.rules, table, request, reuse(dice) if reuse else dice, history)
+            body = self._body(table, request, outcome, dice, time_ms)
+            return Step(body, fold(table, body))
+        except Exception as fault:
+            if dice.link is None:
+                raise
+            # Whether a command fails may depend on its faces, so that link must not be used again.
+            body = self._body(table, request, Outcome((Failed(),)), dice, time_ms)
+            return Step(body, fold(table, body), fault)
+
+    def _dice(self, table: Table) -> ChainDice:
+        return ChainDice(lambda: self._secret.link(table.chain.generation, table.chain.left - 1))
+
+    def _body(
+        self, table: Table, request: Request, outcome: Outcome, dice: ChainDice, time_ms: int
+    ) -> Body:
+        left = None if dice.link is None else table.chain.left - 1
+        anchor = self._secret.anchor(table.chain.generation + 1) if left == 0 else None
+        return BodyOf(
+            table.seq + 1,
+            time_ms,
+            self.rules.version,
+            request,
+            outcome.events,
+            outcome.dice,
+            dice.link,
+            left,
+            anchor,
+        )

@@ -1,0 +1,56 @@
+"""A table with no log, where case files and what-ifs try commands on any dice."""
+
+from typing import NoReturn
+
+from ..fight import Fight
+from ..log.editions import latest_edition, under_edition
+from ..log.evolve import fold
+from ..log.narration import Line, narrate
+from ..log.records import Body, BodyOf, Request
+from ..refusal import invalid
+from ..rolls import Dice
+from ..ruleset import AnyRules
+from ..table import ChainPosition, Edition, Identity, Pace, Seat, Seating, Table, TableOf
+from ..values import GM, Command, Frozen
+from .decide import Outcome, begin, decide
+
+
+class Trial(Frozen):
+    """What one command did."""
+
+    body: Body
+    lines: list[Line]
+
+
+class Sandbox:
+    """The GM gives every command, and no dice are rolled by hand."""
+
+    def __init__(self, rules: AnyRules, fight: Fight, edition: Edition | None = None) -> None:
+        self.rules = rules
+        edition = edition or latest_edition(rules)
+        self.table: Table = TableOf(
+            0,
+            Identity("", rules.name, ""),
+            under_edition(fight, edition),
+            Seating({GM: Seat("gm")}),
+            ChainPosition(b"", 0, 0),
+            Pace(),
+            edition,
+        )
+
+    def begin(self, dice: Dice) -> Trial:
+        return self._apply(Request("", GM, "open"), begin(self.rules, self.table, dice))
+
+    def give(self, command: Command, dice: Dice, decision_id: str = "") -> Trial:
+        request = Request("", GM, command.kind, command.args, decision_id)
+        return self._apply(request, decide(self.rules, self.table, request, dice, _no_history))
+
+    def _apply(self, request: Request, outcome: Outcome) -> Trial:
+        before = self.table
+        body: Body = BodyOf(before.seq + 1, 0, "", request, outcome.events, outcome.dice)
+        self.table = fold(before, body)
+        return Trial(body, narrate(self.rules, before, self.table, body))
+
+
+def _no_history(seq: int) -> NoReturn:
+    raise invalid("", "There are no earlier records to go back to here.")

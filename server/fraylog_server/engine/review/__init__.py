@@ -1,0 +1,1 @@
+"""Going over what was played: audits and what-ifs."""

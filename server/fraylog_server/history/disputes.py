@@ -1,0 +1,121 @@
+"""Finding an action in a log, with what a dispute over it needs."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..engine.log.narration import Line, narrate
+from ..engine.log.table_events import Noted
+from ..engine.log.timeline import Jump, Moment, Undone, jump_of, line_through, line_to
+from ..engine.odds import Forecast
+from ..engine.referee.preview import preview
+from ..engine.refusal import Reason, Refusal, invalid
+from ..engine.review.repeat import PlayedAction, played_actions
+from ..engine.review.whatif import WhatIf, what_if
+from ..engine.ruleset import AnyRules
+from ..engine.values import GM, Command
+from .log import Log, Page
+
+WHAT_IF_RECORDS = 200
+
+
+class Background(NamedTuple):
+    """What explains a record, beyond the record itself."""
+
+    began_at: int
+    forecast: Forecast
+    notes: list[Line]
+    abandoned: bool
+    upheld: bool
+
+
+def check_record(seq: int, head: Page) -> int:
+    if seq > head.seq:
+        raise invalid("", f"There is no record {seq}: the last is {head.seq}.")
+    return seq
+
+
+async def background(log: Log, head: Page, page: Page) -> Background:
+    marked = [body for body in await log.marked_after(page.seq) if body.seq <= head.seq]
+    notes = [
+        line
+        for body in marked
+        if isinstance(note := body.events[0], Noted) and note.on == page.seq
+        for line in narrate(log.rules, None, head.table, body)
+    ]
+    jumps = [jump for body in marked if (jump := jump_of(body))]
+    undone = Undone(head.seq, jumps)
+    abandoned, upheld = undone.is_abandoned(page.moment), undone.is_upheld(page.moment.body)
+    first = await _beginning(log, page) if page.moment.answers_a_question else page
+    return Background(first.seq, forecast_of(log.rules, first.moment), notes, abandoned, upheld)
+
+
+def forecast_of(rules: AnyRules, moment: Moment) -> Forecast:
+    """The odds before an action, unless today's rules would not allow it."""
+    request = moment.body.command
+    with suppress(Refusal):
+        if moment.before and moment.begins_an_action:
+            return preview(rules, moment.before, GM, request.decision, request.command).forecast
+    return Forecast()
+
+
+async def action_at(log: Log, head: Page, seq: int | None) -> PlayedAction:
+    """The action that a record is part of; with no record named, the latest."""
+    seq = (await _beginning(log, head)).seq if seq is None else seq
+    moments, _ = await _moments_from(log, head, seq)
+    return next(played_actions(moments))
+
+
+async def compare(log: Log, head: Page, seq: int, changes: Sequence[Command]) -> WhatIf:
+    moments, cut_short = await _moments_from(log, head, seq)
+    actions = list(played_actions(moments))
+    last = actions.pop() if cut_short and len(actions) > 1 else None
+    outcome = what_if(log.rules, head.table, actions, changes)
+    if last and not outcome.stopped:
+        message = f"A what-if follows at most {WHAT_IF_RECORDS} records."
+        outcome = outcome.but(stopped=(last.seq, Refusal("", message, Reason.OVER_LIMIT)))
+    undoes = await _count_undone(log, head, actions[0], moments)
+    return outcome.but(adoption=outcome.adoption.but(undoes=undoes))
+
+
+async def _count_undone(log: Log, head: Page, action: PlayedAction, read: list[Moment]) -> int:
+    """How many records besides its own a rewind to before `action` would undo.
+
+    Notes outlast it, and so do the orders and changes of seat among the records already `read`.
+    """
+    marked = [body for body in await log.marked_after(action.seq) if body.seq <= head.seq]
+    line = line_to(head.seq, [jump for body in marked if (jump := jump_of(body))])
+    later = {seq for stretch in line for seq in range(max(stretch.start, action.seq), stretch.stop)}
+    lasting = [*marked, *(moment.body for moment in read if moment.outlasts_rewinds)]
+    return len(later - {body.seq for body in lasting} - {moment.seq for moment in action.moments})
+
+
+async def _moments_from(log: Log, head: Page, seq: int) -> tuple[list[Moment], bool]:
+    """A record's line, from the start of its action on, and whether that was too long."""
+    page = await log.page(check_record(seq, head))
+    if not (page.moment.begins_an_action or page.moment.answers_a_question):
+        raise invalid("", f"Record {seq} is not an action or a ruling.")
+    first = await _beginning(log, page)
+    moments: list[Moment] = []
+    for stretch in line_through(seq, head.seq, await _jumps_after(log, first.seq, head)):
+        async for each in log.walk(max(stretch.start, first.seq), stretch[-1]):
+            moments.append(each.moment)
+            if len(moments) > WHAT_IF_RECORDS:
+                return moments, True
+    return moments, False
+
+
+async def _jumps_after(log: Log, seq: int, head: Page) -> list[Jump]:
+    bodies = await log.marked_after(seq)
+    return [jump for body in bodies if body.seq <= head.seq and (jump := jump_of(body))]
+
+
+async def _beginning(log: Log, page: Page) -> Page:
+    """The record that began the action which `page` is part of, or the last one before it."""
+    while not page.moment.begins_an_action:
+        before, jump = page.moment.before, jump_of(page.moment.body)
+        if before is None:
+            raise invalid("", "Nobody has acted yet.")
+        # `changed` steps over notes and orders, but stops at a rewind or a fork.
+        page = await log.page(jump[1] if jump else before.pace.changed)
+    return page

@@ -1,0 +1,76 @@
+"""Checking a whole log: its hash chain here, and its dice and rulings in the engine."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fraylog_eventlog import archive
+from fraylog_eventlog.records import GENESIS, Record, chain_hash
+
+from ..engine.refusal import Reason, Refusal
+from ..engine.review.audit import audit, audit_without_rules
+from ..engine.review.findings import Finding, Report
+from .log import rules_of
+
+
+class Verdict(NamedTuple):
+    records: int
+    head: bytes
+    report: Report
+
+
+def read_archive(data: bytes) -> list[Record]:
+    try:
+        return archive.unpack(data)
+    except archive.ArchiveError as error:
+        raise _refusal(error) from None
+
+
+def write_archive(records: Sequence[Record]) -> bytes:
+    try:
+        return archive.pack(records)
+    except archive.ArchiveError as error:
+        raise _refusal(error) from None
+
+
+def verify_archive(data: bytes, kept_head: bytes = b"") -> Verdict:
+    """Damage is a finding. Only a file that is no archive at all is refused."""
+    try:
+        return verify_records(archive.unpack(data), kept_head)
+    except archive.DamagedArchive as damage:
+        verdict = verify_records(damage.records)
+        verdict.report.problems.append(Finding(damage.seq, "chain", _refusal(damage).message))
+        return verdict
+    except archive.ArchiveError as error:
+        raise _refusal(error) from None
+
+
+def verify_records(records: Sequence[Record], kept_head: bytes = b"") -> Verdict:
+    """`kept_head`, if given, must be some record's hash: the log has only grown since then."""
+    head, broken = GENESIS, []
+    for record in records:
+        if chain_hash(head, record.body) != record.hash:
+            broken.append(Finding(record.seq, "chain", "It does not match its hash."))
+        head = record.hash
+    report = _audit(records)
+    problems = sorted([*broken, *report.problems], key=lambda finding: finding.seq)
+    if kept_head and all(record.hash != kept_head for record in records):
+        text = "No record has the hash that was kept: the log has been rewritten or cut short."
+        problems.append(Finding(len(records) - 1, "head", text))
+    return Verdict(len(records), head, report.but(problems=problems))
+
+
+def _audit(records: Sequence[Record]) -> Report:
+    if not records:
+        return Report()
+    bodies = [record.body for record in records]
+    try:
+        rules = rules_of(records[0])
+    except Refusal as refusal:
+        return audit_without_rules(bodies, refusal)
+    return audit(rules, bodies)
+
+
+def _refusal(error: archive.ArchiveError) -> Refusal:
+    reasons = {archive.TooLarge: Reason.OVER_LIMIT, archive.DamagedArchive: Reason.DAMAGED}
+    text = str(error)
+    return Refusal("", f"{text[0].upper()}{text[1:]}.", reasons.get(type(error), Reason.INVALID))

@@ -1,0 +1,1 @@
+"""What any rule set would otherwise write for itself. It is pure, and public."""

@@ -1,0 +1,1 @@
+"""Tables in play: access, commits, watchers and automatic commands."""

@@ -1,0 +1,86 @@
+"""Gives a table's automatic commands: standing orders, bots and timeouts."""
+
+from collections.abc import Callable, Sequence
+
+import structlog
+
+from fraylog_eventlog.store import Unavailable
+
+from ..engine.log.records import Request
+from ..engine.referee.automatic import automatic_request, deadline_ms, request_for
+from ..engine.referee.decisions import open_decisions
+from ..engine.referee.referee import Step
+from ..engine.refusal import Reason, Refusal
+from ..engine.table import Table
+from . import metrics
+from .table import ActionFailed, LiveTable, now_ms
+
+_NO_FAULT_OF_THE_RULES = (Reason.TRY_AGAIN, Reason.NOT_FOUND, Reason.TOO_NEW)
+
+_logger = structlog.get_logger()
+
+
+class Autopilot:
+    """After a fault it tries the default answer once, and then waits for someone else to act."""
+
+    def __init__(self, live: LiveTable, serving_since_ms: Callable[[], int]) -> None:
+        self.stopped = False
+        self._live = live
+        self._serving_since_ms = serving_since_ms
+        self._running = False
+        self._woken = False
+        self._after_fault = False
+        self._stuck_at: int | None = None
+
+    def wake(self) -> None:
+        self._woken = True
+        if not self._running and self._stuck_at != self._live.head.seq:
+            self._running = True
+            self._live.tasks.spawn(self._run())
+
+    async def _run(self) -> None:
+        try:
+            while self._woken and not self.stopped:
+                self._woken = False
+                try:
+                    await self._live.commit(self._answers)
+                    self._after_fault = False
+                except Unavailable:
+                    return  # The table stays due, so a sweep will come back to it.
+                except Exception as error:
+                    if isinstance(error, Refusal) and error.reason in _NO_FAULT_OF_THE_RULES:
+                        return
+                    self._note(error)
+        finally:
+            self._running = False
+
+    def _note(self, fault: Exception) -> None:
+        if not isinstance(fault, ActionFailed):
+            metrics.FAULTS.inc()
+            table_id = self._live.log.table_id
+            _logger.error("an automatic command failed", exc_info=fault, table=table_id)
+        self._stuck_at = self._live.head.seq if self._after_fault else None
+        self._woken = self._after_fault = not self._after_fault
+
+    async def _answers(self, table: Table) -> Sequence[Step]:
+        if request := automatic_request(self._live.rules, table, think=not self._after_fault):
+            return [self._step(table, request)]
+        return self._timeouts(table) if self._time_is_up(table) else []
+
+    def _time_is_up(self, table: Table) -> bool:
+        deadline = deadline_ms(table)
+        # Nobody could answer while the server or its store was down, so the clock starts again.
+        earliest = self._serving_since_ms() + table.seating.time_limit_seconds * 1000
+        return deadline is not None and now_ms() >= max(deadline, earliest)
+
+    def _timeouts(self, table: Table) -> list[Step]:
+        rules, steps = self._live.rules, []
+        overdue = {decision.id for decision in open_decisions(rules, table)}
+        while late := [each for each in open_decisions(rules, table) if each.id in overdue]:
+            steps.append(self._step(table, request_for(late[0], late[0].default, "timeout")))
+            table = steps[-1].table
+            overdue.remove(late[0].id)
+        return steps
+
+    def _step(self, table: Table, request: Request) -> Step:
+        return self._live.referee.submit(table, request, now_ms(), lambda _: table.fight)

@@ -1,0 +1,120 @@
+"""New tables: from a scenario, from another table's records, or from an archive."""
+
+import asyncio
+import secrets
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import structlog
+
+from fraylog_eventlog.records import Record
+from fraylog_eventlog.store import Entry, TableRow
+
+from ..engine.log.dice import Secret, practice_key
+from ..engine.log.records import codec
+from ..engine.log.table_events import Forked
+from ..engine.referee.automatic import has_automatic_request
+from ..engine.referee.referee import Referee
+from ..engine.refusal import Reason, Refusal, over_limit
+from ..engine.table import Table
+from ..history.disputes import check_record
+from ..history.log import Log, MemorySource, Page, entry_for, page_after, rules_of
+from ..history.verifying import read_archive, verify_records
+from ..scenarios.scenario import Scenario
+from . import limits
+from .access import new_token, token_hash
+from .registry import Hall
+from .table import due_ms, now_ms
+
+_logger = structlog.get_logger()
+
+
+class Opened(NamedTuple):
+    table: Table
+    tokens: dict[str, str]
+    """By seat."""
+
+
+async def open_table(
+    hall: Hall, scenario: Scenario, seed: int | None, bots: Collection[str], time_limit_seconds: int
+) -> Opened:
+    await _check_room(hall)
+    key = secrets.token_bytes(32) if seed is None else practice_key(seed)
+    step = Referee(scenario.rules, Secret(key)).open(
+        scenario.identity(_new_table_id(), practice=seed is not None),
+        scenario.seating(bots, time_limit_seconds),
+        scenario.board,
+        now_ms(),
+    )
+    return await _store(hall, key, [], page_after(None, step.body, step.table))
+
+
+async def fork_table(hall: Hall, log: Log, head: Page, at: int | None) -> Opened:
+    """A table whose log is a copy up to record `at`, and then a record with a new dice anchor."""
+    at = head.seq if at is None else check_record(at, head)
+    _check_size(at + 1)
+    await _check_room(hall)
+
+    async def copy() -> list[Entry]:
+        records, decoder = await log.records(at), codec(log.rules)
+        return await asyncio.to_thread(
+            lambda: [entry_for(each, decoder.body(each.seq, each.body)) for each in records]
+        )
+
+    entries = await hall.long_job(copy)
+    last, key = await log.page(at), secrets.token_bytes(32)
+    forked = Forked(_new_table_id(), head.table.identity.table_id, head.record.hash)
+    step = Referee(log.rules, Secret(key)).fork(last.table, forked, now_ms())
+    return await _store(hall, key, entries, page_after(last, step.body, step.table))
+
+
+async def import_table(hall: Hall, archive: bytes, at: int | None) -> Opened:
+    await _check_room(hall)
+    records = await hall.long_job(lambda: asyncio.to_thread(_verified, archive))
+    rules = rules_of(records[0])
+    log = Log(rules, MemorySource(rules, records), "")
+    return await fork_table(hall, log, await log.head(), at)
+
+
+def _verified(archive: bytes) -> Sequence[Record]:
+    records = read_archive(archive)
+    _check_size(len(records))
+    report = verify_records(records).report
+    if problems := report.problems:
+        message = f"The archive does not verify at record {problems[0].seq}. {problems[0].text}"
+        raise Refusal("", message, Reason.DAMAGED)
+    if report.unchecked:
+        raise Refusal("", report.unchecked[0].text, Reason.TOO_NEW)
+    return records
+
+
+def _check_size(records: int) -> None:
+    if records > limits.RECORDS_TO_COPY:
+        raise over_limit("records to fork or import", limits.RECORDS_TO_COPY)
+
+
+def _new_table_id() -> str:
+    return secrets.token_hex(8)
+
+
+async def _check_room(hall: Hall) -> None:
+    if await hall.store.count_tables() >= hall.limits.tables:
+        raise over_limit("tables on this server (delete some)", hall.limits.tables)
+
+
+async def _store(hall: Hall, key: bytes, earlier: list[Entry], last: Page) -> Opened:
+    table, identity = last.table, last.table.identity
+    entries = [*earlier, entry_for(last.record, last.moment.body)]
+    tokens = {seat: new_token() for seat in table.seating.seats}
+    automatic = has_automatic_request(rules_of(entries[0].record), table)
+    await hall.store.create_table(
+        TableRow(identity.table_id, identity.title, identity.rules, now_ms()),
+        key,
+        entries,
+        {token_hash(token): seat for seat, token in tokens.items()},
+        due_ms(table, automatic=automatic),
+    )
+    _logger.info("table opened", table=identity.table_id, rules=identity.rules)
+    if automatic:
+        await hall.attend(identity.table_id)
+    return Opened(table, tokens)

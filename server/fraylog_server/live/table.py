@@ -1,0 +1,211 @@
+"""One table in memory: its single writer in this process, and the head that watchers follow."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple, TypeAlias
+
+import structlog
+
+from fraylog_eventlog.records import Record
+from fraylog_eventlog.store import Conflict, NoSuchTable, Store, Unavailable
+
+from ..engine.log.records import Body, Request, codec
+from ..engine.log.table_events import Failed
+from ..engine.referee.automatic import deadline_ms, has_automatic_request
+from ..engine.referee.decide import goes_back_to
+from ..engine.referee.referee import Referee, Step
+from ..engine.refusal import Reason, Refusal
+from ..engine.table import Table
+from ..history.log import Log, Page, entry_for, no_such_table, page_after, wants_snapshot
+from . import metrics
+from .tasks import Tasks
+
+Plan: TypeAlias = Callable[[Table], Awaitable[Sequence[Step]]]
+"""Works out the records to append to a table. It runs again if another process gets in first."""
+
+_RECENT_PAGES = 16
+_ATTEMPTS = 20
+# Another process takes over a bot's turn only after this long, as when its server has died.
+_TAKEOVER_MS = 1_000
+
+_logger = structlog.get_logger()
+
+
+class Receipt(NamedTuple):
+    """The first record of a command."""
+
+    record: Record
+    repeated: bool = False
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def due_ms(table: Table, *, automatic: bool) -> int | None:
+    """When a table will next need attention that no command prompts."""
+    return now_ms() + _TAKEOVER_MS if automatic else deadline_ms(table)
+
+
+class LiveTable:
+    """`on_automatic` is called when a commit leaves an order or a bot with something to say."""
+
+    def __init__(
+        self,
+        store: Store,
+        log: Log,
+        referee: Referee,
+        head: Page,
+        on_automatic: Callable[["LiveTable"], None],
+    ) -> None:
+        self.log = log
+        self.rules = log.rules
+        self.referee = referee
+        self.head = head
+        self.used_at = time.monotonic()
+        self.tasks = Tasks()
+        self.unsure = False
+        """Whether the store may hold a record of ours that we never heard back about."""
+        self.prepare: Callable[[Page], object] = lambda page: None
+        """Readies a new page for its watchers. It goes faster among other commits than among
+        their writes."""
+        self._store = store
+        self._on_automatic = on_automatic
+        self._recent = deque([head], _RECENT_PAGES)
+        self._lock = asyncio.Lock()
+        self._watchers: set[asyncio.Event] = set()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._watchers or self.tasks or self._lock.locked())
+
+    @contextmanager
+    def watched_by(self, wake: asyncio.Event) -> Iterator[None]:
+        """Set `wake` at each new record, and stay in memory meanwhile."""
+        self._watchers.add(wake)
+        try:
+            yield
+        finally:
+            self._watchers.discard(wake)
+            self.used_at = time.monotonic()
+
+    def recent(self, seq: int) -> Page | None:
+        index = seq - self._recent[0].seq
+        return self._recent[index] if 0 <= index < len(self._recent) else None
+
+    async def submit(self, request: Request) -> Receipt:
+        async def plan(table: Table) -> Sequence[Step]:
+            to = goes_back_to(self.rules, table, request)
+            past = table if to is None else (self.recent(to) or await self.log.page(to)).table
+            return [self.referee.submit(table, request, now_ms(), lambda _: past.fight)]
+
+        receipt = await self.commit(plan, request)
+        assert receipt
+        return receipt
+
+    async def commit(self, plan: Plan, request: Request | None = None) -> Receipt | None:
+        """Store what `plan` gives, if anything, or return the first receipt for `request`.
+
+        It goes on even if the caller is cancelled, so what is stored is always announced.
+        """
+        return await self.tasks.see_through(self._commit(plan, request))
+
+    async def refresh(self) -> None:
+        """Take in what other processes have stored."""
+        async with self._lock:
+            await self._catch_up()
+
+    async def _commit(self, plan: Plan, request: Request | None) -> Receipt | None:
+        # A repeated command is either refused, since its decision is closed, or runs into the
+        # store's unique command id. So looking for the id on those two paths finds every repeat.
+        async with self._lock:
+            if self.unsure:
+                await self._catch_up()
+            for _ in range(_ATTEMPTS):
+                try:
+                    steps = await plan(self.head.table)
+                    return Receipt(await self._append(steps)) if steps else None
+                except (Refusal, Conflict) as error:
+                    conflict = isinstance(error, Conflict)
+                    behind = (conflict or self._store.shared) and await self._catch_up()
+                    if request and (receipt := await self._earlier(request)):
+                        return receipt
+                    if conflict and not behind:
+                        raise _id_reused() from None
+                    if not behind:
+                        raise
+            raise Refusal("", "The table is too busy just now.", Reason.TRY_AGAIN)
+
+    async def _append(self, steps: Sequence[Step]) -> Record:
+        pages = [self.head]
+        for step in steps:
+            pages.append(page_after(pages[-1], step.body, step.table))
+        del pages[0]
+        table, started = pages[-1].table, time.perf_counter()
+        entries = [entry_for(page.record, page.moment.body) for page in pages]
+        automatic = has_automatic_request(self.rules, table)
+        try:
+            await self._store.append(self.log.table_id, entries, due_ms(table, automatic=automatic))
+        except Unavailable:
+            self.unsure = True
+            raise
+        except NoSuchTable:
+            raise no_such_table() from None
+        metrics.COMMIT_SECONDS.observe(time.perf_counter() - started)
+        metrics.RECORDS.inc(len(pages))
+        for page in pages:
+            self._publish(page)
+            if self._watchers:
+                with suppress(Exception):  # Each watcher will meet the fault, and report it.
+                    self.prepare(page)
+            if wants_snapshot(page):
+                self.tasks.spawn(self.log.save_snapshot(page))
+        if automatic:
+            self._on_automatic(self)
+        self._report(steps)
+        return pages[0].record
+
+    def _report(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            command = step.body.command
+            facts = {"table": self.log.table_id, "seq": step.body.seq, "command_id": command.id}
+            _logger.debug("committed", seat=command.seat, kind=command.kind, **facts)
+            if step.fault:
+                metrics.FAULTS.inc()
+                _logger.error("a rule failed after drawing dice", exc_info=step.fault, **facts)
+                raise ActionFailed
+
+    def _publish(self, page: Page) -> None:
+        # Whatever was in doubt wanted this record's number.
+        self.head, self.unsure = page, False
+        self._recent.append(page)
+        for watcher in self._watchers:
+            watcher.set()
+
+    async def _catch_up(self) -> bool:
+        before = self.head
+        async for page in self.log.pages_after(before):
+            self._publish(page)
+        return self.head is not before
+
+    async def _earlier(self, request: Request) -> Receipt | None:
+        record = await self._store.find_command(self.log.table_id, request.seat, request.id)
+        if record is None:
+            return None
+        body: Body = codec(self.rules).body(record.seq, record.body)
+        if body.command.but(origin=request.origin) != request:
+            raise _id_reused()
+        if body.events == (Failed(),):
+            raise ActionFailed
+        return Receipt(record, repeated=True)
+
+
+class ActionFailed(Exception):
+    """A record says that the action failed through a bug in the rules."""
+
+
+def _id_reused() -> Refusal:
+    return Refusal("", "That command id was used for a different command.", Reason.ID_REUSED)

@@ -1,0 +1,1 @@
+"""Attacks, defenses, harm and gear in hand."""

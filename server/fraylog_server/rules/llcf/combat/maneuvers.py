@@ -1,0 +1,157 @@
+"""Tripping, disarming and shoving."""
+
+from collections.abc import Iterable
+from typing import ClassVar, Self
+
+from ....engine.odds import Forecast
+from ....engine.play import Play
+from ....engine.reading import FigureId
+from ....engine.refusal import Refusal
+from ....engine.rolls import Roll, present
+from ....engine.values import Cell, Id, RuleId
+from ..board import Board, Figure
+from ..checks import STANDARD_THRESHOLD, Threshold, aptitude_bonus, check
+from ..events.combat import Maneuvered, Missed, Shoved, Withstood
+from ..events.turn import Dropped
+from ..grappling.holds import end_hold_if_broken, maneuver_edge
+from ..luck import make_check
+from ..movement.terrain import barred
+from ..space import direction, enemies_in_reach, feet_between, occupants
+from ..turn import TurnAction, check_has, check_option, spend
+from .equipment import Item
+from .reactions import knock_down
+from .targets import check_in_reach, check_target
+
+_THRESHOLD = 4
+_APTITUDES = ("coordination", "might", "speed")
+_BALANCE = ("coordination", "might", "steadiness")
+
+
+def maneuver_threshold(board: Board, target: Figure, rule: RuleId = "maneuver.check") -> Threshold:
+    bonus = aptitude_bonus(target, ("coordination", board.options.maneuver_resist, "reaction"))
+    return Threshold(_THRESHOLD, present(bonus and bonus.but(rule=rule, on="needs")))
+
+
+def maneuver_roll(board: Board, figure: Figure, target: Figure) -> Roll:
+    threshold, edge = maneuver_threshold(board, target), maneuver_edge(figure, target)
+    return check(board, figure, "maneuver.check", _APTITUDES, threshold, edge)
+
+
+def balance_roll(board: Board, figure: Figure) -> Roll:
+    return check(board, figure, "maneuver.shove", _BALANCE, Threshold(STANDARD_THRESHOLD))
+
+
+class CloseAction(TurnAction):
+    """A main action on a figure within reach, under a table `option`."""
+
+    option: ClassVar[str]
+    rule: ClassVar[RuleId]
+
+    target: FigureId
+
+    def check(self, state: Board, who: Id) -> None:
+        figure, target = state.figures[who], state.figures[self.target]
+        check_option(state, self.option, self.rule)
+        check_has(figure, "main")
+        check_target(state, figure, target, self.rule)
+        check_in_reach(figure, target)
+
+    def label(self, board: Board, who: Id) -> str:
+        return f"{self.title} {board.figures[self.target].name}"
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> Iterable[Self]:
+        figure = board.figures[who]
+        near = enemies_in_reach(board, figure) if figure.has("main") else ()
+        return [cls(enemy.id) for enemy in near]
+
+
+class _Maneuver(CloseAction):
+    option: ClassVar = "maneuvers"
+
+    def take_effect(self, play: Play[Board], figure: Figure, target: Figure, margin: int) -> None:
+        raise NotImplementedError
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        figure, target = play.board.figures[who], play.board.figures[self.target]
+        spend(play, who, "main")
+        play.emit(Maneuvered(who, target.id, self.kind, self.rule))
+        rolled = make_check(play, maneuver_roll(play.board, figure, target), against=target.id)
+        if rolled.success:
+            self.take_effect(play, figure, target, rolled.margin)
+        else:
+            play.emit(Missed(who, "maneuver.check"))
+
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        roll = maneuver_roll(board, board.figures[who], board.figures[self.target])
+        return Forecast((roll,), goal=f"to {self.kind}")
+
+
+class Trip(_Maneuver):
+    kind: ClassVar = "trip"
+    title: ClassVar = "Trip"
+    rule: ClassVar = "maneuver.trip"
+
+    def take_effect(self, play: Play[Board], figure: Figure, target: Figure, margin: int) -> None:
+        knock_down(play, target.id, self.rule)
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> Iterable[Self]:
+        trips = super().candidates(board, who)
+        return [trip for trip in trips if not board.figures[trip.target].down]
+
+
+class Disarm(_Maneuver):
+    """Without `item`, it goes for the first weapon in hand, or else for whatever is there."""
+
+    kind: ClassVar = "disarm"
+    title: ClassVar = "Disarm"
+    rule: ClassVar = "maneuver.disarm"
+
+    item: Item | None = None
+
+    def check(self, state: Board, who: Id) -> None:
+        super().check(state, who)
+        target = state.figures[self.target]
+        if not target.ready:
+            raise Refusal(self.rule, f"{target.name}'s hands are empty.")
+        if self.item and self.item not in target.ready:
+            raise Refusal(self.rule, f"{target.name} has no {self.item} in hand.")
+
+    def take_effect(self, play: Play[Board], figure: Figure, target: Figure, margin: int) -> None:
+        item = self.item or (play.board.weapons(target) or target.ready)[0]
+        lands = _straight_away(play.board, figure, target, margin, past_figures=True)
+        play.emit(Dropped(target.id, item, lands, self.rule))
+
+
+class Shove(_Maneuver):
+    kind: ClassVar = "shove"
+    title: ClassVar = "Shove"
+    rule: ClassVar = "maneuver.shove"
+
+    def take_effect(self, play: Play[Board], figure: Figure, target: Figure, margin: int) -> None:
+        to = _straight_away(play.board, figure, target, 1 + margin, past_figures=False)
+        play.emit(Shoved(target.id, to, feet_between(target.at, to)))
+        end_hold_if_broken(play, target.id)
+        balance = balance_roll(play.board, target)
+        if target.down:
+            # The rule still calls for the roll, but no Luck could change its result.
+            play.roll(balance)
+            knock_down(play, target.id, self.rule)
+        elif make_check(play, balance).success:
+            play.emit(Withstood(target.id, self.rule))
+        else:
+            knock_down(play, target.id, self.rule)
+
+
+def _straight_away(
+    board: Board, figure: Figure, target: Figure, squares: int, *, past_figures: bool
+) -> Cell:
+    """Where something ends up that goes `squares` from `target`, directly away from `figure`."""
+    at, (dx, dy) = target.at, direction(figure.at, target.at)
+    for _ in range(squares):
+        to = (at[0] + dx, at[1] + dy)
+        if barred(board, at, to) or (not past_figures and to in occupants(board)):
+            break
+        at = to
+    return at

@@ -1,0 +1,57 @@
+"""Attacks of opportunity."""
+
+from collections.abc import Iterable
+
+from ....engine.odds import Caution
+from ....engine.play import Play
+from ....engine.values import Cell, Command, Id
+from ..board import Board, Figure
+from ..events.combat import OpportunityTaken, Provoked
+from ..luck import DECLINE
+from ..space import enemies_in_reach, in_reach
+from .blows import Blow, melee_means, strike
+
+
+def watchers(board: Board, figure: Figure, at: Cell) -> list[Figure]:
+    """The enemies that could make an attack of opportunity on `figure` in the square `at`."""
+    if not board.options.opportunity:
+        return []
+    near = enemies_in_reach(board, figure, at)
+    return [enemy for enemy in near if not enemy.struck and melee_means(board, enemy)]
+
+
+def left_behind(board: Board, mover: Figure, watching: list[Figure], to: Cell) -> list[Figure]:
+    """Those of the enemies `watching` a square that a step from it provokes."""
+    return [
+        enemy
+        for enemy in watching
+        if enemy.id != mover.holding and not in_reach(board.field, enemy.at, to)
+    ]
+
+
+def provoked_by_step(board: Board, mover: Figure, start: Cell, to: Cell) -> list[Figure]:
+    return left_behind(board, mover, watchers(board, mover, start), to)
+
+
+def caution(enemy: Figure, doing: str, at: Cell) -> Caution:
+    return Caution("opportunity.provoke", f"{doing} gives {enemy.name} a free attack.", at)
+
+
+def opportunity_blow(attacker: Id, target: Id, answer: Command) -> Blow:
+    return Blow(attacker, target, str(answer.args["weapon"]), stun=bool(answer.args["stun"]))
+
+
+def provoke(play: Play[Board], who: Id, enemies: Iterable[Figure], rising: bool = False) -> bool:
+    """Offer each enemy its attack in turn, and say whether `who` fell to one of them."""
+    for enemy in enemies:
+        play.emit(Provoked(who, enemy.id, rising))
+        strikes = [
+            Command("strike", {"weapon": weapon, "stun": stun})
+            for weapon, stun in melee_means(play.board, enemy)
+        ]
+        answer = play.ask(enemy.id, "opportunity", [DECLINE, *strikes], target=who, rising=rising)
+        if answer != DECLINE:
+            play.emit(OpportunityTaken(enemy.id))
+            if strike(play, opportunity_blow(enemy.id, who, answer)):
+                return True
+    return False

@@ -1,0 +1,207 @@
+"""Moving, and standing up."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import pairwise
+from typing import Any, ClassVar, Self
+
+from ....engine.odds import Caution, Forecast
+from ....engine.offers import Blank, Offer, Option, yes_or_no
+from ....engine.play import Play
+from ....engine.reading import Path
+from ....engine.refusal import Refusal
+from ....engine.values import Cell, Id
+from ..board import SLOTS, Board, Figure
+from ..combat.opportunity import caution, provoke, provoked_by_step, watchers
+from ..events.turn import Dragged, Moved, Stood, TookCare
+from ..space import square_name, squares_between
+from ..turn import TurnAction, check_has, check_option, spend
+from .paths import allowance_half_feet, blocker, routes, steps
+from .terrain import STEP_HALF_FEET, barred, check_not_barred, slowed_by, step_half_feet
+
+
+class Move(TurnAction):
+    kind: ClassVar = "move"
+    title: ClassVar = "Move"
+    blanks: ClassVar = (
+        Blank("path", "To", "path"),
+        yes_or_no("careful", "Give up this turn's main action, so as to provoke no attack?"),
+    )
+
+    path: Path
+    careful: bool = False
+
+    def check(self, state: Board, who: Id) -> None:
+        mover = state.figures[who]
+        check_can_move(state, mover)
+        if self.careful:
+            check_option(state, "opportunity", "opportunity.careful")
+            if not mover.has("main"):
+                message = f"{mover.name} has no main action left to give up for a careful move."
+                raise Refusal("opportunity.careful", message)
+        _check_steps(state, mover, self.path)
+        _check_cost(state, mover, self.path)
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        if self.careful:
+            spend(play, who, *SLOTS)
+            play.emit(TookCare(who))
+        else:
+            spend(play, who, "move")
+        at = play.board.figures[who].at
+        walked: list[Cell] = []
+        for start, to in pairwise((at, *self.path)):
+            mover = play.board.figures[who]
+            if not self.careful and (enemies := provoked_by_step(play.board, mover, start, to)):
+                _walk(play, who, walked)
+                walked = []
+                if provoke(play, who, enemies):
+                    return
+            walked.append(to)
+        _walk(play, who, walked)
+
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        mover = board.figures[who]
+        cautions = _cautions(mover, self.path, partial(provoked_by_step, board, mover))
+        return Forecast(cautions=() if self.careful else cautions)
+
+    @classmethod
+    def fill(cls, state: Board, who: Id, blank: Blank, args: Mapping[str, Any]) -> Blank | None:
+        mover = state.figures[who]
+        check_can_move(state, mover)
+        if blank.name == "careful":
+            move = cls(args["path"])
+            move.check(state, who)
+            return blank if mover.has("main") and move.forecast(state, who).cautions else None
+        provoked = cache(partial(provoked_by_step, state, mover))
+        safe = args.get("careful")
+        return blank.among(
+            Option(
+                square_name(to), path, to, None, () if safe else _cautions(mover, path, provoked)
+            )
+            for to, path in routes(state, mover).items()
+        )
+
+    @classmethod
+    def offers(cls, board: Board, who: Id) -> Iterator[Offer]:
+        mover = board.figures[who]
+        allowance = allowance_half_feet(mover)
+        if can_move(board, mover) and any(
+            cost <= allowance for _, cost in steps(board, mover, mover.at)
+        ):
+            verb = "Crawl" if mover.down else "Move"
+            dragging = f", dragging {board.figures[mover.holding].name}" if mover.holding else ""
+            yield cls.open_offer(f"{verb} up to {feet_text(allowance)}{dragging}")
+
+
+class Stand(TurnAction):
+    kind: ClassVar = "stand"
+    title: ClassVar = "Stand up"
+
+    def check(self, state: Board, who: Id) -> None:
+        figure = state.figures[who]
+        if not figure.down:
+            raise Refusal("maneuver.stand", f"{figure.name} is already standing.")
+        if not all(map(figure.has, SLOTS)):
+            message = f"Standing up takes both actions of a turn, and {figure.name} lacks one."
+            raise Refusal("maneuver.stand", message)
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        spend(play, who, *SLOTS)
+        figure = play.board.figures[who]
+        if not provoke(play, who, watchers(play.board, figure, figure.at), rising=True):
+            play.emit(Stood(who))
+
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        at = board.figures[who].at
+        enemies = watchers(board, board.figures[who], at)
+        return Forecast(cautions=tuple([caution(each, "Standing up", at) for each in enemies]))
+
+    def label(self, board: Board, who: Id) -> str:
+        return "Stand up (takes the whole turn)"
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> Iterable[Self]:
+        return (cls(),) if board.figures[who].down else ()
+
+
+def feet_text(half_feet: int) -> str:
+    return f"{half_feet // 2}{'.5' if half_feet % 2 else ''} feet"
+
+
+def check_can_move(board: Board, mover: Figure) -> None:
+    if mover.held_by:
+        holder = board.figures[mover.held_by].name
+        raise Refusal("grapple.subordinate", f"{mover.name} cannot move while held by {holder}.")
+    check_has(mover, "move")
+    if mover.holding and barred(board, board.figures[mover.holding].at, mover.at):
+        held = board.figures[mover.holding].name
+        raise Refusal("cover.full", f"{held} cannot be dragged through a chest-high wall.")
+
+
+def can_move(board: Board, mover: Figure) -> bool:
+    try:
+        check_can_move(board, mover)
+    except Refusal:
+        return False
+    return True
+
+
+def _check_steps(board: Board, mover: Figure, path: Sequence[Cell]) -> None:
+    if not path:
+        raise Refusal("map.squares", "A move needs at least one square to enter.")
+    behind = None
+    for start, to in pairwise((mover.at, *path)):
+        if squares_between(start, to) != 1:
+            message = f"{square_name(to)} is not one step from {square_name(start)}."
+            raise Refusal("map.squares", message)
+        check_not_barred(board, start, to)
+        other = blocker(board, mover, to, first_step=behind is None)
+        if mover.holding and to == behind:
+            other = board.figures[mover.holding]
+        if other:
+            raise Refusal("map.squares", f"{other.name} is in the way at {square_name(to)}.")
+        behind = start
+
+
+def _check_cost(board: Board, mover: Figure, path: Sequence[Cell]) -> None:
+    cost, slowed = _cost(board, mover.at, path)
+    allowance = allowance_half_feet(mover)
+    if cost <= allowance:
+        return
+    if slowed and len(path) * STEP_HALF_FEET <= allowance:
+        rule = slowed
+    elif cost > 2 * mover.speed:
+        rule = "turn.actions"
+    else:
+        rule = "maneuver.down" if mover.down else "grapple.dominant"
+    limit = f"{mover.name} can move {feet_text(allowance)}"
+    raise Refusal(rule, f"That path costs {feet_text(cost)}, and {limit}.")
+
+
+def _cost(board: Board, at: Cell, path: Sequence[Cell]) -> tuple[int, str | None]:
+    """A path's cost in half-feet, and the first rule that adds to it."""
+    walk = list(pairwise((at, *path)))
+    slowed = next(filter(None, (slowed_by(board, *step) for step in walk)), None)
+    return sum([step_half_feet(board, *step) for step in walk]), slowed
+
+
+def _walk(play: Play[Board], who: Id, path: Sequence[Cell]) -> None:
+    if not path:
+        return
+    mover = play.board.figures[who]
+    cost, slowed = _cost(play.board, mover.at, path)
+    play.emit(Moved(who, tuple(path), cost, mover.down, slowed or "map.squares"))
+    if mover.holding:
+        play.emit(Dragged(mover.holding, who, (mover.at, *path)[-2]))
+
+
+def _cautions(
+    mover: Figure, path: Sequence[Cell], provoked: Callable[[Cell, Cell], list[Figure]]
+) -> tuple[Caution, ...]:
+    """A warning for each enemy, on the first step that provokes it."""
+    first: dict[Id, Caution] = {}
+    for start, to in pairwise((mover.at, *path)):
+        for enemy in provoked(start, to):
+            first.setdefault(enemy.id, caution(enemy, f"The step to {square_name(to)}", to))
+    return tuple(first.values())

@@ -1,0 +1,1 @@
+"""The fight in words and as a drawing."""

@@ -1,0 +1,147 @@
+"""What a figure may do as its action, and what all such actions have in common."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache
+from operator import attrgetter
+from typing import Annotated, Any, ClassVar, TypeAlias
+
+from msgspec.structs import fields
+
+from ...engine.actions import Action
+from ...engine.offers import Blank, Offer, Option
+from ...engine.play import Play
+from ...engine.reading import named
+from ...engine.refusal import Refusal
+from ...engine.values import Id, RuleId
+from .board import Board, Figure
+from .events.turn import Acted, Passed
+from .space import spot
+
+INITIATIVE, MOVEMENT, ACTION, RETREAT = "initiative", "movement", "action", "retreat"
+"""The kinds of prompt."""
+
+Item: TypeAlias = Annotated[str, named("item")]
+ItemOrNothing: TypeAlias = Annotated[str, named("item to drop")]
+WeaponName: TypeAlias = Annotated[str, named("weapon")]
+DROP = Blank("drop", "Drop first", "choice")
+
+_MOST_HEXES = {"ready": 2, "shoot": 1, "disengage": 1, "stand": 0, "pick-up": 0}
+
+
+def has_action(figure: Figure) -> bool:
+    turn = figure.turn
+    return not turn.acted and turn.pace == "walk" and figure.active
+
+
+def restriction(board: Board, figure: Figure, deed: str) -> Refusal | None:
+    """Why this turn's moving and falling rule out that kind of action, if they do."""
+    name, turn = figure.name, figure.turn
+    if not has_action(figure):
+        return Refusal("turn.options", f"{name} has no action left for that this turn.")
+    if figure.floored_until >= board.turn and deed != "stand":
+        return Refusal("injury.knockdown", f"{name} was knocked down, and can only stand up.")
+    if turn.blindsided and deed not in ("ready", "disengage"):
+        message = f"{name} was tackled unawares, and can only ready a weapon or disengage."
+        return Refusal("tackle.success", message)
+    most = _MOST_HEXES.get(deed)
+    if most is not None and turn.hexes > most:
+        limit = {0: "without moving", 1: "after moving at most 1 hex"}.get(
+            most, f"after moving at most {most} hexes"
+        )
+        return Refusal("turn.options", f"{name} can do that only {limit}.")
+    return None
+
+
+def refuse(refusal: Refusal | None) -> None:
+    if refusal:
+        raise refusal
+
+
+def check_foe(figure: Figure, target: Figure, rule: RuleId) -> None:
+    if target.side == figure.side:
+        raise Refusal(rule, f"{target.name} is not an enemy of {figure.name}.")
+    if not target.conscious:
+        raise Refusal("injury.out", f"{target.name} is already out of the fight.")
+
+
+class Enumerated(Action[Board]):
+    """An action whose `candidates` spell out every variant; its offers and blanks follow."""
+
+    @classmethod
+    def offers(cls, board: Board, who: Id) -> Iterable[Offer]:
+        offered: dict[object, Offer] = {}
+        for action in cls.candidates(board, who):
+            given = _given_by(cls)(action)
+            if given not in offered and action.is_legal(board, who):
+                offered[given] = _offer_of(action, action.label(board, who))
+        return offered.values()
+
+    @classmethod
+    def fill(cls, state: Board, who: Id, blank: Blank, args: Mapping[str, Any]) -> Blank | None:
+        values = dict.fromkeys(
+            getattr(action, blank.name)
+            for action in cls.candidates(state, who)
+            if all(getattr(action, name) == value for name, value in args.items())
+            and action.is_legal(state, who)
+        )
+        default = next(field.default for field in fields(cls) if field.name == blank.name)
+        if list(values) in ([], [default]):
+            return None
+        return blank.among(_option(state.figures[who], value) for value in values)
+
+
+@cache
+def _given_by(form: Any) -> Callable[[Enumerated], object]:
+    """What reads the arguments that are not blanks. Variants that agree in them share an offer."""
+    asked = [blank.name for blank in form.blanks]
+    return attrgetter("kind", *[name for name in form.__struct_fields__ if name not in asked])
+
+
+@lru_cache(maxsize=4096)
+def _offer_of(action: Enumerated, label: str) -> Offer:
+    asked = [blank.name for blank in action.blanks]
+    given = {name: value for name, value in action.command().args.items() if name not in asked}
+    return action.open_offer(label, **given)
+
+
+def _option(figure: Figure, value: Any) -> Option:
+    if isinstance(value, tuple):
+        return Option("Stay here" if value == figure.at else spot(value), value, value)
+    return Option({False: "No", True: "Yes"}.get(value, value), value)
+
+
+class Deed(Enumerated):
+    """Something that takes a figure's action for the turn."""
+
+    decisions: ClassVar[tuple[str, ...]] = (ACTION,)
+
+    def check(self, state: Board, who: Id) -> None:
+        me = state.figures[who]
+        if refusal := restriction(state, me, self.kind):
+            raise refusal
+        self.check_deed(state, me)
+
+    def check_deed(self, board: Board, me: Figure) -> None:
+        """Raise a `Refusal` unless this action's own rule allows it."""
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        play.emit(Acted(who))
+        self.perform(play, who)
+
+    def perform(self, play: Play[Board], who: Id) -> None:
+        raise NotImplementedError
+
+
+class Pass(Deed):
+    kind: ClassVar = "pass"
+    title: ClassVar = "Do nothing"
+
+    def check(self, state: Board, who: Id) -> None:
+        pass
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list["Pass"]:
+        return [cls()]
+
+    def perform(self, play: Play[Board], who: Id) -> None:
+        play.emit(Passed(who))

@@ -1,0 +1,123 @@
+"""The commands to attack: with a blow or a shot, and by throwing a weapon."""
+
+from typing import ClassVar, Self
+
+from ....engine.odds import Caution, Forecast
+from ....engine.play import Play
+from ....engine.reading import FigureId
+from ....engine.values import Id
+from ..actions import Deed, WeaponName, check_foe, refuse, restriction
+from ..board import Board, Figure, Guard
+from ..catalog import BARE_HANDS
+from ..events.turn import Acted
+from ..space import foes_of, gap
+from .defense import can_guard
+from .melee import check_melee, melee_roll, strike
+from .ranged import check_shot, check_throw, hurl, ranged_forecast, shoot
+from .weapons import hindrance, means_of_attack, ready_weapons, weapon_of
+
+
+def with_guard_warning(board: Board, target: Figure, guard: Guard, forecast: Forecast) -> Forecast:
+    if not can_guard(board, target, guard):
+        return forecast
+    text = f"{target.name} may still {guard}, which would make this a roll of four dice."
+    return forecast.but(cautions=(*forecast.cautions, Caution(f"attack.{guard}", text)))
+
+
+class Attack(Deed):
+    kind: ClassVar = "attack"
+    title: ClassVar = "Attack"
+
+    target: FigureId
+    weapon: WeaponName | None = None
+
+    def _weapon(self, board: Board, me: Figure) -> str:
+        return self.weapon or me.turn.second_shot or means_of_attack(board, me)[0]
+
+    def shoots(self, board: Board, me: Figure) -> bool:
+        weapon = board.catalog.weapons.get(self._weapon(board, me))
+        return bool(weapon and weapon.kind == "missile" and gap(me, board.figures[self.target]))
+
+    def check(self, state: Board, who: Id) -> None:
+        me, target = state.figures[who], state.figures[self.target]
+        weapon, shoots = self._weapon(state, me), self.shoots(state, me)
+        if not (shoots and weapon == me.turn.second_shot):
+            refuse(restriction(state, me, "shoot" if shoots else self.kind))
+        check_foe(me, target, "attack.roll")
+        refuse(hindrance(state, me, weapon))
+        (check_shot if shoots else check_melee)(state, me, target, weapon)
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        me = play.board.figures[who]
+        weapon = self._weapon(play.board, me)
+        play.emit(Acted(who))
+        if self.shoots(play.board, me):
+            shoot(play, who, self.target, weapon, second=me.turn.acted)
+        else:
+            strike(play, who, self.target, weapon)
+
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        me, target = board.figures[who], board.figures[self.target]
+        if self.shoots(board, me):
+            forecast = ranged_forecast(board, me, target, thrown=False)
+            return with_guard_warning(board, target, "dodge", forecast)
+        roll = melee_roll(board, me, target, self._weapon(board, me))
+        return with_guard_warning(board, target, "defend", Forecast((roll,), goal="to hit"))
+
+    def label(self, board: Board, who: Id) -> str:
+        me, target = board.figures[who], board.figures[self.target]
+        weapon = self._weapon(board, me)
+        verb = "Shoot" if self.shoots(board, me) else "Attack"
+        return f"{verb} {target.name} with {'' if weapon == BARE_HANDS else 'the '}{weapon}"
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list[Self]:
+        me, found = board.figures[who], []
+        gaps = {foe.id: gap(me, foe) for foe in foes_of(board, me)}
+        for name in means_of_attack(board, me):
+            weapon = weapon_of(board, me, name)
+            reach = 2 * board.arena.radius if weapon.kind == "missile" else 1 + weapon.jab
+            found += [cls(foe, name) for foe, hexes in gaps.items() if hexes <= reach]
+        return found
+
+
+class Hurl(Deed):
+    kind: ClassVar = "hurl"
+    title: ClassVar = "Throw a weapon"
+
+    target: FigureId
+    weapon: WeaponName | None = None
+
+    def _weapon(self, board: Board, me: Figure) -> str:
+        return self.weapon or next(iter(_throwable(board, me)), BARE_HANDS)
+
+    def check_deed(self, board: Board, me: Figure) -> None:
+        target, weapon = board.figures[self.target], self._weapon(board, me)
+        check_foe(me, target, "attack.thrown")
+        refuse(hindrance(board, me, weapon))
+        check_throw(board, me, target, weapon)
+
+    def perform(self, play: Play[Board], who: Id) -> None:
+        hurl(play, who, self.target, self._weapon(play.board, play.board.figures[who]))
+
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        target = board.figures[self.target]
+        forecast = ranged_forecast(board, board.figures[who], target, thrown=True)
+        return with_guard_warning(board, target, "dodge", forecast)
+
+    def label(self, board: Board, who: Id) -> str:
+        weapon = self._weapon(board, board.figures[who])
+        return f"Throw the {weapon} at {board.figures[self.target].name}"
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list[Self]:
+        me = board.figures[who]
+        return [
+            cls(other.id, weapon)
+            for weapon in dict.fromkeys(_throwable(board, me))
+            for other in foes_of(board, me)
+        ]
+
+
+def _throwable(board: Board, figure: Figure) -> list[str]:
+    return [name for name in ready_weapons(board, figure) if board.catalog.weapons[name].thrown]

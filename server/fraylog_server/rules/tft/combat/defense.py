@@ -1,0 +1,61 @@
+"""Defending and dodging, as an action or in answer to an attack."""
+
+from typing import ClassVar, Self, cast
+
+from ....engine.play import Play
+from ....engine.refusal import Refusal
+from ....engine.values import Command, Id
+from ..actions import Deed, refuse, restriction
+from ..board import Board, Figure, Guard
+from ..events.combat import Guarded
+from ..events.turn import Acted
+from ..movement.engagement import engagers
+from .injury import end_spent_shock
+from .weapons import melee_means
+
+DECLINE = Command("decline")
+
+
+def _obstacle(board: Board, figure: Figure, guard: Guard) -> Refusal | None:
+    if guard == "dodge":
+        if engagers(board, figure):
+            return Refusal("attack.dodge", f"{figure.name} is engaged, and cannot dodge.")
+    elif not any(name in figure.ready for name in melee_means(board, figure, inside=False)):
+        return Refusal("attack.defend", f"{figure.name} has no melee weapon to defend with.")
+    return None
+
+
+def can_guard(board: Board, figure: Figure, guard: Guard) -> bool:
+    return not (restriction(board, figure, guard) or _obstacle(board, figure, guard))
+
+
+def offer_guard(play: Play[Board], who: Id, guard: Guard, attacker: Id, attack: str) -> None:
+    """Let a figure that has yet to act spend its action against the attack that is coming."""
+    if not can_guard(play.board, play.board.figures[who], guard):
+        return
+    if play.ask(who, guard, (DECLINE, Command(guard)), attacker=attacker, attack=attack) != DECLINE:
+        play.emit(Acted(who))
+        play.emit(Guarded(who, f"attack.{guard}", guard))
+        end_spent_shock(play, who)
+
+
+class _TakeGuard(Deed):
+    def check_deed(self, board: Board, me: Figure) -> None:
+        refuse(_obstacle(board, me, cast(Guard, self.kind)))
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list[Self]:
+        return [cls()]
+
+    def perform(self, play: Play[Board], who: Id) -> None:
+        play.emit(Guarded(who, f"attack.{self.kind}", cast(Guard, self.kind)))
+
+
+class Defend(_TakeGuard):
+    kind: ClassVar = "defend"
+    title: ClassVar = "Defend"
+
+
+class Dodge(_TakeGuard):
+    kind: ClassVar = "dodge"
+    title: ClassVar = "Dodge"

@@ -1,0 +1,122 @@
+"""What is in each hand, and which hands can be used."""
+
+from collections.abc import Collection
+
+from ....engine.play import Play
+from ....engine.refusal import Refusal
+from ....engine.values import Cell, Id, RuleId
+from ..board import ARMS, Board, Figure, Part
+from ..catalog import NOTHING
+from ..events.items import Dropped
+from ..grappling.holds import holds_by, holds_on
+
+
+def held_arms(board: Board, figure: Figure) -> Collection[int]:
+    """The arms that others hold: 0 is the right and 1 the left."""
+    return {ARMS.index(hold.part) for hold in holds_on(board, figure) if hold.part in ARMS}
+
+
+def _arms_of_each(board: Board, figure: Figure) -> list[range]:
+    """The arms that each entry of `ready` takes."""
+    spans, arm = [], 0
+    for item in figure.ready:
+        spans.append(range(arm, arm := arm + board.catalog.hands_for(item)))
+    return spans
+
+
+def by_arm(board: Board, figure: Figure) -> list[str]:
+    """The item in each arm, or "" for none."""
+    items = [item for item in figure.ready for _ in range(board.catalog.hands_for(item))]
+    return items + [""] * (figure.body.arms - len(items))
+
+
+def index_in_arm(board: Board, figure: Figure, arm: Part) -> int | None:
+    """Which entry of `ready` that arm holds."""
+    spans = enumerate(_arms_of_each(board, figure))
+    return next((n for n, span in spans if ARMS.index(arm) in span and figure.ready[n]), None)
+
+
+def unhindered(board: Board, figure: Figure) -> list[int]:
+    """The entries of `ready` that are in no held arm."""
+    entries = [index for index, item in enumerate(figure.ready) if item]
+    if not board.holds or not (held := held_arms(board, figure)):
+        return entries
+    spans = _arms_of_each(board, figure)
+    return [index for index in entries if not any(arm in held for arm in spans[index])]
+
+
+def usable_items(board: Board, figure: Figure) -> list[str]:
+    return [figure.ready[index] for index in unhindered(board, figure)]
+
+
+def index_of(board: Board, figure: Figure, item: str) -> int:
+    """Where a ready item is; of two alike, the one that can be used."""
+    usable = (index for index in unhindered(board, figure) if figure.ready[index] == item)
+    return next(usable, figure.ready.index(item))
+
+
+def spare_grips(board: Board, figure: Figure) -> int:
+    """Hands, jaws or tentacles with no item and no hold to keep. Held arms are counted."""
+    full = sum(map(board.catalog.hands_for, filter(None, figure.ready)))
+    return figure.body.grips - full - len(holds_by(board, figure))
+
+
+def free_grips(board: Board, figure: Figure) -> int:
+    spare = spare_grips(board, figure)
+    if not holds_on(board, figure):
+        return spare
+    items = by_arm(board, figure)
+    return spare - sum(not items[arm] for arm in held_arms(board, figure))
+
+
+def without(board: Board, figure: Figure, index: int) -> tuple[str, ...]:
+    """Its ready items less one, with the others staying in the arms that have them."""
+    ready = figure.ready
+    gaps = ("",) * board.catalog.hands_for(ready[index])
+    ready = ready[:index] + gaps + ready[index + 1 :]
+    while ready and not ready[-1]:
+        ready = ready[:-1]
+    return ready
+
+
+def with_item(board: Board, figure: Figure, item: str) -> tuple[str, ...] | None:
+    """Its ready items with one more, in the first empty arms that nobody holds, if any."""
+    hands, held = board.catalog.hands_for(item), held_arms(board, figure)
+    padding = figure.body.arms - sum(map(board.catalog.hands_for, figure.ready))
+    padded = figure.but(ready=figure.ready + ("",) * padding)
+    for index, span in enumerate(_arms_of_each(board, padded)):
+        empty = padded.ready[index : index + hands] == ("",) * hands
+        if empty and not any(span.start + n in held for n in range(hands)):
+            return (*padded.ready[:index], item, *figure.ready[index + hands :])
+    return None
+
+
+def drop(play: Play[Board], who: Id, item: str, rule: RuleId, at: Cell | None = None) -> None:
+    figure = play.board.figures[who]
+    left = without(play.board, figure, index_of(play.board, figure, item))
+    play.emit(Dropped(who, rule, item, left, at or figure.at))
+
+
+def drop_choices(figure: Figure) -> list[str]:
+    return [NOTHING, *dict.fromkeys(figure.in_hand)]
+
+
+def freeing_drops(board: Board, figure: Figure) -> list[str]:
+    """The choices that leave it with a free grip."""
+    choices = drop_choices(figure)
+    return [each for each in choices if free_grips(board, after_dropping(board, figure, each)) > 0]
+
+
+def after_dropping(board: Board, figure: Figure, item: str) -> Figure:
+    if item == NOTHING:
+        return figure
+    return figure.but(ready=without(board, figure, index_of(board, figure, item)))
+
+
+def check_free_grip(board: Board, figure: Figure, dropping: str, rule: RuleId) -> None:
+    if dropping != NOTHING and dropping not in figure.ready:
+        raise Refusal(rule, f"{figure.name} has no {dropping} in hand to drop.")
+    if free_grips(board, after_dropping(board, figure, dropping)) < 1:
+        hint = ", and must drop something to get one" if usable_items(board, figure) else ""
+        limb = "hand" if figure.body.grips_with == "hands" else "grip"
+        raise Refusal(rule, f"{figure.name} has no free {limb}{hint}.")

@@ -1,0 +1,116 @@
+"""Taking hits, and everything that follows from a figure's condition."""
+
+from ....engine.play import Play
+from ....engine.values import Id, RuleId
+from ..board import Board, Figure, Status
+from ..events.combat import Hurt, KnockedDown, Shocked, ShockPassed, ShootingResumed, StatusChanged
+from ..events.grappling import HoldEnded
+from ..events.movement import Fell
+from ..grappling.holds import holds_on, within_grasp
+from ..movement.engagement import engagers
+from ..stats import adj_dx
+
+HELPLESS_BELOW = 3
+
+
+def shock_and_knockdown(figure: Figure) -> tuple[int, int]:
+    """The hits in one turn that cause each."""
+    return (15, 25) if figure.st >= 50 else (9, 16) if figure.st >= 30 else (5, 8)
+
+
+def hurt(
+    play: Play[Board],
+    who: Id,
+    by: Id,
+    rule: RuleId,
+    damage: int,
+    multiplier: int = 1,
+    armor: int = 0,
+    shield: int = 0,
+) -> int:
+    """Deal damage, and return the hits that got through."""
+    figure, until = play.board.figures[who], play.board.turn + 1
+    damage = max(0, damage)
+    hits = max(0, damage * multiplier - armor - shield)
+    left = figure.current_st - hits
+    play.emit(Hurt(who, by, rule, damage, hits, left, multiplier, armor, shield))
+    shock, knockdown = shock_and_knockdown(figure)
+    earlier = figure.turn.hits
+    if left > 0 and (earlier < shock <= earlier + hits or hits >= shock):
+        play.emit(Shocked(who, "injury.shock", until))
+    if left > 0 and earlier < knockdown <= earlier + hits:
+        play.emit(KnockedDown(who, "injury.knockdown", until))
+        fall(play, who, "injury.knockdown", telling=False)
+        for hold in play.board.holds:
+            if hold.by == who:
+                play.emit(HoldEnded(hold, "grapple.hold", "lost"))
+    review(play)
+    return hits
+
+
+def fall(play: Play[Board], who: Id, rule: RuleId, *, telling: bool = True) -> None:
+    figure = play.board.figures[who]
+    if figure.upright or figure.turn.rising:
+        play.emit(Fell(who, rule, telling))
+
+
+def end_spent_shock(play: Play[Board], who: Id) -> None:
+    figure = play.board.figures[who]
+    if figure.turn.shock_spent and figure.shocked_until >= play.board.turn:
+        play.emit(ShockPassed(who))
+
+
+def review(play: Play[Board]) -> None:
+    """Draw every conclusion from the state: who is out or helpless, and which holds have ended."""
+    while True:
+        before = play.board
+        _end_impossible_holds(play)
+        for who in _in_doubt(before):
+            _review_figure(play, play.board.figures[who])
+        if play.board is before:
+            return
+
+
+def _in_doubt(board: Board) -> list[Id]:
+    """All but those who are plainly fit, or plainly dead."""
+    held = {hold.on for hold in board.holds}
+    return [
+        each.id
+        for each in board.everyone()
+        if (st := each.st - each.wounds - each.fatigue) == 0
+        or each.status != ("active" if st > 0 else "dead")
+        or each.last_shot_taken
+        or each.id in held
+    ]
+
+
+def _review_figure(play: Play[Board], figure: Figure) -> None:
+    board = play.board
+    status = _status_due(board, figure)
+    if status != figure.status:
+        rule = "grapple.helpless" if figure.conscious and figure.current_st > 0 else "injury.out"
+        play.emit(StatusChanged(figure.id, rule, status))
+        if status != "active":
+            fall(play, figure.id, rule, telling=False)
+        _end_impossible_holds(play)
+    elif figure.flying and holds_on(board, figure):
+        fall(play, figure.id, "figure.flight")
+    if figure.last_shot_taken and not engagers(board, figure):
+        play.emit(ShootingResumed(figure.id))
+
+
+def _status_due(board: Board, figure: Figure) -> Status:
+    st = figure.current_st
+    if st <= 0:
+        return "dead" if st else "unconscious"
+    if holds_on(board, figure) and adj_dx(board, figure) < HELPLESS_BELOW:
+        return "helpless"
+    return "active"
+
+
+def _end_impossible_holds(play: Play[Board]) -> None:
+    figures = play.board.figures
+    for hold in play.board.holds:
+        holder, victim = figures[hold.by], figures[hold.on]
+        if not (holder.active and victim.conscious and within_grasp(holder, victim)):
+            play.emit(HoldEnded(hold, "grapple.hold", "lost"))

@@ -1,0 +1,94 @@
+"""Blows: into a front hex, inside the hex, and with pole weapons."""
+
+from ....engine.play import Play
+from ....engine.refusal import Refusal
+from ....engine.rolls import Modifier, Roll
+from ....engine.values import Id
+from ....kit.hexes import placed
+from ..board import Board, Figure
+from ..events.combat import GainedGround, Manner
+from ..space import figures_in, gap, in_front, walled_off
+from .defense import offer_guard
+from .hitting import HTH_BONUS, announce, deal, facing_bonus, hit_roll, miss, multiplier_of
+from .weapons import damage_roll, hindrance, ready_weapons, weapon_of
+
+_JAB_HEXES = ((0, -2), (-1, -1), (1, -2))
+
+
+def check_melee(board: Board, attacker: Figure, target: Figure, weapon: str) -> None:
+    if not gap(attacker, target):
+        return
+    check_standing(attacker)
+    if in_front(attacker, target):
+        return
+    if not weapon_of(board, attacker, weapon).jab or gap(attacker, target) == 1:
+        raise Refusal("attack.roll", f"{target.name} is not in a front hex of {attacker.name}.")
+    if not _can_jab(board, attacker, target):
+        raise Refusal("attack.jab", f"{attacker.name} has no clear jab at {target.name}.")
+
+
+def check_standing(attacker: Figure) -> None:
+    if not attacker.standing:
+        message = f"{attacker.name} cannot do that while {attacker.posture}."
+        raise Refusal("attack.footing", message)
+
+
+def _can_jab(board: Board, attacker: Figure, target: Figure) -> bool:
+    straight, *beside = placed(_JAB_HEXES, attacker.at, attacker.facing)
+    between = figures_in(board, placed(((0, -1),), attacker.at, attacker.facing))
+    reached = beside if any(each.standing for each in between) else [straight, *beside]
+    return any(c in target.cells and not walled_off(board, attacker.at, c) for c in reached)
+
+
+def usable_pole(board: Board, figure: Figure) -> str | None:
+    for name in ready_weapons(board, figure):
+        if board.catalog.weapons[name].kind == "pole" and not hindrance(board, figure, name):
+            return name
+    return None
+
+
+def manner_of(board: Board, attacker: Figure, target: Figure, weapon: str) -> Manner:
+    if not gap(attacker, target):
+        return "close"
+    if weapon_of(board, attacker, weapon).kind != "pole" and gap(attacker, target) == 1:
+        return "melee"
+    if not in_front(attacker, target):
+        return "jab"
+    if attacker.id in target.turn.charged and not attacker.turn.hexes:
+        return "set"
+    return "charge" if target.id in attacker.turn.charged and attacker.turn.straight else "melee"
+
+
+def melee_roll(board: Board, attacker: Figure, target: Figure, weapon: str) -> Roll:
+    manner = manner_of(board, attacker, target, weapon)
+    one_handed = weapon_of(board, attacker, weapon).hands == 1
+    return hit_roll(
+        board,
+        attacker,
+        target,
+        "defend",
+        None if manner == "jab" else facing_bonus(attacker, target),
+        Modifier("hth.bonus", HTH_BONUS) if manner == "close" and one_handed else None,
+        Modifier("attack.pole", 2) if manner == "set" else None,
+    )
+
+
+def melee_damage(board: Board, attacker: Figure, target: Figure, weapon: str) -> Roll:
+    manner = manner_of(board, attacker, target, weapon)
+    roll = damage_roll(board, attacker, weapon, inside=manner == "close")
+    return roll.but(dice=roll.dice + 1) if manner in ("charge", "set") else roll
+
+
+def strike(play: Play[Board], who: Id, target: Id, weapon: str) -> None:
+    figures = play.board.figures
+    announce(
+        play, who, target, weapon, manner_of(play.board, figures[who], figures[target], weapon)
+    )
+    offer_guard(play, target, "defend", who, "attack")
+    board = play.board
+    attacker, defender = board.figures[who], board.figures[target]
+    rolled = play.roll(melee_roll(board, attacker, defender, weapon))
+    if not rolled.success:
+        miss(play, rolled, weapon)
+    elif deal(play, melee_damage(board, attacker, defender, weapon), target, multiplier_of(rolled)):
+        play.emit(GainedGround(who, target))

@@ -1,0 +1,188 @@
+"""Thrown weapons and missiles, and their lines of flight."""
+
+from ....engine.odds import Caution, Forecast
+from ....engine.play import Play
+from ....engine.refusal import Refusal
+from ....engine.rolls import Modifier, Roll
+from ....engine.values import Cell, Frozen, Id
+from ....kit.hexes import distance, forwardness, lines
+from ..board import Board, Figure
+from ..checks import dx_check
+from ..events.combat import LineCrossed, Reloaded, Shot, Strayed
+from ..movement.engagement import engagers
+from ..space import figures_in, gap, in_front, in_hth, occupants, walls
+from ..stats import adj_dx
+from .defense import offer_guard
+from .hands import drop
+from .hitting import announce, deal, facing_bonus, footing, hit_roll, is_fumble, miss, multiplier_of
+from .melee import check_standing
+from .weapons import damage_roll, hindrance
+
+_HEXES_IN_A_RANGE_BAND = 6
+
+
+class Flight(Frozen):
+    """The way to the hex aimed `at`, with each figure standing in it and where, nearest first."""
+
+    at: Cell
+    thrown: bool
+    past: tuple[tuple[Figure, Cell], ...]
+
+
+def flight(board: Board, attacker: Figure, target: Figure, *, thrown: bool) -> Flight:
+    """The clearest line to the target's nearest hex that can be reached, or a `Refusal`."""
+    ahead = [c for c in target.cells if forwardness(attacker.at, attacker.facing, c) >= 0]
+    if not ahead:
+        rule = "attack.thrown" if thrown else "attack.missile"
+        raise Refusal(rule, f"{target.name} is behind {attacker.name}.")
+    for cell in sorted(ahead, key=lambda cell: distance(attacker.at, cell)):
+        ways = [
+            Flight(cell, thrown, _standing_in(board, line, (attacker.id, target.id)))
+            for line in lines(attacker.at, cell)
+            if walls(board).isdisjoint(line)
+        ]
+        if ways:
+            return min(ways, key=lambda way: _clutter(attacker, way))
+    raise Refusal("map.hexes", f"A wall stands between {attacker.name} and {target.name}.")
+
+
+def _standing_in(
+    board: Board, line: list[Cell], ends: tuple[Id, Id]
+) -> tuple[tuple[Figure, Cell], ...]:
+    found: dict[Id, tuple[Figure, Cell]] = {}
+    index = occupants(board)
+    for cell in line:
+        for figure in index.get(cell, ()):
+            if figure.standing and not figure.flying and figure.id not in ends:
+                found.setdefault(figure.id, (figure, cell))
+    return tuple(found.values())
+
+
+def _clutter(attacker: Figure, way: Flight) -> tuple[int, int]:
+    return len(way.past), sum(figure.side == attacker.side for figure, _ in way.past)
+
+
+def check_shot(board: Board, shooter: Figure, target: Figure, weapon: str) -> None:
+    name = shooter.name
+    if in_hth(board, shooter):
+        raise Refusal("hth.weapons", f"{name} cannot shoot from hand-to-hand.")
+    if not shooter.upright and not board.catalog.weapons[weapon].crossbow:
+        raise Refusal("attack.footing", f"{name} is prone, and can shoot only a crossbow.")
+    if weapon in shooter.reloading:
+        raise Refusal("attack.missile", f"{name} has not finished reloading the {weapon}.")
+    if shooter.last_shot_taken:
+        raise Refusal("attack.missile", f"{name} is engaged, and has taken the one last shot.")
+    flight(board, shooter, target, thrown=False)
+
+
+def check_throw(board: Board, thrower: Figure, target: Figure, weapon: str) -> None:
+    if weapon not in thrower.ready or not board.catalog.weapons[weapon].thrown:
+        raise Refusal("attack.thrown", f"{thrower.name} has no such weapon ready to throw.")
+    if not gap(thrower, target):
+        raise Refusal("hth.weapons", f"{target.name} is too close to throw anything at.")
+    check_standing(thrower)
+    if in_hth(board, thrower) and not in_front(thrower, target):
+        message = f"From hand-to-hand, {thrower.name} can attack only a front hex."
+        raise Refusal("hth.outward", message)
+    flight(board, thrower, target, thrown=True)
+
+
+def _aim(attacker: Figure, way: Flight, cell: Cell) -> list[Modifier]:
+    hexes = distance(attacker.at, cell)
+    if way.thrown:
+        return [Modifier("attack.thrown", -hexes)]
+    return [
+        Modifier("attack.missile", -((hexes - 1) // _HEXES_IN_A_RANGE_BAND)),
+        Modifier("attack.footing", int(not attacker.upright), "prone"),
+    ]
+
+
+def _roll_to_miss(board: Board, attacker: Figure, way: Flight, cell: Cell) -> Roll:
+    modifiers = [*_aim(attacker, way, cell), *footing(board, attacker, inside=False)]
+    return dx_check(board, attacker, "attack.line", *modifiers)
+
+
+def _roll_to_hit(board: Board, attacker: Figure, target: Figure, way: Flight) -> Roll:
+    facing = facing_bonus(attacker, target) if way.thrown else None
+    return hit_roll(board, attacker, target, "dodge", *_aim(attacker, way, way.at), facing)
+
+
+def _huddle(board: Board, target: Figure, cell: Cell) -> list[Figure]:
+    """Those whom a hit on that hex may strike: more than the target if they are in hand-to-hand."""
+    there = [each for each in figures_in(board, [cell]) if each.conscious]
+    return there if any(each.side != target.side for each in there) else [target]
+
+
+def ranged_forecast(board: Board, attacker: Figure, target: Figure, *, thrown: bool) -> Forecast:
+    way = flight(board, attacker, target, thrown=thrown)
+    rolls = [_roll_to_miss(board, attacker, way, cell) for _, cell in way.past]
+    cautions = [Caution("attack.line", f"{each.name} is in the way.", at) for each, at in way.past]
+    goal = "to hit"
+    if len(_huddle(board, target, way.at)) > 1:
+        goal = "to hit someone in that hex"
+        text = "A hit strikes anyone in that hex, at random."
+        cautions.append(Caution("hth.from-outside", text, way.at))
+    rolls.append(_roll_to_hit(board, attacker, target, way))
+    return Forecast(tuple(rolls), goal=goal, cautions=tuple(cautions))
+
+
+def shoot(play: Play[Board], who: Id, target: Id, weapon: str, *, second: bool) -> None:
+    board = play.board
+    shooter, kind = board.figures[who], board.catalog.weapons[weapon]
+    fast = kind.fast_dx is not None and adj_dx(board, shooter) >= kind.fast_dx
+    turns = max(0, kind.reload_turns - fast)
+    # The end of this turn counts one off, though no reloading is done in it.
+    wait = turns + 1 if turns else 0
+    again = fast and not second and not kind.reload_turns
+    play.emit(Shot(who, weapon, wait, again, last=bool(engagers(board, shooter))))
+    _let_fly(play, who, target, weapon, thrown=False)
+
+
+def hurl(play: Play[Board], who: Id, target: Id, weapon: str) -> None:
+    if landing := _let_fly(play, who, target, weapon, thrown=True):
+        drop(play, who, weapon, "attack.thrown", landing)
+
+
+def _let_fly(play: Play[Board], who: Id, target: Id, weapon: str, *, thrown: bool) -> Cell | None:
+    """Make the attack, and return where the missile comes down, unless it was fumbled."""
+    announce(play, who, target, weapon, "thrown" if thrown else "missile")
+    offer_guard(play, target, "dodge", who, "throw" if thrown else "shot")
+    board = play.board
+    attacker, victim = board.figures[who], board.figures[target]
+    way, damage = (
+        flight(board, attacker, victim, thrown=thrown),
+        damage_roll(board, attacker, weapon),
+    )
+    for other, cell in way.past:
+        play.emit(LineCrossed(who, other.id, "attack.line"))
+        if not play.roll(_roll_to_miss(board, attacker, way, cell)).success:
+            play.emit(Strayed(who, other.id, "attack.line", other.side != attacker.side))
+            if other.side == attacker.side:
+                deal(play, damage, other.id)
+            return cell
+    rolled = play.roll(_roll_to_hit(board, attacker, victim, way))
+    if not rolled.success:
+        miss(play, rolled, weapon)
+        return None if is_fumble(rolled) else way.at
+    if len(huddle := _huddle(board, victim, way.at)) > 1:
+        pick = play.roll(Roll(who, "hth.from-outside", "amount", 1, sides=len(huddle)))
+        victim = huddle[pick.total - 1]
+        play.emit(Strayed(who, victim.id, "hth.from-outside"))
+    deal(play, damage, victim.id, multiplier_of(rolled))
+    return way.at
+
+
+def has_second_shot(board: Board, figure: Figure) -> bool:
+    bow = figure.turn.second_shot
+    if not bow or not figure.active or figure.last_shot_taken:
+        return False
+    return figure.upright and not in_hth(board, figure) and not hindrance(board, figure, bow)
+
+
+def reload_crossbows(play: Play[Board]) -> None:
+    """At the end of a turn, a crossbow in the hands of an unengaged figure gets nearer to ready."""
+    board = play.board
+    for figure in board.everyone():
+        for weapon, turns in sorted(figure.reloading.items()):
+            if figure.active and weapon in figure.ready and not engagers(board, figure):
+                play.emit(Reloaded(figure.id, weapon, turns - 1))

@@ -1,0 +1,149 @@
+"""Changes of place and posture."""
+
+from typing import Literal, TypeAlias
+
+from ....engine.values import Cell, Event, Id, RuleId
+from ....kit.hexes import Facing
+from ..board import Board, Pace, Posture, Rise
+
+How: TypeAlias = Literal[
+    "enters",
+    "disengages",
+    "crawls",
+    "steps",
+    "carried",
+    "pushed",
+    "follows",
+    "tumbles",
+    "placed",
+    "turned",
+]
+
+
+class MoveSpent(Event, tag="move-spent"):
+    """The figure gets no more movement this turn; `stayed` if that was its own choice."""
+
+    figure: Id
+    stayed: bool = False
+
+    def apply(self, board: Board) -> Board:
+        return board.noting(self.figure, moved=True)
+
+
+class Moved(Event, tag="moved"):
+    """A figure's move. `hexes` counts a last step into an enemy's hex, which `path` leaves out."""
+
+    figure: Id
+    rule: RuleId
+    path: tuple[Cell, ...]
+    at: Cell
+    facing: Facing
+    hexes: int = 0
+    pace: Pace = "walk"
+    charged: tuple[Id, ...] = ()
+    straight: bool = False
+    turned: bool = False
+    flying: bool = False
+
+    def apply(self, board: Board) -> Board:
+        figure = board.figures[self.figure]
+        turn = figure.turn.but(
+            moved=True,
+            hexes=self.hexes,
+            pace=self.pace,
+            charged=self.charged,
+            straight=self.straight,
+        )
+        return board.with_figure(figure.but(at=self.at, facing=self.facing, turn=turn))
+
+
+class Displaced(Event, tag="displaced"):
+    """Any other change of place. `other` is the figure entered, followed, or that caused it."""
+
+    figure: Id
+    rule: RuleId
+    how: How
+    at: Cell
+    facing: Facing
+    other: Id = ""
+
+    def apply(self, board: Board) -> Board:
+        return board.changing(self.figure, at=self.at, facing=self.facing)
+
+
+class Strained(Event, tag="strained"):
+    """A figure held by the legs tries to drag its holders along."""
+
+    figure: Id
+    rule: RuleId
+
+
+class FlightChanged(Event, tag="flight-changed"):
+    figure: Id
+    rule: RuleId
+    flying: bool
+
+    def apply(self, board: Board) -> Board:
+        return board.changing(self.figure, flying=self.flying)
+
+
+class Swooped(Event, tag="swooped"):
+    """A flier has attacked `target`, who can engage it until the end of turn `until`."""
+
+    figure: Id
+    target: Id
+    until: int
+
+    def apply(self, board: Board) -> Board:
+        return board.changing(self.figure, swooped_on=self.target, swooped_until=self.until)
+
+
+class Fell(Event, tag="fell"):
+    """The figure is prone, and is no longer getting up. Another event may be `telling` of it."""
+
+    figure: Id
+    rule: RuleId
+    telling: bool = True
+
+    def apply(self, board: Board) -> Board:
+        board = board.changing(self.figure, posture="prone", flying=False)
+        return board.noting(self.figure, rising=None)
+
+
+class BeganRising(Event, tag="began-rising"):
+    figure: Id
+    rule: RuleId
+    when: Rise
+
+    def apply(self, board: Board) -> Board:
+        return board.noting(self.figure, rising=self.when)
+
+
+class PostureTaken(Event, tag="posture-taken"):
+    figure: Id
+    rule: RuleId
+    posture: Posture
+
+    def apply(self, board: Board) -> Board:
+        return board.changing(self.figure, posture=self.posture).noting(self.figure, rising=None)
+
+
+class Tried(Event, tag="tried"):
+    """The figure is about to roll for what `rule` lets it try, perhaps with an `item`."""
+
+    figure: Id
+    rule: RuleId
+    item: str = ""
+
+
+class FellShort(Event, tag="fell-short"):
+    """What the figure tried under `rule`, perhaps against `other`, came to nothing."""
+
+    figure: Id
+    rule: RuleId
+    other: Id = ""
+
+
+class KeptFooting(Event, tag="kept-footing"):
+    figure: Id
+    rule: RuleId

@@ -1,0 +1,136 @@
+"""The GM's ruling that changes a figure's sheet."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Literal, get_args
+
+from ....engine.actions import Action
+from ....engine.offers import Blank, Option, yes_or_no
+from ....engine.play import Play
+from ....engine.reading import FigureId, Name
+from ....engine.refusal import Refusal, invalid
+from ....engine.values import Id, Value
+from ..actions import refuse
+from ..board import Board, Figure, Posture
+from ..catalog import MOST_MA, MOST_ST, Dx, Harm, Ma, St
+from ..events.rulings import FigureEdited
+from ..setup.catalog_files import NO_ARMOR
+from ..setup.scenario import MOST_ITEMS, ArmorName, Items, Talents, catalog_names, figure_fault
+from .rulings import FIGURE, RULING
+
+Field = Literal[
+    "st",
+    "dx",
+    "ma",
+    "wounds",
+    "fatigue",
+    "posture",
+    "flying",
+    "armor",
+    "ready",
+    "carried",
+    "talents",
+    "name",
+]
+_VALUES = (
+    Blank("st", "Starting ST", "number", minimum=1, maximum=MOST_ST),
+    Blank("dx", "DX", "number", minimum=1, maximum=100),
+    Blank("ma", "MA", "number", minimum=0, maximum=MOST_MA),
+    Blank("wounds", "Wounds", "number", minimum=0),
+    Blank("fatigue", "Fatigue", "number", minimum=0),
+    Blank("posture", "Posture", "choice").among_names(get_args(Posture)),
+    yes_or_no("flying", "In the air"),
+    Blank("armor", "Armor", "choice"),
+    Blank("ready", "Ready items", "choice"),
+    Blank("carried", "Carried items", "choice"),
+    Blank("talents", "Talents", "choice"),
+    Blank("name", "Name", "text"),
+)
+
+
+class EditFigure(Action[Board]):
+    """Any number of fields may be given. A form asks `which` one, and then for its value."""
+
+    kind: ClassVar = "edit-figure"
+    title: ClassVar = "Edit a figure"
+    blanks: ClassVar = (
+        FIGURE,
+        Blank("which", "Change", "choice").among(Option(each.label, each.name) for each in _VALUES),
+        *_VALUES,
+    )
+
+    figure: FigureId
+    which: Field | None = None
+    st: St | None = None
+    dx: Dx | None = None
+    ma: Ma | None = None
+    wounds: Harm | None = None
+    fatigue: Harm | None = None
+    posture: Posture | None = None
+    flying: bool | None = None
+    armor: ArmorName | None = None
+    ready: Items | None = None
+    carried: Items | None = None
+    talents: Talents | None = None
+    name: Name | None = None
+
+    def _changes(self) -> dict[str, Value]:
+        return {key: value for key in get_args(Field) if (value := getattr(self, key)) is not None}
+
+    def _edited(self, board: Board) -> Figure:
+        figure, changes = board.figures[self.figure], self._changes()
+        if changes.pop("ma", None) is not None:
+            figure = figure.but(body=figure.body.but(ma=self.ma))
+        if self.armor == NO_ARMOR:
+            changes["armor"] = ""
+        if self.posture:
+            figure = figure.but(
+                flying=figure.flying and self.posture == "standing",
+                floored_until=figure.floored_until if self.posture == "prone" else 0,
+                turn=figure.turn.but(rising=None),
+            )
+        return figure.but(**changes)
+
+    def check(self, state: Board, who: Id) -> None:
+        if not self._changes():
+            raise invalid("", "Say what is to change.")
+        figure = self._edited(state)
+        if self.posture not in (None, "prone") and figure.current_st <= 0:
+            raise Refusal(RULING, f"{figure.name} cannot be {figure.posture} with no ST left.")
+        refuse(figure_fault(state, figure))
+
+    @classmethod
+    def fill(cls, state: Board, who: Id, blank: Blank, args: Mapping[str, Any]) -> Blank | None:
+        if blank.name == "figure":
+            return blank
+        if blank.name == "which":
+            return None if any(key in args for key in get_args(Field)) else blank
+        if blank.name != args.get("which"):
+            return None
+        figure = state.figures[args["figure"]]
+        now = getattr(figure.body if blank.name == "ma" else figure, blank.name)
+        if blank.type != "choice":
+            harm = blank.name in ("wounds", "fatigue")
+            return blank.but(
+                default=now, maximum=max(now, figure.st + 1) if harm else blank.maximum
+            )
+        options = blank.options or _choices(state, figure, blank.name)
+        edit = cls(**args)
+        return blank.among(
+            o for o in options if edit.but(**{blank.name: o.value}).is_legal(state, who)
+        )
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        play.emit(FigureEdited(self._edited(play.board), self._changes()))
+
+
+def _choices(board: Board, figure: Figure, field: str) -> Sequence[Option]:
+    """Each armor; or for a list, each version of it with one thing more or less."""
+    if field == "armor":
+        return [Option(name, name) for name in catalog_names(board.catalog, "armor")]
+    now = tuple(figure.in_hand) if field == "ready" else getattr(figure, field)
+    known = catalog_names(board.catalog, "talent" if field == "talents" else "item")
+    options = [Option(f"Take away: {each}", now[:n] + now[n + 1 :]) for n, each in enumerate(now)]
+    if len(now) < MOST_ITEMS:
+        new = [each for each in sorted(known) if field != "talents" or each not in now]
+        options += [Option(f"Add: {each}", (*now, each)) for each in new]
+    return [*options, Option("No change", now)]

@@ -1,0 +1,1 @@
+"""Holds and fighting at close quarters."""

@@ -1,0 +1,171 @@
+"""Taking a hold."""
+
+from typing import ClassVar, Self
+
+from ....engine.odds import Forecast
+from ....engine.offers import Blank
+from ....engine.play import Play
+from ....engine.reading import FigureId
+from ....engine.refusal import Refusal
+from ....engine.rolls import Modifier, Roll
+from ....engine.values import Id, RuleId
+from ..actions import DROP, Deed, ItemOrNothing, check_foe, refuse
+from ..board import ARMS, PARTS, Board, Figure, Hold, Part
+from ..catalog import NOTHING
+from ..checks import dx_check
+from ..combat.attacks import with_guard_warning
+from ..combat.defense import offer_guard
+from ..combat.hands import after_dropping, by_arm, check_free_grip, drop, freeing_drops
+from ..combat.hitting import facing_bonus, free_hit, hit_roll, is_fumble, note_swoop
+from ..combat.injury import fall, review
+from ..events.grappling import HoldTaken, Unbalanced, Wrestled
+from ..events.movement import FellShort, KeptFooting, Tried
+from ..movement.placing import displace, entering, held_fast, misfit
+from ..space import foes_in, foes_within, gap, in_front, nearest_cell, walled_off
+from .holds import LARGE, hobbled, hold_penalty, in_a_hold, legs_held, within_grasp
+
+_AIM: dict[Part, int] = {"body": 0, "head": -6, "right arm": -4, "left arm": -4, "leg": -4}
+_AIM_BEHIND_A_SHIELD = -6
+
+
+def missing_part(board: Board, victim: Figure, part: Part) -> Refusal | None:
+    if part in ARMS and ARMS.index(part) >= victim.body.arms:
+        return Refusal("grapple.aim", f"{victim.name} has no {part}.")
+    if part == "leg" and legs_held(board, victim) >= victim.body.legs:
+        return Refusal("grapple.legs", f"{victim.name} has no leg that is not already held.")
+    return None
+
+
+def grapple_roll(board: Board, grappler: Figure, target: Figure, part: Part) -> Roll:
+    aim = Modifier("grapple.aim", _AIM[part], part)
+    if part in ARMS and by_arm(board, target)[ARMS.index(part)] in board.catalog.shields:
+        aim = Modifier("grapple.aim", _AIM_BEHIND_A_SHIELD, "shield")
+    facing = facing_bonus(grappler, target)
+    return hit_roll(board, grappler, target, "defend", aim, facing, rule="grapple.attempt")
+
+
+def take_hold(play: Play[Board], hold: Hold, rule: RuleId) -> None:
+    taken = HoldTaken(hold, rule)
+    penalty = hold_penalty(taken.apply(play.board), play.board.figures[hold.on])
+    play.emit(taken.but(penalty=penalty))
+    review(play)
+
+
+def _check_reach(board: Board, grappler: Figure, target: Figure) -> None:
+    name = grappler.name
+    if not gap(grappler, target):
+        return
+    if not grappler.upright:
+        raise Refusal("grapple.attempt", f"{name} is prone, and can grapple only in the same hex.")
+    if grappler.body.hexes < LARGE and in_a_hold(board, grappler):
+        raise Refusal("grapple.hold", f"{name} is in a hold, and can grapple only in the same hex.")
+    if in_front(grappler, target) and gap(grappler, target) == 1:
+        return
+    if grappler.body.reach == 1 or not within_grasp(grappler, target):
+        raise Refusal("grapple.attempt", f"{target.name} is out of {name}'s reach.")
+    if walled_off(board, nearest_cell(grappler, target), nearest_cell(target, grappler)):
+        raise Refusal("map.hexes", f"A wall stands between {name} and {target.name}.")
+
+
+def _check_aim(board: Board, grappler: Figure, target: Figure, part: Part) -> None:
+    refuse(missing_part(board, target, part))
+    if target.body.size[0] > target.body.size[1]:
+        return
+    if part == "head" and gap(grappler, target):
+        message = f"{target.name}'s head can be grabbed only from inside the same hex."
+        raise Refusal("grapple.aim", message)
+    if part == "leg" and grappler.standing and not grappler.body.short:
+        raise Refusal("grapple.aim", f"{grappler.name} must kneel or lie down to grab a leg.")
+
+
+def _test_footing(play: Play[Board], who: Id) -> None:
+    """A victim whose held legs have just reached a half or three quarters rolls to stay up."""
+    victim = play.board.figures[who]
+    if not victim.standing:
+        return
+    dice = 5 if hobbled(play.board, victim) == "most" else 3
+    play.emit(Tried(who, "grapple.legs"))
+    if play.roll(dx_check(play.board, victim, "grapple.legs", dice=dice)).success:
+        play.emit(KeptFooting(who, "grapple.legs"))
+    else:
+        fall(play, who, "grapple.legs")
+
+
+class Grapple(Deed):
+    kind: ClassVar = "grapple"
+    title: ClassVar = "Grapple"
+    blanks: ClassVar = (
+        Blank("part", "Grab the", "choice"),
+        DROP,
+        Blank("enter", "Move into its hex?", "choice"),
+    )
+
+    target: FigureId
+    part: Part = "body"
+    drop: ItemOrNothing = NOTHING
+    enter: bool = False
+
+    def _inside(self, board: Board, me: Figure) -> Figure | None:
+        """The grappler in the target's hex, if success takes it there."""
+        target = board.figures[self.target]
+        next_door = gap(me, target) == 1 and in_front(me, target)
+        if next_door and (self.enter or me.body.hexes < LARGE):
+            return entering(board, me, target)
+        return None
+
+    def check_deed(self, board: Board, me: Figure) -> None:
+        target = board.figures[self.target]
+        check_foe(me, target, "grapple.attempt")
+        check_free_grip(board, me, self.drop, "grapple.attempt")
+        _check_reach(board, me, target)
+        _check_aim(board, me, target, self.part)
+        if inside := self._inside(board, me):
+            refuse(held_fast(board, me) or misfit(board, inside, into=target))
+
+    def perform(self, play: Play[Board], who: Id) -> None:
+        if self.drop != NOTHING:
+            drop(play, who, self.drop, "grapple.attempt")
+        note_swoop(play, who, self.target)
+        play.emit(Wrestled(who, self.target, "grapple.attempt", "grapple", self.part))
+        offer_guard(play, self.target, "defend", who, "grapple")
+        board = play.board
+        me, target = board.figures[who], board.figures[self.target]
+        rolled = play.roll(grapple_roll(board, me, target, self.part))
+        if rolled.success:
+            if inside := self._inside(board, me):
+                displace(play, inside, "grapple.enter", "enters", target.id)
+            take_hold(play, Hold(who, target.id, self.part), "grapple.penalty")
+            if hobbled(play.board, target) not in (None, hobbled(board, target)):
+                _test_footing(play, target.id)
+        elif rolled.roll.never and rolled.total >= rolled.roll.never:
+            play.emit(FellShort(who, "grapple.blunder"))
+            if is_fumble(rolled):
+                play.emit(Unbalanced(who, "grapple.blunder", board.turn + 1))
+            free_hit(play, target.id, who)
+        else:
+            play.emit(FellShort(who, "grapple.attempt"))
+
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        me, target = (
+            after_dropping(board, board.figures[who], self.drop),
+            board.figures[self.target],
+        )
+        forecast = Forecast((grapple_roll(board, me, target, self.part),), goal="to get a hold")
+        return with_guard_warning(board, target, "defend", forecast)
+
+    def label(self, board: Board, who: Id) -> str:
+        return f"Grapple {board.figures[self.target].name}"
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list[Self]:
+        me = board.figures[who]
+        near = foes_in(board, me, me.cells + me.front)
+        foes = foes_within(board, me, me.body.reach) if me.body.reach > 1 else near
+        drops, large = freeing_drops(board, me) if foes else [], me.body.hexes >= LARGE
+        return [
+            cls(foe.id, part, item, enter)
+            for foe in foes
+            for part in PARTS
+            for item in drops
+            for enter in ((False, True) if large and gap(me, foe) else (False,))
+        ]

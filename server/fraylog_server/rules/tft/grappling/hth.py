@@ -1,0 +1,101 @@
+"""Stepping into an enemy's hex, and getting away."""
+
+from typing import ClassVar, Self
+
+from ....engine.odds import Forecast
+from ....engine.offers import Blank
+from ....engine.play import Play
+from ....engine.reading import FigureId
+from ....engine.refusal import Refusal
+from ....engine.rolls import Roll
+from ....engine.values import Cell, Id
+from ....kit.hexes import neighbors
+from ..actions import Deed, check_foe, refuse
+from ..board import Board, Figure
+from ..checks import dx_check
+from ..combat.melee import check_standing
+from ..events.movement import BeganRising, FellShort, Tried
+from ..movement.placing import displace, entering, held_fast, let_go, misfit, step_fault
+from ..space import aspect, foes_in, in_hth
+from .tackle import check_facing_from_outside
+
+
+def check_step_in(board: Board, figure: Figure, inside: Figure, target: Figure) -> None:
+    """`inside` is the figure as it would be in the target's hex."""
+    check_foe(figure, target, "hth.step-in")
+    if aspect(target, figure) != "rear":
+        raise Refusal("hth.step-in", f"{figure.name} can step in only from behind {target.name}.")
+    refuse(misfit(board, inside, into=target))
+
+
+class StepIn(Deed):
+    kind: ClassVar = "step-in"
+    title: ClassVar = "Step into an enemy's hex"
+
+    target: FigureId
+
+    def check_deed(self, board: Board, me: Figure) -> None:
+        target = board.figures[self.target]
+        check_standing(me)
+        check_facing_from_outside(me, target)
+        refuse(held_fast(board, me))
+        check_step_in(board, me, entering(board, me, target), target)
+
+    def perform(self, play: Play[Board], who: Id) -> None:
+        figures = play.board.figures
+        inside = entering(play.board, figures[who], figures[self.target])
+        displace(play, inside, "hth.step-in", "enters", self.target)
+
+    def label(self, board: Board, who: Id) -> str:
+        return f"Step into {board.figures[self.target].name}'s hex"
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list[Self]:
+        me = board.figures[who]
+        return [cls(foe.id) for foe in foes_in(board, me, me.front)]
+
+
+class Disengage(Deed):
+    kind: ClassVar = "disengage"
+    title: ClassVar = "Disengage"
+    blanks: ClassVar = (Blank("to", "Step to", "cell"),)
+
+    to: Cell
+
+    def check_deed(self, board: Board, me: Figure) -> None:
+        leaving = in_hth(board, me)
+        if not me.standing and not leaving:
+            raise Refusal("move.disengage", f"{me.name} must be standing to disengage.")
+        refuse(held_fast(board, me, lets_go=leaving))
+        refuse(step_fault(board, me, self.to, "move.disengage"))
+
+    def perform(self, play: Play[Board], who: Id) -> None:
+        me = play.board.figures[who]
+        if me.standing:
+            rule = "hth.leave-standing" if in_hth(play.board, me) else "move.disengage"
+            let_go(play, who, rule)
+            displace(play, me.but(at=self.to), rule, "disengages")
+            return
+        play.emit(Tried(who, "hth.leave-fallen"))
+        if not play.roll(_roll_to_crawl_out(play.board, me)).success:
+            play.emit(FellShort(who, "hth.leave-fallen"))
+            return
+        let_go(play, who, "hth.leave-fallen")
+        displace(play, me.but(at=self.to), "hth.leave-fallen", "crawls")
+        play.emit(BeganRising(who, "hth.leave-fallen", "end-of-turn"))
+
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        me = board.figures[who]
+        return Forecast(() if me.standing else (_roll_to_crawl_out(board, me),), goal="to get away")
+
+    def label(self, board: Board, who: Id) -> str:
+        return self.title if board.figures[who].standing else "Disengage: crawl out and get up"
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list[Self]:
+        me = board.figures[who]
+        return [cls(cell) for cell in neighbors(me.at, me.facing)]
+
+
+def _roll_to_crawl_out(board: Board, figure: Figure) -> Roll:
+    return dx_check(board, figure, "hth.leave-fallen", dice=4)

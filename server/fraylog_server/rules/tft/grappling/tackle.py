@@ -1,0 +1,186 @@
+"""Tackles."""
+
+from typing import ClassVar, Self
+
+from ....engine.odds import Caution, Forecast
+from ....engine.play import Play
+from ....engine.reading import FigureId
+from ....engine.refusal import Refusal
+from ....engine.rolls import Modifier
+from ....engine.values import GM, Command, Id
+from ....kit.hexes import STEPS, plus, toward
+from ..actions import DROP, Deed, ItemOrNothing, check_foe, refuse, restriction
+from ..board import Board, Figure
+from ..catalog import NOTHING
+from ..checks import Contest, contest_forecast, contest_judge, dx_check
+from ..combat.defense import DECLINE
+from ..combat.hands import after_dropping, check_free_grip, drop, freeing_drops
+from ..combat.hitting import free_hit, note_swoop
+from ..combat.injury import end_spent_shock, fall
+from ..combat.melee import strike, usable_pole
+from ..combat.weapons import ready_weapons
+from ..events.grappling import Tackled, Wrestled
+from ..events.movement import FellShort, KeptFooting, Tried
+from ..events.turn import Acted
+from ..movement.placing import displace, entering, held_fast, misfit
+from ..space import aspect, foes_in, gap, in_front
+from ..stats import ACROBATICS, ma, uc_difference
+from .holds import size_of
+
+BLUNDER = 16
+MOST_TIMES_LARGER = 3
+STRIKE, OWN_HEX, FAR_SIDE = Command("strike"), Command("own-hex"), Command("far-side")
+_DIRECTION = {"front": 2, "side": -4, "rear": -6}
+
+
+def check_tackle(board: Board, tackler: Figure, inside: Figure, target: Figure, item: str) -> None:
+    """`inside` is the tackler as it would be in the target's hex; `item` is what it drops."""
+    check_foe(tackler, target, "tackle.attempt")
+    if not tackler.standing:
+        raise Refusal("tackle.attempt", f"{tackler.name} must be standing to tackle.")
+    if not target.upright:
+        raise Refusal("tackle.attempt", f"{target.name} is already on the ground.")
+    unlike = target.body.size != tackler.body.size
+    if unlike and size_of(target) > MOST_TIMES_LARGER * size_of(tackler):
+        raise Refusal("tackle.attempt", f"{target.name} is too big for {tackler.name} to tackle.")
+    refuse(held_fast(board, tackler))
+    check_free_grip(board, tackler, item, "tackle.attempt")
+    refuse(misfit(board, inside.but(posture="prone"), into=target))
+
+
+def tackle_contest(board: Board, tackler: Figure, defender: Figure) -> Contest:
+    side = aspect(defender, tackler)
+    modifiers = (
+        Modifier("tackle.direction", _DIRECTION[side], side),
+        Modifier("tackle.faster", 2 * (ma(board, defender) > ma(board, tackler))),
+        Modifier("tackle.kneeling", -6 * (defender.posture == "kneeling")),
+        Modifier("tackle.acrobat", 2 * (ACROBATICS in defender.talents)),
+        Modifier("tackle.skill", uc_difference(board, defender, tackler)),
+        Modifier("tackle.armed", int(bool(ready_weapons(board, tackler)))),
+        Modifier("tackle.flying", -2 * tackler.flying, "tackler"),
+        Modifier("tackle.flying", 2 * defender.flying, "defender"),
+    )
+    return (
+        dx_check(board, tackler, "tackle.contest"),
+        dx_check(board, defender, "tackle.contest", *modifiers),
+    )
+
+
+def tackle_forecast(board: Board, tackler: Figure, target: Figure, item: str) -> Forecast:
+    contest = tackle_contest(board, after_dropping(board, tackler, item), target)
+    forecast = contest_forecast(board, contest, "to bring the target down")
+    if pole := waiting_pole(board, target, tackler):
+        text = f"{target.name} may strike first with the {pole}."
+        return forecast.but(cautions=(Caution("tackle.polearm", text, tackler.at),))
+    return forecast
+
+
+def resolve_tackle(play: Play[Board], inside: Figure, target: Id, item: str) -> None:
+    """`inside` is the tackler as it will be in the target's hex. Its action is already spent."""
+    who = inside.id
+    if item != NOTHING:
+        drop(play, who, item, "tackle.attempt")
+    note_swoop(play, who, target)
+    if _offer_pole_strike(play, target, who):
+        if not play.board.figures[who].standing:
+            return
+        # The tackle is the action that the shock of that blow weighs on.
+        play.emit(Acted(who))
+    tackler, defender = play.board.figures[who], play.board.figures[target]
+    play.emit(Wrestled(who, target, "tackle.attempt", "tackle"))
+    attack, defense = map(play.roll, tackle_contest(play.board, tackler, defender))
+    if contest_judge(play.board)(attack, defense) and attack.total < BLUNDER:
+        play.emit(Tackled(target, who, "tackle.success", aspect(defender, tackler) != "front"))
+        displace(play, inside, "tackle.success", "enters", target)
+        fall(play, who, "tackle.success", telling=False)
+        fall(play, target, "tackle.success", telling=False)
+        return
+    play.emit(FellShort(who, "tackle.blunder" if attack.total >= BLUNDER else "tackle.failure"))
+    if attack.total >= BLUNDER:
+        free_hit(play, target, who)
+    if play.board.figures[who].standing:
+        _sprawl(play, inside, target)
+
+
+def waiting_pole(board: Board, defender: Figure, tackler: Figure) -> str | None:
+    """The pole weapon with which the defender could strike before the tackle lands."""
+    if not defender.standing or restriction(board, defender, "attack"):
+        return None
+    return usable_pole(board, defender) if in_front(defender, tackler) else None
+
+
+def _offer_pole_strike(play: Play[Board], who: Id, tackler: Id) -> bool:
+    pole = waiting_pole(play.board, play.board.figures[who], play.board.figures[tackler])
+    if not pole:
+        return False
+    play.emit(Wrestled(tackler, who, "tackle.polearm", "tackle"))
+    if play.ask(who, "strike", (DECLINE, STRIKE), attacker=tackler, weapon=pole) == DECLINE:
+        return False
+    play.emit(Acted(who))
+    strike(play, who, tackler, pole)
+    end_spent_shock(play, who)
+    return True
+
+
+def _sprawl(play: Play[Board], inside: Figure, target: Id) -> None:
+    who = inside.id
+    if ACROBATICS in inside.talents:
+        play.emit(Tried(who, "tackle.failure"))
+        roll = dx_check(play.board, play.board.figures[who], "tackle.failure", dice=4)
+        if play.roll(roll).success:
+            play.emit(KeptFooting(who, "tackle.failure"))
+            return
+    fall(play, who, "tackle.failure")
+    beyond, choice = _far_side(play.board, inside, target), play.board.options.failed_tackle
+    if beyond and choice == "ask-gm":
+        answer = play.ask(GM, "failed-tackle", (OWN_HEX, FAR_SIDE), tackler=who, target=target)
+        choice = "far-side" if answer == FAR_SIDE else "own-hex"
+    if beyond and choice == "far-side":
+        displace(play, beyond, "tackle.failure", "tumbles", target)
+
+
+def _far_side(board: Board, inside: Figure, target: Id) -> Figure | None:
+    """The tackler in the first hex past the target, if that is free."""
+    tackler, at = board.figures[inside.id], inside.at
+    step = STEPS[toward(tackler.at, at, tackler.facing)]
+    while gap(beyond := tackler.but(at=at), board.figures[target]) == 0:
+        at = plus(at, step)
+    return None if misfit(board, beyond, free_for="tackle.failure") else beyond
+
+
+def check_facing_from_outside(figure: Figure, target: Figure) -> None:
+    if not gap(figure, target):
+        raise Refusal("hth.state", f"{figure.name} is already in {target.name}'s hex.")
+    if not in_front(figure, target):
+        raise Refusal("hth.state", f"{target.name} is not in a front hex of {figure.name}.")
+
+
+class Tackle(Deed):
+    kind: ClassVar = "tackle"
+    title: ClassVar = "Tackle"
+    blanks: ClassVar = (DROP,)
+
+    target: FigureId
+    drop: ItemOrNothing = NOTHING
+
+    def check_deed(self, board: Board, me: Figure) -> None:
+        target = board.figures[self.target]
+        check_facing_from_outside(me, target)
+        check_tackle(board, me, entering(board, me, target), target, self.drop)
+
+    def perform(self, play: Play[Board], who: Id) -> None:
+        figures = play.board.figures
+        inside = entering(play.board, figures[who], figures[self.target])
+        resolve_tackle(play, inside, self.target, self.drop)
+
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        return tackle_forecast(board, board.figures[who], board.figures[self.target], self.drop)
+
+    def label(self, board: Board, who: Id) -> str:
+        return f"Tackle {board.figures[self.target].name}"
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list[Self]:
+        me = board.figures[who]
+        foes = [foe for foe in foes_in(board, me, me.front) if foe.upright]
+        return [cls(foe.id, item) for foe in foes for item in freeing_drops(board, me)]

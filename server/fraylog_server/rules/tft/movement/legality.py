@@ -1,0 +1,172 @@
+"""Whether a move is legal, and what it amounts to."""
+
+from typing import Literal, TypeAlias
+
+from ....engine.refusal import Refusal
+from ....engine.values import Cell, Frozen, Id, RuleId
+from ....kit.hexes import Facing, direction, distance
+from ..actions import refuse
+from ..board import Board, Figure, Pace
+from ..grappling.holds import hobbled, holders, holds_by
+from ..space import foes_within, gap, in_hth, occupants, spot
+from ..stats import ma
+from .engagement import engagers
+from .placing import blocker, held_fast, misfit, off_ground
+
+Entry: TypeAlias = Literal["step", "tackle"]
+FALLEN_COST = 3
+CRAWL_HEXES = 2
+STRAIGHT_STEPS = 3
+
+
+class Route(Frozen):
+    """A legal move. `end` is the figure after `path`, and `inside` after one last step, if any."""
+
+    rule: RuleId
+    path: tuple[Cell, ...]
+    end: Figure
+    inside: Figure | None
+    hexes: int
+    pace: Pace
+    charged: tuple[Id, ...]
+    straight: bool
+
+
+class Walker:
+    """One figure's view of the map as it moves. Its holders come along, so they are no obstacle."""
+
+    def __init__(self, board: Board, figure: Figure, *, takes_off: bool = False) -> None:
+        self.board = board
+        self.start = figure.but(flying=True) if takes_off else figure
+        self.party = [figure.id, *[each.id for each in holders(board, figure)]]
+        self.engaged_by = engagers(board, figure, self.party)
+        self.allowance = ma(board, self.start)
+        if takes_off and not figure.flying:
+            self.allowance //= 2
+
+    def stepped(self, figure: Figure, to: Cell, heading: Facing) -> Figure:
+        """A figure of several hexes faces each step."""
+        return figure.but(at=to, facing=heading) if figure.body.shape else figure.but(at=to)
+
+    def obstacle(self, before: Figure, after: Figure) -> Refusal | None:
+        if fault := off_ground(self.board, after):
+            return fault
+        if after.flying:
+            return None
+        other = blocker(self.board, after, before.cells, self.party, free=False)
+        return Refusal("move.blocked", f"{other.name} is in the way.") if other else None
+
+    def cost(self, before: Figure, after: Figure) -> int:
+        index, old = occupants(self.board), before.cells
+        for cell in () if after.flying else after.cells:
+            if cell not in old and any(each.id not in self.party for each in index.get(cell, ())):
+                return FALLEN_COST
+        return 1
+
+    def stoppers(self, figure: Figure, sparing: Id = "") -> list[Figure]:
+        return engagers(self.board, figure, [*self.party, sparing])
+
+
+def plan_route(
+    walker: Walker,
+    path: tuple[Cell, ...],
+    facing: Facing | None,
+    entry: Entry | None = None,
+    target: Figure | None = None,
+) -> Route:
+    """With an `entry`, the path's last step is into the target's hex. Raises a `Refusal`."""
+    board, start = walker.board, walker.start
+    poses, cost = _walk(walker, path, entry, target)
+    last = poses[-1].but(facing=facing) if facing else poses[-1]
+    end, inside = (poses[-2], last) if entry else (last, None)
+    if inside and not start.body.shape and inside.at not in end.front:
+        end = end.but(facing=direction(end.at, inside.at))
+        inside = inside.but(facing=facing or end.facing)
+    hexes = max(len(path), *map(distance, start.cells, last.cells))
+    if path or last.facing != start.facing:
+        _check_free_to_move(walker, path)
+        refuse(misfit(board, end))
+    rule = _check_distance(walker, last, hexes, max(cost, hexes), entering=bool(entry))
+    pace: Pace = "walk" if max(cost, hexes) <= walker.allowance // 2 else "run"
+    if hexes and not start.standing:
+        pace = "crawl"
+    if pace == "run" and (entry or start.turn.acted):
+        rule = {"step": "hth.step-in", "tackle": "tackle.attempt", None: "turn.options"}[entry]
+        half = f"half MA, which is {walker.allowance // 2}"
+        raise Refusal(rule, f"That takes {start.name} further than {half}.")
+    steps = path[:-1] if entry else path
+    near = foes_within(board, end, 1) if steps else []
+    charged = tuple([foe.id for foe in near if gap(start, foe) > 1])
+    return Route(rule, steps, end, inside, hexes, pace, charged, _ends_straight(start.at, steps))
+
+
+def _walk(
+    walker: Walker, path: tuple[Cell, ...], entry: Entry | None, target: Figure | None
+) -> tuple[list[Figure], int]:
+    """The figure at the start and after each step, and the MA spent."""
+    poses, cost = [walker.start], 0
+    for number, cell in enumerate(path, 1):
+        here, enters = poses[-1], entry and number == len(path)
+        heading = direction(here.at, cell)
+        if heading is None:
+            raise Refusal("map.hexes", f"{spot(cell)} is not next to {spot(here.at)}.")
+        spared = target.id if target and enters and entry == "tackle" else ""
+        if number > 1 and (enemies := walker.stoppers(here, spared)) and not walker.engaged_by:
+            message = (
+                f"{enemies[0].name} engages {here.name} at {spot(here.at)}: the move ends there."
+            )
+            raise Refusal("move.engaged", message)
+        poses.append(walker.stepped(here, cell, heading))
+        if not enters:
+            refuse(walker.obstacle(here, poses[-1]))
+        cost += 1 if enters or len(path) == 1 else walker.cost(here, poses[-1])
+    return poses, cost
+
+
+def _check_free_to_move(walker: Walker, path: tuple[Cell, ...]) -> None:
+    board, figure = walker.board, walker.start
+    leaves = bool(path) and in_hth(board, figure)
+    if path and hobbled(board, figure):
+        if not walker.allowance:
+            raise Refusal("grapple.legs", f"{figure.name} is held by too many legs to move.")
+        if not leaves and any(hold.on not in walker.party for hold in holds_by(board, figure)):
+            raise Refusal("grapple.hold", f"{figure.name} must let go before moving.")
+    else:
+        refuse(held_fast(board, figure, lets_go=leaves))
+    if leaves and not figure.standing:
+        message = f"{figure.name} is down in hand-to-hand, and can leave only by disengaging."
+        raise Refusal("hth.leave-fallen", message)
+
+
+def _check_distance(
+    walker: Walker, last: Figure, hexes: int, cost: int, *, entering: bool
+) -> RuleId:
+    """Refuse a move that goes too far, or else return the rule that it is made under."""
+    board, start, name = walker.board, walker.start, walker.start.name
+    if not hexes:
+        return "turn.movement"
+    if walker.engaged_by:
+        leaving = in_hth(board, start)
+        rule = "hth.engagement" if leaving else "move.shift"
+        if hexes > 1:
+            raise Refusal(rule, f"{name} is engaged, and can shift only one hex.")
+        if left := [each for each in walker.engaged_by if gap(last, each) > 1]:
+            raise Refusal(rule, f"{name} is engaged, and must stay next to {left[0].name}.")
+        if leaving and not entering:
+            refuse(misfit(board, last, free_for="hth.leave-standing"))
+    if not start.standing and hexes > CRAWL_HEXES:
+        raise Refusal("move.crawl", f"{name} can crawl at most {CRAWL_HEXES} hexes.")
+    dragging = hobbled(board, start)
+    if cost > walker.allowance:
+        rule = "grapple.legs" if dragging else "figure.flight" if start.flying else "figure.stats"
+        raise Refusal(rule, f"That move takes {cost} MA, and {name} has {walker.allowance}.")
+    if dragging or not start.standing:
+        return "grapple.legs" if dragging else "move.crawl"
+    if in_hth(board, start):
+        return "hth.leave-standing"
+    return "move.shift" if walker.engaged_by else "turn.movement"
+
+
+def _ends_straight(start: Cell, path: tuple[Cell, ...]) -> bool:
+    cells = (start, *path)[-STRAIGHT_STEPS - 1 :]
+    return len(path) >= STRAIGHT_STEPS and len(set(map(direction, cells, cells[1:]))) == 1

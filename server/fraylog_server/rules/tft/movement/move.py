@@ -1,0 +1,273 @@
+"""A figure's move."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import Any, ClassVar, Self
+
+from ....engine.actions import Action
+from ....engine.odds import Caution, Forecast
+from ....engine.offers import Blank, Offer, Option
+from ....engine.play import Play
+from ....engine.reading import FigureId, Path
+from ....engine.refusal import Refusal
+from ....engine.values import Cell, Command, Id
+from ....kit.hexes import FACINGS, FAN, Facing, distance, toward
+from ..actions import DROP, MOVEMENT, Enumerated, ItemOrNothing, refuse, restriction
+from ..board import Board, Figure
+from ..catalog import NOTHING
+from ..checks import Contest, check, contest_forecast, wins_contest
+from ..combat.hands import drop_choices
+from ..events.movement import FellShort, FlightChanged, Moved, MoveSpent, Strained
+from ..events.turn import Acted
+from ..grappling.holds import hobbled, holders, in_a_hold
+from ..grappling.hth import check_step_in
+from ..grappling.tackle import check_tackle, resolve_tackle, tackle_forecast
+from ..show.drawing import facing_option
+from ..space import ASPECTS, aspect, foes_in, foes_within, gap, in_hth, occupants, spot
+from .legality import FALLEN_COST, Entry, Route, Walker, plan_route
+from .paths import Stop, explore
+from .placing import carry, displace, held_fast, let_go
+
+_NO_ACTION = Caution("turn.options", "A move this long leaves no action this turn.")
+_ENTRIES: dict[Entry, str] = {"tackle": "Tackle", "step": "Step in"}
+
+
+class Stay(Enumerated):
+    kind: ClassVar = "stay"
+    title: ClassVar = "Stay put"
+    decisions: ClassVar = (MOVEMENT,)
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        play.emit(MoveSpent(who, stayed=True))
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list[Self]:
+        return [cls()]
+
+
+class Move(Action[Board]):
+    kind: ClassVar = "move"
+    title: ClassVar = "Move"
+    decisions: ClassVar = (MOVEMENT,)
+    blanks: ClassVar = (
+        Blank("path", "Where to", "path"),
+        Blank("target", "Close with", "figure"),
+        Blank("enter", "How", "choice"),
+        DROP,
+        Blank("facing", "Facing", "facing"),
+    )
+
+    path: Path = ()
+    facing: Facing | None = None
+    fly: bool = False
+    land: bool = False
+    target: FigureId | None = None
+    enter: Entry | None = None
+    drop: ItemOrNothing = NOTHING
+
+    def command(self) -> Command:
+        """Only a tackler is asked what it drops."""
+        command = super().command()
+        if self.enter == "tackle" or self.drop != NOTHING:
+            return command
+        return command.but(args={name: arg for name, arg in command.args.items() if name != "drop"})
+
+    def _entry(self, board: Board, me: Figure) -> tuple[Entry | None, Figure | None]:
+        """How the move ends in an enemy's hex, and whose. A prone one's needs no saying."""
+        there = foes_in(board, me, self.path[-1:])
+        target = board.figures[self.target] if self.target else None
+        if self.enter is None:
+            prone = [each for each in there if not each.upright and gap(me, each)]
+            return ("step", prone[0]) if prone else (None, None)
+        target = target or next(iter(there), None)
+        if not target or not self.path or self.path[-1] not in target.cells:
+            raise Refusal("hth.state", "To close with an enemy, the path must end in its hex.")
+        if not gap(me, target):
+            raise Refusal("hth.state", f"{me.name} is already in {target.name}'s hex.")
+        return self.enter, target
+
+    def _check_flight(self, board: Board, me: Figure) -> None:
+        if self.fly and not me.flying:
+            if not me.body.flying_ma:
+                raise Refusal("figure.flight", f"{me.name} cannot fly.")
+            if not me.standing or in_a_hold(board, me):
+                raise Refusal("figure.flight", f"{me.name} must be standing and free to take off.")
+        if self.land and not (self.fly or me.flying):
+            raise Refusal("figure.flight", f"{me.name} is not in the air.")
+
+    def plan(self, board: Board, who: Id) -> tuple[Route, Figure | None]:
+        """The route and whom it closes with, or a `Refusal`."""
+        me = board.figures[who]
+        self._check_flight(board, me)
+        entry, target = self._entry(board, me)
+        walker = Walker(board, me, takes_off=self.fly)
+        route = plan_route(walker, self.path, self.facing, entry, target)
+        if self.drop != NOTHING and entry != "tackle":
+            raise Refusal("tackle.attempt", "Only a tackler drops something as it moves.")
+        if route.inside and target:
+            if entry == "tackle":
+                refuse(restriction(board, me, "tackle"))
+                check_tackle(board, route.end, route.inside, target, self.drop)
+            else:
+                check_step_in(board, route.end, route.inside, target)
+        return route, target
+
+    def check(self, state: Board, who: Id) -> None:
+        self.plan(state, who)
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        me = play.board.figures[who]
+        route, target = self.plan(play.board, who)
+        dragging = bool(self.path and hobbled(play.board, me))
+        if dragging and not _drag(play, me):
+            return
+        if self.fly and not me.flying:
+            play.emit(FlightChanged(who, "figure.flight", flying=True))
+        if self.path and play.board.holds:
+            dragged = [each.id for each in holders(play.board, me)] if dragging else []
+            let_go(play, who, "hth.leave-standing", dragged)
+        play.emit(_moved(me, route))
+        carry(play, me, route.end, "grapple.legs" if dragging else "grapple.hold")
+        if self.land:
+            play.emit(FlightChanged(who, "figure.flight", flying=False))
+        if route.inside and target and self.enter == "tackle":
+            play.emit(Acted(who))
+            resolve_tackle(play, route.inside, target.id, self.drop)
+        elif route.inside and target:
+            displace(play, route.inside, "hth.step-in", "enters", target.id)
+
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        me = board.figures[who]
+        route, target = self.plan(board, who)
+        if target and self.enter == "tackle":
+            tackler = route.end.but(flying=False) if self.land else route.end
+            return tackle_forecast(board, tackler, target, self.drop)
+        forecast = Forecast()
+        if self.path and hobbled(board, me):
+            forecast = contest_forecast(board, _drag_contest(board, me), "to drag them along")
+        return forecast if route.pace == "walk" else forecast.but(cautions=(_NO_ACTION,))
+
+    @classmethod
+    def offers(cls, board: Board, who: Id) -> Iterator[Offer]:
+        me = board.figures[who]
+        if hobbled(board, me) == "half":
+            yield _plain_move("Drag your holders along")
+        elif not board.holds or not held_fast(board, me, lets_go=me.standing and in_hth(board, me)):
+            yield _plain_move("Fly" if me.flying else "Move" if me.standing else "Crawl or turn")
+        if me.flying:
+            yield cls.open_offer("Fly and land", land=True)
+        elif me.body.flying_ma and cls(fly=True).is_legal(board, who):
+            yield cls.open_offer("Take off and fly", fly=True)
+
+    @classmethod
+    def fill(cls, state: Board, who: Id, blank: Blank, args: Mapping[str, Any]) -> Blank | None:
+        move, me = cls(**args), state.figures[who]
+        if blank.name == "path":
+            return blank.among(move._destinations(state, me))
+        if blank.name == "facing":
+            legal = [each for each in FACINGS if move.but(facing=each).is_legal(state, who)]
+            if not legal:
+                return None
+            return blank.among(map(facing_option, legal)).but(default=move._aim(state, me, legal))
+        ways = [
+            way
+            for way in move._ways_in(state, me)
+            if all(getattr(way, name) == value for name, value in args.items())
+        ]
+        values = list(dict.fromkeys(getattr(way, blank.name) for way in ways))
+        if values in ([], [NOTHING]):
+            return None
+        labels = {**_ENTRIES} if blank.name == "enter" else {}
+        if blank.name == "target":
+            return blank.among(Option(state.figures[each].name, each) for each in values)
+        return blank.among(Option(labels.get(each, each), each) for each in values)
+
+    def _aim(self, board: Board, me: Figure, facings: list[Facing]) -> Facing:
+        """Of those facings, the one that looks most nearly at the nearest enemy."""
+        end = me.but(at=self.path[-1]) if self.path else me
+        foes = [foe for foe in foes_within(board, end, 2 * board.arena.radius) if gap(end, foe)]
+        nearest = min(foes, key=lambda foe: gap(end, foe), default=None)
+        best = toward(end.at, nearest.at, me.facing) if nearest else me.facing
+        return next(each for each in FAN[best] if each in facings)
+
+    def _ways_in(self, board: Board, me: Figure) -> Iterator[Self]:
+        """The legal ways for this path to end in an enemy's hex."""
+        for foe in foes_in(board, me, self.path[-1:]):
+            for entry in _ENTRIES:
+                for item in drop_choices(me) if entry == "tackle" else [NOTHING]:
+                    way = self.but(target=foe.id, enter=entry, drop=item)
+                    if way.is_legal(board, me.id):
+                        yield way
+
+    def _destinations(self, board: Board, me: Figure) -> Iterable[Option]:
+        """One path to each hex that can be reached; to an enemy's, by its most exposed side."""
+        walker = Walker(board, me, takes_off=self.fly)
+        stops = list(explore(walker, walker.allowance if me.standing else 2 * FALLEN_COST))
+        unhindered = me.standing and not (
+            walker.engaged_by or me.body.shape or me.turn.acted or in_a_hold(board, me)
+        )
+        found: dict[Cell, Option] = {}
+        for stop in stops:
+            cell, path = stop.figure.at, stop.path
+            if cell in found or (path and cell == me.at):
+                continue
+            if unhindered and stop.cost <= walker.allowance and cell not in occupants(board):
+                walks = stop.cost <= walker.allowance // 2
+            else:
+                try:
+                    walks = self.but(path=path).plan(board, me.id)[0].pace == "walk"
+                except Refusal:
+                    continue
+            label = spot(cell) if path else "Stay here"
+            found[cell] = Option(label, path, cell, cautions=() if walks else (_NO_ACTION,))
+        for foe in foes_within(board, me, walker.allowance // 2 + 1):
+            for cell in foe.cells:
+                if cell not in found and (option := self._way_into(board, foe, cell, stops)):
+                    found[cell] = option
+        return found.values()
+
+    def _way_into(self, board: Board, foe: Figure, cell: Cell, stops: list[Stop]) -> Option | None:
+        beside = [stop for stop in stops if distance(stop.figure.at, cell) == 1]
+        for stop in sorted(beside, key=lambda stop: -ASPECTS.index(aspect(foe, stop.figure))):
+            move = self.but(path=(*stop.path, cell))
+            if any(move._ways_in(board, board.figures[stop.figure.id])):
+                label = f"Into {foe.name}'s hex, from the {aspect(foe, stop.figure)}"
+                return Option(label, move.path, cell)
+        return None
+
+
+_plain_move = cache(Move.open_offer)
+
+
+def _moved(before: Figure, route: Route) -> Moved:
+    end = route.end
+    return Moved(
+        end.id,
+        route.rule,
+        route.path,
+        end.at,
+        end.facing,
+        route.hexes,
+        route.pace,
+        route.charged,
+        route.straight,
+        turned=end.facing != before.facing,
+        flying=end.flying,
+    )
+
+
+def _drag_contest(board: Board, victim: Figure) -> Contest:
+    against = holders(board, victim)
+    return (
+        check(victim.id, "grapple.legs", victim.current_st),
+        check(against[0].id, "grapple.legs", sum(each.current_st for each in against)),
+    )
+
+
+def _drag(play: Play[Board], victim: Figure) -> bool:
+    play.emit(MoveSpent(victim.id))
+    play.emit(Strained(victim.id, "grapple.legs"))
+    won = wins_contest(play, _drag_contest(play.board, victim))
+    if not won:
+        play.emit(FellShort(victim.id, "grapple.legs"))
+    return won

@@ -1,0 +1,127 @@
+"""Putting a figure in another hex: whether it fits, and who comes along."""
+
+from collections.abc import Collection, Iterator
+
+from ....engine.play import Play
+from ....engine.refusal import Refusal
+from ....engine.values import Cell, Id, RuleId
+from ....kit.hexes import direction, distance, minus, neighbors, plus
+from ..board import Board, Figure
+from ..events.grappling import HoldEnded
+from ..events.movement import Displaced, How
+from ..grappling.holds import holders, holds_by, pinned
+from ..space import MOST_IN_A_HEX, nearest_cell, occupants, on_map, spot, takes_room, walls
+
+
+def off_ground(board: Board, figure: Figure) -> Refusal | None:
+    for cell in figure.cells:
+        if not on_map(board, cell) or cell in walls(board):
+            fault = "is a wall" if on_map(board, cell) else "is off the map"
+            if cell == figure.at:
+                return Refusal("map.hexes", f"{spot(cell)} {fault}.")
+            return Refusal("figure.size", f"{figure.name} does not fit: {spot(cell)} {fault}.")
+    return None
+
+
+def overcrowding(board: Board, *movers: Figure) -> Refusal | None:
+    """Whether these figures, so placed, would make too many in a hex."""
+    ids = [each.id for each in movers]
+    arriving = [cell for each in movers if takes_room(each) for cell in each.cells]
+    for cell in arriving:
+        there = [o for o in occupants(board).get(cell, ()) if o.id not in ids and takes_room(o)]
+        if arriving.count(cell) + len(there) > MOST_IN_A_HEX:
+            return Refusal("hth.state", f"There is no room at {spot(cell)}: three stand there.")
+    return None
+
+
+def riders(board: Board, before: Figure, after: Figure, entering: Id = "") -> list[Figure]:
+    """The figure's holders, where they will be once it has carried them along."""
+    landing = dict(zip(before.cells, after.cells, strict=True))
+    step = minus(after.at, before.at)
+    return [
+        holder.but(at=landing.get(holder.at) or plus(holder.at, step))
+        for holder in holders(board, before)
+        if holder.id != entering
+    ]
+
+
+def blocker(
+    board: Board, figure: Figure, exempt: Collection[Cell], party: Collection[Id], *, free: bool
+) -> Figure | None:
+    """Whoever is in the way: anyone upright, or anyone conscious where a free hex is needed."""
+    index = occupants(board)
+    for cell in figure.cells:
+        for other in () if cell in exempt else index.get(cell, ()):
+            if other.id not in party and (other.conscious if free else other.upright):
+                return other
+    return None
+
+
+def misfit(
+    board: Board, after: Figure, *, free_for: RuleId = "", into: Figure | None = None
+) -> Refusal | None:
+    """Why a figure cannot come to be so placed, with its holders, if it cannot.
+
+    The rule `free_for` asks for a free hex. The hexes of `into` may be entered.
+    """
+    before = board.figures[after.id]
+    party = [after]
+    if board.holds:
+        party += riders(board, before, after, into.id if into else "")
+    ids = [each.id for each in party]
+    for mover in party:
+        exempt = board.figures[mover.id].cells + (into.cells if into else ())
+        if fault := off_ground(board, mover):
+            return fault
+        if other := blocker(board, mover, exempt, ids, free=bool(free_for)):
+            return Refusal(free_for or "move.blocked", f"{other.name} is in the way.")
+    return overcrowding(board, *party) if into or len(party) > 1 else None
+
+
+def step_fault(board: Board, figure: Figure, to: Cell, rule: RuleId) -> Refusal | None:
+    """Why it cannot go to `to` as to an adjacent free hex, if it cannot."""
+    if distance(figure.at, to) != 1:
+        return Refusal(rule, f"{spot(to)} is not next to {figure.name}.")
+    return misfit(board, figure.but(at=to), free_for=rule)
+
+
+def free_steps(board: Board, figure: Figure) -> Iterator[Cell]:
+    cells = neighbors(figure.at, figure.facing)
+    return (cell for cell in cells if not step_fault(board, figure, cell, "map.hexes"))
+
+
+def entering(board: Board, figure: Figure, target: Figure) -> Figure:
+    """The figure in the target's nearest hex. A long body turns to follow if it must."""
+    inside = figure.but(at=nearest_cell(target, figure))
+    if figure.body.shape and misfit(board, inside, into=target):
+        return inside.but(facing=direction(figure.at, inside.at) or figure.facing)
+    return inside
+
+
+def held_fast(board: Board, figure: Figure, *, lets_go: bool = False) -> Refusal | None:
+    """Why holds keep it where it is, if they do."""
+    if not board.holds:
+        return None
+    if pinned(board, figure):
+        return Refusal("grapple.hold", f"{figure.name} is held, and cannot move or turn.")
+    if not lets_go and holds_by(board, figure):
+        return Refusal("grapple.hold", f"{figure.name} must let go before moving or turning.")
+    return None
+
+
+def let_go(play: Play[Board], who: Id, rule: RuleId, keeping: Collection[Id] = ()) -> None:
+    for hold in play.board.holds:
+        if hold.by == who and hold.on not in keeping:
+            play.emit(HoldEnded(hold, rule, "released"))
+
+
+def displace(play: Play[Board], after: Figure, rule: RuleId, how: How, other: Id = "") -> None:
+    before = play.board.figures[after.id]
+    play.emit(Displaced(after.id, rule, how, after.at, after.facing, other))
+    carry(play, before, after, "grapple.hold", other)
+
+
+def carry(play: Play[Board], before: Figure, after: Figure, rule: RuleId, sparing: Id = "") -> None:
+    for rider in riders(play.board, before, after, sparing) if play.board.holds else ():
+        if rider.at != play.board.figures[rider.id].at:
+            play.emit(Displaced(rider.id, rule, "carried", rider.at, rider.facing, after.id))

@@ -1,0 +1,64 @@
+"""Standing up, kneeling and lying down."""
+
+from typing import ClassVar, Self
+
+from ....engine.play import Play
+from ....engine.refusal import Refusal
+from ....engine.values import Id
+from ..actions import Deed, refuse
+from ..board import Board, Figure, Posture, Rise
+from ..events.movement import BeganRising, Fell, FellShort, PostureTaken
+from .placing import overcrowding
+
+
+class _ChangePosture(Deed):
+    posture: ClassVar[Posture]
+
+    def check_deed(self, board: Board, me: Figure) -> None:
+        if me.posture == self.posture:
+            raise Refusal("turn.options", f"{me.name} is already {self.posture}.")
+        if me.flying:
+            raise Refusal("figure.flight", f"{me.name} must land first.")
+        if not me.upright:
+            rising = [each for each in board.everyone() if each.turn.rising]
+            refuse(overcrowding(board, *[each.but(posture=self.posture) for each in (me, *rising)]))
+
+    def perform(self, play: Play[Board], who: Id) -> None:
+        play.emit(PostureTaken(who, "turn.options", self.posture))
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list[Self]:
+        return [cls()]
+
+
+class Stand(_ChangePosture):
+    kind: ClassVar = "stand"
+    title: ClassVar = "Stand up"
+    posture: ClassVar = "standing"
+
+    def perform(self, play: Play[Board], who: Id) -> None:
+        play.emit(BeganRising(who, "move.stand", "after-actions"))
+
+
+class Kneel(_ChangePosture):
+    kind: ClassVar = "kneel"
+    title: ClassVar = "Kneel"
+    posture: ClassVar = "kneeling"
+
+
+class LieDown(_ChangePosture):
+    kind: ClassVar = "lie-down"
+    title: ClassVar = "Lie down"
+    posture: ClassVar = "prone"
+
+
+def rise(play: Play[Board], when: Rise) -> None:
+    """Those who were getting up are now standing, unless their hex has filled meanwhile."""
+    for figure in play.board.everyone():
+        if figure.turn.rising != when:
+            continue
+        if overcrowding(play.board, figure.but(posture="standing")):
+            play.emit(FellShort(figure.id, "hth.state"))
+            play.emit(Fell(figure.id, "hth.state", telling=False))
+        else:
+            play.emit(PostureTaken(figure.id, "move.stand", "standing"))

@@ -1,0 +1,95 @@
+"""Forcing a retreat."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Self
+
+from ....engine.offers import Blank
+from ....engine.play import Play
+from ....engine.reading import FigureId
+from ....engine.refusal import Refusal
+from ....engine.values import Cell, Id
+from ....kit.hexes import distance, neighbors, toward
+from ..actions import RETREAT, Enumerated, refuse
+from ..board import Board, Figure
+from ..combat.weapons import ready_weapons
+from ..events.turn import RetreatSettled
+from ..grappling.holds import in_a_hold
+from ..space import gap, in_hth, nearest_cell
+from .placing import displace, free_steps, misfit, step_fault
+
+
+def retreat_hexes(board: Board, pusher: Figure) -> Iterator[Cell]:
+    """Where it may push the enemy that it wounded; nowhere if it may not."""
+    enemy = board.figures.get(pusher.turn.wounded)
+    if not enemy or not enemy.conscious or not pusher.active or pusher.turn.hits:
+        return
+    if any(in_hth(board, each) or in_a_hold(board, each) for each in (pusher, enemy)):
+        return
+    jabs = any(board.catalog.weapons[name].jab for name in ready_weapons(board, pusher))
+    if gap(pusher, enemy) > 1 + jabs:
+        return
+    yield from (to for to in free_steps(board, enemy) if _is_away(pusher, enemy, to))
+
+
+def _is_away(pusher: Figure, enemy: Figure, to: Cell) -> bool:
+    return gap(pusher, enemy.but(at=to)) > gap(pusher, enemy)
+
+
+class ForceRetreat(Enumerated):
+    kind: ClassVar = "force-retreat"
+    title: ClassVar = "Force a retreat"
+    decisions: ClassVar = (RETREAT,)
+    blanks: ClassVar = (Blank("to", "Push it to", "cell"), Blank("follow", "Follow?", "choice"))
+
+    to: Cell
+    target: FigureId | None = None
+    follow: bool = False
+
+    def _following(self, me: Figure, enemy: Figure) -> Figure:
+        """The pusher one hex on, toward where the enemy was."""
+        vacated = nearest_cell(enemy, me)
+        if distance(me.at, vacated) == 1:
+            return me.but(at=vacated)
+        return me.but(at=neighbors(me.at, toward(me.at, vacated, me.facing))[0])
+
+    def check(self, state: Board, who: Id) -> None:
+        me = state.figures[who]
+        enemy = state.figures[me.turn.wounded]
+        if self.target not in (None, enemy.id):
+            raise Refusal("turn.retreat", f"{me.name} can force back only {enemy.name}.")
+        refuse(step_fault(state, enemy, self.to, "turn.retreat"))
+        if not _is_away(me, enemy, self.to):
+            raise Refusal("turn.retreat", f"{enemy.name} must be pushed away from {me.name}.")
+        if self.follow:
+            pushed = state.with_figure(enemy.but(at=self.to))
+            refuse(misfit(pushed, self._following(me, enemy), free_for="turn.retreat"))
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        me = play.board.figures[who]
+        enemy = play.board.figures[me.turn.wounded]
+        play.emit(RetreatSettled(who))
+        displace(play, enemy.but(at=self.to), "turn.retreat", "pushed", who)
+        if self.follow:
+            displace(play, self._following(me, enemy), "turn.retreat", "follows", enemy.id)
+
+    def label(self, board: Board, who: Id) -> str:
+        return f"Force {board.figures[board.figures[who].turn.wounded].name} back"
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list[Self]:
+        me = board.figures[who]
+        hexes = retreat_hexes(board, me)
+        return [cls(to, me.turn.wounded, follow) for to in hexes for follow in (False, True)]
+
+
+class Decline(Enumerated):
+    kind: ClassVar = "decline"
+    title: ClassVar = "Force no retreat"
+    decisions: ClassVar = (RETREAT,)
+
+    def resolve(self, play: Play[Board], who: Id) -> None:
+        play.emit(RetreatSettled(who, declined=True))
+
+    @classmethod
+    def candidates(cls, board: Board, who: Id) -> list[Self]:
+        return [cls()]

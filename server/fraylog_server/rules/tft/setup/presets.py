@@ -1,0 +1,46 @@
+"""Ready-made figures, and the kit for building a scenario."""
+
+from functools import cache
+from typing import Any
+
+from ....engine.drawing import Kit, Preset
+from ..board import Arena
+from ..catalog import Catalog, Creature
+from ..show.drawing import HEADINGS, draw_arena
+from .catalog_files import data_file, standard_catalog
+
+
+@cache
+def _people() -> dict[str, dict[str, Any]]:
+    return data_file("people")
+
+
+def presets(catalog: Catalog) -> dict[str, dict[str, Any]]:
+    """Each preset's scenario keys."""
+    return _people() | {name: {"creature": name} for name in sorted(catalog.creatures)}
+
+
+def kit() -> Kit:
+    catalog = standard_catalog()
+    listed = [
+        Preset(name.capitalize(), _summary(catalog, keys), keys)
+        for name, keys in presets(catalog).items()
+    ]
+    return Kit(draw_arena(Arena()), tuple(listed), {str(k): v for k, v in HEADINGS.items()})
+
+
+def _summary(catalog: Catalog, keys: dict[str, Any]) -> str:
+    if "creature" in keys:
+        return _creature_summary(catalog.creatures[keys["creature"]])
+    notes = [*keys.get("ready", ()), keys.get("armor"), *keys.get("talents", ())]
+    return ", ".join([f"ST {keys['st']}", f"DX {keys['dx']}", *filter(None, notes)])
+
+
+def _creature_summary(creature: Creature) -> str:
+    notes = (
+        creature.attack and f"{creature.attack} {creature.damage}",
+        creature.size != 1 and f"size {creature.size}",
+        creature.flying_ma and "flies",
+        creature.reach > 1 and f"reach {creature.reach}",
+    )
+    return ", ".join([f"ST {creature.st}", f"DX {creature.dx}", *[str(n) for n in notes if n]])

@@ -1,0 +1,145 @@
+"""A case file: where the fight starts, and its steps."""
+
+from typing import Annotated, Any
+
+import msgspec
+
+from ..engine.fight import Fight, FightOf
+from ..engine.log.editions import check_edition, latest_edition
+from ..engine.names import fold_name
+from ..engine.reading import FigureId, Name, Names, named, read
+from ..engine.refusal import invalid, over_limit
+from ..engine.rolls import Tweak
+from ..engine.ruleset import AnyRules
+from ..engine.table import FIRST_EDITION, Edition
+from ..engine.values import Cell, Command, Frozen, Id, RuleId, Value
+from .files import split_keys
+from .scenario import read_scenario, rules_of
+
+MAX_STEPS = 2_000
+MAX_TURN = 1_000
+_CASE_KEYS = ("title", "rules", "edition", "step", "covers", "board", "modifier")
+# `with` holds any argument whose name is one of these.
+STEP_KEYS = ("who", "do", "turn", "dice", "answers", "expect", "with")
+
+Owner = Annotated[str, named("owner")]
+Rule = Annotated[str, named("rule")]
+
+
+class Lying(Frozen):
+    item: str
+    at: Cell
+
+
+class Expect(Frozen):
+    refused: bool = False
+    rule: Rule | None = None
+    next: Owner | None = None
+    asked: tuple[Owner, ...] | None = None
+    ground: tuple[Lying, ...] | None = None
+    figures: dict[FigureId, dict[str, Any]] = {}
+    needs: dict[FigureId, tuple[int, ...]] = {}
+    totals: dict[FigureId, tuple[int, ...]] = {}
+    cites: tuple[Rule, ...] = ()
+    says: str | None = None
+    winner: str | None = None
+
+
+class Answer(Frozen):
+    who: Id
+    command: Command
+
+
+class Step(Frozen):
+    """`who` is None only for "wait". `dice` and `expect` may name a figure that it adds."""
+
+    who: Id | None
+    command: Command
+    turn: int
+    dice: dict[str, tuple[int, ...]]
+    answers: tuple[Answer, ...]
+    expect: object
+
+
+class Case(Frozen):
+    """`covers` lists rules that the case tests though no ruling cites them. Steps are read late."""
+
+    rules: AnyRules
+    title: str
+    fight: Fight
+    steps: tuple[Any, ...]
+    covers: tuple[RuleId, ...]
+    edition: Edition
+    is_exported: bool
+
+
+def read_case(document: dict[str, Any]) -> Case:
+    own, rest = split_keys(document, _CASE_KEYS)
+    rules = rules_of(own)
+    if "board" in own:
+        fight = _exact_fight(rules, own)
+    else:
+        scenario = {"rules": rules.name, **_with_case_options(rules, rest)}
+        fight = FightOf(read_scenario(scenario).board)
+    steps = read(tuple[Any, ...], own.get("step", ()), place="step")
+    if len(steps) > MAX_STEPS:
+        raise over_limit("steps", MAX_STEPS)
+    covers = read(tuple[Rule, ...], own.get("covers", ()), lambda _: rules.rule_index, "covers")
+    title = read(str, own.get("title", ""), place="title") or "Untitled case"
+    # The first release's exports name no edition.
+    edition = FIRST_EDITION if "board" in own else latest_edition(rules)
+    if "edition" in own:
+        check_edition(rules, edition := read(Edition, own["edition"], place="edition"))
+    return Case(rules, title, fight, steps, covers, edition, "board" in own)
+
+
+def _with_case_options(rules: AnyRules, scenario: dict[str, Any]) -> dict[str, Any]:
+    key = next((key for key in scenario if fold_name(key) == "options"), "options")
+    given = read(dict[str, Any], scenario.get(key, {}), place="options")
+    said = set(map(fold_name, given))
+    usual = {
+        name: value for name, value in rules.case_options.items() if fold_name(name) not in said
+    }
+    return {**scenario, key: {**usual, **given}}
+
+
+def _exact_fight(rules: AnyRules, own: dict[str, Any]) -> Fight:
+    """The state in an exported case, which may be in the middle of a turn."""
+    try:
+        board = msgspec.convert(own["board"], rules.board_type)
+    except msgspec.ValidationError as error:
+        raise invalid("board", f"{error}.") from None
+    return FightOf(board, None, read(tuple[Tweak, ...], own.get("modifier", ()), place="modifier"))
+
+
+def read_step(data: object, turn: int, names: Names) -> Step:
+    """`turn` is that of the step before."""
+    own, args = split_keys(data, STEP_KEYS)
+    args |= read(dict[str, Any], own.get("with", {}), place="with")
+    command = _command(own, args, "")
+    waits = fold_name(command.kind) == "wait"
+    if not waits and "who" not in own:
+        raise invalid("", '"who" is missing.')
+    turns: Any = Annotated[int, msgspec.Meta(ge=1, le=MAX_TURN)]
+    answers = read(tuple[Any, ...], own.get("answers", ()), place="answers")
+    return Step(
+        None if waits else read(Owner, own["who"], names, "who"),
+        command,
+        read(turns, own.get("turn", turn), place="turn"),
+        read(dict[Name, tuple[int, ...]], own.get("dice", {}), place="dice"),
+        tuple(_answer(each, names, f"answers {n}") for n, each in enumerate(answers, 1)),
+        own.get("expect", {}),
+    )
+
+
+def _answer(data: object, names: Names, place: str) -> Answer:
+    own, args = split_keys(data, ("who", "do"), place)
+    if "who" not in own:
+        raise invalid(place, '"who" is missing.')
+    return Answer(read(Owner, own["who"], names, place), _command(own, args, place))
+
+
+def _command(own: dict[str, Any], args: dict[str, Any], place: str) -> Command:
+    if "do" not in own:
+        raise invalid(place, '"do" is missing.')
+    return Command(read(str, own["do"], place="do"), read(dict[str, Value], args, place=place))

@@ -1,0 +1,188 @@
+"""Plays a case through the real engine, with the dice and answers that the file gives."""
+
+from collections import deque
+from collections.abc import Collection
+from pathlib import Path
+
+from ..engine.log.records import plain
+from ..engine.names import fold_name, match_name
+from ..engine.reading import Names, read
+from ..engine.referee.decisions import Decision, match_answer, name_of, open_decisions
+from ..engine.referee.sandbox import Sandbox, Trial
+from ..engine.refusal import Reason, Refusal, invalid
+from ..engine.rolls import Die, Roll
+from ..engine.rulings import known_names, ruling_index
+from ..engine.values import GM, Command, Id
+from .case import Answer, Case, Expect, Step, read_case, read_step
+from .files import faults_in, parse, read_file
+from .results import CaseResult, StepResult, unmet
+
+
+def run_file(path: Path | str) -> CaseResult:
+    """A `Refusal` means that the file cannot be read, or that its dice or answers do not fit."""
+    return run_case(read_file(Path(path)), str(path))
+
+
+def run_case(data: bytes, file_name: str) -> CaseResult:
+    with faults_in(file_name):
+        case = read_case(parse(data))
+        try:
+            steps = _run_steps(case)
+        except (LookupError, ValueError, ArithmeticError, AssertionError, StopIteration) as error:
+            # Only an exported state, edited by hand, escapes a rule set's own checks.
+            if not case.is_exported:
+                raise
+            raise invalid("board", f"this state does not hang together ({error!r}).") from None
+    return CaseResult(file_name, case.title, case.rules.name, steps, case.covers)
+
+
+def _run_steps(case: Case) -> list[StepResult]:
+    sandbox = Sandbox(case.rules, case.fight, case.edition)
+    results: list[StepResult] = []
+    turn = case.fight.board.turn or 1
+    for number, data in enumerate(case.steps, 1):
+        with faults_in(f"step {number}"):
+            run = _StepRun(sandbox, data, turn)
+            # An exported ruling may have cut an action short, and comes before the turn goes on.
+            interrupts = case.is_exported and run.step.who == GM
+            results.append(run.play(begins=number == 1 and not interrupts))
+            turn = run.step.turn
+    return results
+
+
+class _ListedDice:
+    """A step may add a figure and roll for it, so a name is checked only if its dice go unused."""
+
+    def __init__(self, faces: dict[str, tuple[int, ...]], names: Names) -> None:
+        self._names = names
+        self._left = {fold_name(figure): deque(each) for figure, each in faces.items()}
+        if len(self._left) < len(faces):
+            raise invalid("dice", "a figure is given twice, in different spellings.")
+
+    def draw(self, roll: Roll) -> tuple[Die, ...]:
+        left = self._left.get(fold_name(roll.figure), deque())
+        if len(left) < roll.count:
+            self.check_names(roll.figure)
+            wanted = f"{roll.count} for {roll.rule}, and has {len(left)} left"
+            raise invalid("dice", f"{roll.figure} is missing dice: it rolls {wanted}.")
+        faces = [left.popleft() for _ in range(roll.count)]
+        if not all(1 <= face <= roll.sides for face in faces):
+            raise invalid("dice", f"{roll.figure}'s faces must be from 1 to {roll.sides}.")
+        return tuple(Die(roll.sides, face) for face in faces)
+
+    def check_names(self, *more: Id) -> None:
+        for name, left in self._left.items():
+            if left:
+                match_name(name, [*self._names("figure"), *more], "figure", "dice")
+
+    def check_all_used(self) -> None:
+        self.check_names()
+        for figure, left in self._left.items():
+            if left:
+                raise invalid("dice", f"{figure} has dice left over: {list(left)}.")
+
+
+class _StepRun:
+    def __init__(self, sandbox: Sandbox, data: object, turn: int) -> None:
+        self._sandbox = sandbox
+        self._rules = sandbox.rules
+        self.step: Step = read_step(data, turn, self._names)
+        self._dice = _ListedDice(self.step.dice, self._names)
+        self._trials: list[Trial] = []
+        self._asked: list[Id] = []
+
+    def play(self, *, begins: bool) -> StepResult:
+        if begins:
+            self._trials.append(self._sandbox.begin(self._dice))
+        refused = None
+        try:
+            self._perform()
+        except Refusal as refusal:
+            if refusal.reason is not Reason.ILLEGAL:
+                raise
+            refused = refusal
+            self._dice.check_names()
+        else:
+            self._dice.check_all_used()
+        result = self._result(refused)
+        expect = read(Expect, self.step.expect, self._names, "expect")
+        return result.but(failures=tuple(unmet(expect, result)))
+
+    def _names(self, kind: str) -> Collection[str]:
+        board = self._sandbox.table.fight.board
+        return [*board.figures, GM] if kind == "owner" else known_names(self._rules, board)(kind)
+
+    def _perform(self) -> None:
+        who, command = self.step.who, self.step.command
+        if who is None:
+            self._run_to(None, ())
+        elif who == GM:
+            kind = match_name(command.kind, ruling_index(self._rules), "ruling", "do")
+            self._run_to(None, ())
+            self._give(Command(kind, {"why": "A ruling", **command.args}), "", self.step.answers)
+        else:
+            actions = self._rules.action_index
+            action = actions[match_name(command.kind, actions, "action", "do")]
+            read(action, command.args, self._names)
+            decision = self._run_to(who, action.decisions)
+            if decision is None:
+                raise self._out_of_turn(who)
+            self._give(command, decision.id, self.step.answers)
+
+    def _run_to(self, who: Id | None, kinds: Collection[str]) -> Decision | None:
+        """Give defaults until `who` has such a decision in the step's turn; or, for nobody, until
+        that turn starts."""
+        while decisions := open_decisions(self._rules, self._sandbox.table):
+            turn = self._sandbox.table.fight.board.turn
+            if turn > self.step.turn or (turn == self.step.turn and who is None):
+                break
+            for decision in decisions if turn == self.step.turn else ():
+                if decision.owner == who and decision.source.kind in kinds:
+                    return decision
+            self._give(decisions[0].default, decisions[0].id, ())
+        return None
+
+    def _out_of_turn(self, who: Id) -> Refusal:
+        table = self._sandbox.table
+        if table.fight.ended:
+            return Refusal(table.fight.ended.rule, "The fight is over.")
+        message = f"{name_of(table, who)} has no chance left to do that in turn {self.step.turn}."
+        return Refusal(self._rules.turn_rule, message)
+
+    def _give(self, command: Command, decision_id: str, answers: tuple[Answer, ...]) -> None:
+        sandbox, left = self._sandbox, deque(answers)
+        self._trials.append(sandbox.give(command, self._dice, decision_id))
+        while question := sandbox.table.fight.question:
+            (decision,) = open_decisions(self._rules, sandbox.table)
+            self._asked.append(question.owner)
+            answer = None
+            if left and left[0].who == question.owner:
+                answer = match_answer(question, left[0].command)
+            if answer:
+                left.popleft()
+            self._trials.append(sandbox.give(answer or decision.default, self._dice, decision.id))
+        if left:
+            kind = match_name(left[0].command.kind, self._answer_kinds(), "answer", "answers")
+            raise invalid(
+                "answers", f'{left[0].who}\'s "{kind}" is left over: it was never offered.'
+            )
+
+    def _answer_kinds(self) -> list[str]:
+        return [*self._rules.order_topics, "decline"]
+
+    def _result(self, refused: Refusal | None) -> StepResult:
+        step, table = self.step, self._sandbox.table
+        board, ended = table.fight.board, table.fight.ended
+        owners = [decision.owner for decision in open_decisions(self._rules, table)]
+        items = self._rules.draw(board).items
+        return StepResult(
+            label=f"{step.who or ''} {step.command.kind}".strip(),
+            refused=refused,
+            lines=[line for trial in self._trials for line in trial.lines],
+            events=[event for trial in self._trials for event in trial.body.events],
+            asked=self._asked,
+            next=owners[0] if len(owners) == 1 else None,
+            ground=[{"item": each.item, "at": list(each.at)} for each in items],
+            figures={each: plain(self._rules.report(board, each)) for each in board.figures},
+            winner=(ended.winner or "nobody") if ended else None,
+        )

@@ -1,0 +1,84 @@
+"""One numbered fight between bots, through the real engine and on chain dice."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from random import Random
+from typing import Literal, NoReturn, TypeAlias
+
+from ..engine.log.dice import Secret, practice_key
+from ..engine.referee.automatic import request_for, suggest
+from ..engine.referee.chooser import random_command
+from ..engine.referee.decisions import open_decisions
+from ..engine.referee.referee import Referee, Step
+from ..engine.table import SPECTATOR, Table
+from ..engine.values import GM, Frozen, Scalar
+from ..scenarios.files import faults_in, parse
+from ..scenarios.scenario import Scenario, read_scenario
+from .options import with_options
+
+Bot: TypeAlias = Literal["smart", "random"]
+
+# Building a table's usual chain would cost a duel more than all its dice do.
+_CHAIN_LINKS = 64
+# No rule set needs this many commands from a figure in a turn, unless its bot goes in circles.
+_COMMANDS_FOR_A_FIGURE = 50
+
+
+class Trial(Frozen):
+    """All that decides how each numbered fight goes. `options` override the file's."""
+
+    file: bytes
+    file_name: str
+    seed: int
+    bot: Bot
+    max_turns: int
+    options: dict[str, Scalar] = {}
+
+    def load(self) -> Scenario:
+        with faults_in(self.file_name):
+            return read_scenario(with_options(parse(self.file), self.options))
+
+
+class Result(Frozen):
+    """A fight that is not `finished` was stopped at the limit, and is a draw."""
+
+    winner: str | None
+    turns: int
+    finished: bool
+
+
+class Arena:
+    def __init__(self, trial: Trial) -> None:
+        self.scenario = scenario = trial.load()
+        self._trial = trial
+        self._seating = scenario.seating(set(scenario.seating().seats) - {SPECTATOR})
+
+    def fight(self, number: int) -> Iterator[Step]:
+        """Each record of that fight, from its first."""
+        trial, scenario, rules = self._trial, self.scenario, self.scenario.rules
+        key = sha256(practice_key(trial.seed) + str(number).encode()).digest()
+        referee, choices = Referee(rules, Secret(key, _CHAIN_LINKS)), Random(key)
+        identity = scenario.identity(f"simulated-{number}", practice=True)
+        yield (step := referee.open(identity, self._seating, scenario.board, 0))
+        for _ in range(trial.max_turns * len(scenario.board.figures) * _COMMANDS_FOR_A_FIGURE):
+            table = step.table
+            if table.fight.ended or table.fight.board.turn > trial.max_turns:
+                return
+            decision = open_decisions(rules, table)[0]
+            if trial.bot == "random" and decision.owner != GM:
+                command = random_command(rules, table, decision, choices.randrange)
+            else:
+                command = suggest(rules, table, decision)
+            step = referee.submit(table, request_for(decision, command, "bot"), 0, _no_history)
+            if step.fault:
+                raise step.fault
+            yield step
+
+    def result(self, last: Table) -> Result:
+        ended, turn = last.fight.ended, last.fight.board.turn
+        winner = ended.winner if ended else None
+        return Result(winner, min(turn, self._trial.max_turns), ended is not None)
+
+
+def _no_history(seq: int) -> NoReturn:
+    raise AssertionError("bots never rewind")

@@ -1,0 +1,99 @@
+"""Playing many fights on several cores. Each depends on its number alone, so order is no matter."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from ..engine.refusal import Reason, Refusal
+from ..scenarios.files import faults_in
+from .fights import Arena, Result, Trial
+from .influence import Influence
+
+_MOST_BATCHES = 1_000
+_arenas: list[Arena] = []
+"""A worker's own, one for each trial."""
+
+
+@dataclass
+class Tally:
+    """`results` are in the order of the fights' numbers."""
+
+    results: list[Result] = field(default_factory=list)
+    influence: Influence = field(default_factory=Influence)
+
+
+def simulate(
+    trials: Sequence[Trial], fights: int, workers: int, advance: Callable[[int], None]
+) -> list[Tally]:
+    """Fights 1 to `fights` of each trial. `advance` hears how many more have been played."""
+    arenas, tallies = [Arena(trial) for trial in trials], [Tally() for _ in trials]
+    numbers, size = range(1, fights + 1), fights // _MOST_BATCHES + 1
+    batches = [numbers[start : start + size] for start in range(0, fights, size)]
+    workers = min(workers, len(batches))
+    if workers > 1:
+        played = _in_workers(trials, batches, workers)
+    else:
+        played = (_play(arenas, batch) for batch in batches)
+    with closing(played):
+        for parts in played:
+            for tally, part in zip(tallies, parts, strict=True):
+                tally.results += part.results
+                tally.influence.add(part.influence)
+                advance(len(part.results))
+    return tallies
+
+
+def _play(arenas: Sequence[Arena], numbers: range) -> list[Tally]:
+    tallies = [Tally() for _ in arenas]
+    for arena, tally in zip(arenas, tallies, strict=True):
+        for number in numbers:
+            with faults_in(f"fight {number}"):
+                last = tally.influence.watch(arena.scenario.rules, arena.fight(number))
+            tally.results.append(arena.result(last))
+    return tallies
+
+
+def _in_workers(
+    trials: Sequence[Trial], batches: Sequence[range], workers: int
+) -> Generator[list[Tally]]:
+    others = set(multiprocessing.active_children())
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(workers, context, _start_worker, (trials,)) as pool:
+        try:
+            # Ctrl-C reaches every process. Workers started meanwhile inherit deafness to it.
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            try:
+                jobs = [pool.submit(_play_in_worker, batch) for batch in batches]
+            finally:
+                signal.signal(signal.SIGINT, handler)
+            for job in jobs:
+                yield job.result()
+        except BrokenExecutor:
+            message = "A worker was killed. If memory ran out, use fewer workers."
+            raise Refusal("", message, Reason.FAILED) from None
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+            raise
+
+
+def _start_worker(trials: Sequence[Trial]) -> None:
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    _arenas.extend(map(Arena, trials))
+
+
+def _die_with_parent() -> None:
+    """A worker whose parent was killed would otherwise wait for work forever."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+def _play_in_worker(numbers: range) -> list[Tally]:
+    return _play(_arenas, numbers)

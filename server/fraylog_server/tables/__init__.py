@@ -1,1 +1,0 @@
-"""Live tables: seats, commits, watchers and bots."""

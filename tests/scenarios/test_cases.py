@@ -1,0 +1,30 @@
+"""Every case file in `tests/cases` holds, and between them they exercise every rule."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from fraylog_server.rules import RULE_SETS, rule_set
+from fraylog_server.scenarios.runner import run_file
+
+HERE = Path(__file__).parents[1] / "cases"
+FILES = sorted(HERE.rglob("*.toml"))
+result_of = cache(run_file)
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: str(path.relative_to(HERE)))
+def test_case(path):
+    result = result_of(path)
+    assert result.steps
+    assert result.failures == []
+
+
+@pytest.mark.parametrize("name", RULE_SETS)
+def test_every_rule_is_exercised_and_every_citation_is_a_rule(name):
+    rules = rule_set(name)
+    cited = set()
+    for result in map(result_of, (HERE / name).rglob("*.toml")):
+        cited.update(result.covers, *(step.cites() for step in result.steps))
+    assert sorted({rule.id for rule in rules.book.rules()} - cited) == []
+    assert sorted(cited - set(rules.rule_index)) == []
