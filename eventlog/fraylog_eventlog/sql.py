@@ -203,7 +203,7 @@ class SqlStore(Store, ABC):
         if not self._write_failed:
             await self._query("SELECT 1 FROM fraylog_tables LIMIT 1")
             return
-        # Nobody sends commands to a server that says it is ill, so it tries a write of its own.
+        # An unhealthy server gets no commands, so it tests for recovery with a write of its own.
         await self._write(insert("fraylog_probe (filler)", [(os.urandom(_PROBE_BYTES),)]))
         await self._write([Statement("DELETE FROM fraylog_probe")])
 

@@ -16,7 +16,7 @@ from fraylog.v1.table_service_pb2_grpc import TableServiceStub
 from fraylog_server.engine.referee.decisions import open_decisions
 from fraylog_server.history.log import SNAPSHOT_EVERY
 from fraylog_server.live.limits import Limits
-from fraylog_server.live.registry import Hall
+from fraylog_server.live.registry import TableRegistry
 
 from . import fraylog_side
 from .long_logs import LongLog, opened
@@ -71,10 +71,10 @@ def _laps(recorder):
 async def _load(database, table_id):
     """What the first caller waits for when a table is not in memory, as after a restart."""
     async with opened(database) as store:
-        hall, started = Hall(store, "", Limits()), time.perf_counter()
-        await hall.table(table_id)
+        registry, started = TableRegistry(store, "", Limits()), time.perf_counter()
+        await registry.table(table_id)
         seconds = time.perf_counter() - started
-        await hall.close()
+        await registry.close()
     return {"load_ms": 1000 * seconds}
 
 

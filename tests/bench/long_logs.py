@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 from fraylog_eventlog.opening import open_store
 from fraylog_eventlog.store import TableRow
-from fraylog_server.history.log import entry_for, page_after
+from fraylog_server.history.log import entry_for, next_logged
 from fraylog_server.live.access import new_token, token_hash
 
 from .melee import Recorder
@@ -21,7 +21,7 @@ class LongLog:
         self.add(self.recorder.first)
 
     def add(self, step):
-        self._last = page_after(self._last, step.body, step.table)
+        self._last = next_logged(self._last, step.body, step.table)
         self.entries.append(entry_for(self._last.record, step.body))
         self.events += len(step.body.events)
 

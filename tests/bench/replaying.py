@@ -55,9 +55,9 @@ async def _fold(log, database):
     """Read every record, check its hash, decode it and fold it. No snapshot helps."""
     events = 0
     async with opened(database) as store:
-        async for page in Log(log.recorder.rules, store, log.table_id).walk(0, len(log.entries)):
-            events += len(page.moment.body.events)
-    assert page.table == log.recorder.table
+        async for logged in Log(log.recorder.rules, store, log.table_id).walk(0, len(log.entries)):
+            events += len(logged.moment.body.events)
+    assert logged.table == log.recorder.table
     return events
 
 

@@ -136,9 +136,9 @@ def _bodies_of_case(path):
 
     class Recording(Sandbox):
         def give(self, *arguments):
-            trial = super().give(*arguments)
-            bodies.append(trial.body)
-            return trial
+            played = super().give(*arguments)
+            bodies.append(played.body)
+            return played
 
     with patch.object(runner, "Sandbox", Recording):
         runner.run_file(path)

@@ -1,6 +1,6 @@
 """Scenarios for the simulator's tests."""
 
-from fraylog_server.simulation.fights import Trial
+from fraylog_server.simulation.fights import Setup
 
 _FIGURE = """
 [[figure]]
@@ -27,5 +27,5 @@ SWORD = 'ready = ["broadsword"]'
 MIRRORED = duel(SWORD, SWORD)
 
 
-def trial(scenario, seed=1, bot="smart", max_turns=200):
-    return Trial(scenario.encode(), "test.toml", seed, bot, max_turns)
+def setup(scenario, seed=1, bot="smart", max_turns=200):
+    return Setup(scenario.encode(), "test.toml", seed, bot, max_turns)

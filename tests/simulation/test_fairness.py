@@ -7,12 +7,12 @@ from fraylog_server.simulation import fights
 from fraylog_server.simulation.intervals import rate
 from fraylog_server.simulation.report import summarize
 from fraylog_server.simulation.running import simulate
-from tests.simulation.scenes import MIRRORED, SWORD, duel, trial
+from tests.simulation.scenes import MIRRORED, SWORD, duel, setup
 
 
 def report_on(scenario, count):
-    (tally,) = simulate([trial(scenario)], count, 1, lambda _: None)
-    return summarize(trial(scenario), tally)
+    (tally,) = simulate([setup(scenario)], count, 1, lambda _: None)
+    return summarize(setup(scenario), tally)
 
 
 def test_a_mirrored_duel_comes_out_even_within_its_interval():
@@ -40,7 +40,7 @@ def test_the_rate_of_a_tackle_agrees_with_previews_exact_odds(monkeypatch):
         return decision.default
 
     monkeypatch.setattr(fights, "suggest", tackle_at_once)
-    (tally,) = simulate([trial(scenario, max_turns=1)], 1_000, 1, lambda _: None)
+    (tally,) = simulate([setup(scenario, max_turns=1)], 1_000, 1, lambda _: None)
     assert len(asked) == tally.influence.fights["tackle.contest"] == 1_000
     landed = rate(tally.influence.fights["tackle.success"], 1_000)
     assert landed.low < preview(*asked[0]).forecast.chance() < landed.high

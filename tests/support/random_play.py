@@ -3,7 +3,7 @@
 from contextlib import suppress
 from itertools import pairwise
 
-from fraylog_server.api.wire.views import Painter
+from fraylog_server.api.wire.views import ViewWriter
 from fraylog_server.engine.log.dice import Secret, practice_key
 from fraylog_server.engine.log.evolve import fold
 from fraylog_server.engine.log.narration import narrate
@@ -28,7 +28,7 @@ class RandomPlay:
     def __init__(self, fight, rng, *, meddle):
         self.fight, self.rules, self.rng, self.meddle = fight, fight.rules, rng, meddle
         self.codec = codec(self.rules)
-        self.painter = Painter(self.rules)
+        self.view_writer = ViewWriter(self.rules)
         self.twin = fold(None, self.codec.body(0, encode(fight.steps[0].body)))
 
     def to_the_end(self):
@@ -85,7 +85,7 @@ class RandomPlay:
         self.twin = fold(self.twin, stored)
         assert self.twin.fight == step.table.fight
         assert all(line.text for line in narrate(self.rules, before, step.table, step.body))
-        kept, afresh = self.painter, Painter(self.rules)
+        kept, afresh = self.view_writer, ViewWriter(self.rules)
         assert kept.view(step.table, with_decisions=closely) == afresh.view(
             step.table, with_decisions=closely
         )
@@ -118,9 +118,9 @@ class RandomPlay:
         assert step.table.fight == self.fight.fight_at(to)
 
     def _take_back(self):
-        pace = self.fight.table.pace
-        step = give(self.fight, pace.undo_seat or "gm", "take-back")
-        assert step.table.fight == self.fight.fight_at(pace.changed - 1)
+        activity = self.fight.table.activity
+        step = give(self.fight, activity.undo_seat or "gm", "take-back")
+        assert step.table.fight == self.fight.fight_at(activity.changed - 1)
 
     def _adopt(self):
         if actions := actions_of(self.fight)[-4:]:

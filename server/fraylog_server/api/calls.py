@@ -16,7 +16,7 @@ from fraylog_eventlog.store import Grant, NoSuchTable, Unavailable
 from ..engine.refusal import Reason, Refusal
 from ..history.log import no_such_table
 from ..live import limits, metrics
-from ..live.access import Door, token_hash
+from ..live.access import AccessControl, token_hash
 from ..live.table import ActionFailed
 from ..scenarios import files
 from . import features
@@ -80,15 +80,15 @@ class Call(NamedTuple):
     def most_bytes(self) -> int:
         return IMPORT_BYTES if self.method.name == "ImportTable" else MESSAGE_BYTES
 
-    async def admit(self, door: Door, headers: Mapping[str, str]) -> Caller | None:
+    async def admit(self, access: AccessControl, headers: Mapping[str, str]) -> Caller | None:
         """Check the key or token. This comes before the request is read."""
         secret = bearer(headers.get("authorization", ""))
         if self.method.containing_service is TABLE_SERVICE:
             hashed = token_hash(secret)
             understood = features.features_in(headers.get(features.HEADER, ""))
-            return Caller(await door.grant(hashed), hashed, understood)
+            return Caller(await access.grant(hashed), hashed, understood)
         if self.method.name != "ListRuleSets":
-            door.check_host(secret)
+            access.check_host(secret)
         return None
 
 

@@ -14,7 +14,7 @@ from grpc_status import rpc_status
 from fraylog.v1 import table_service_pb2 as pb
 
 from ..engine.refusal import Refusal, invalid, over_limit
-from ..live.access import Door
+from ..live.access import AccessControl
 from .calls import IMPORT_BYTES, STATUS_NAMES, Call, Caller, as_refusal
 from .table_service import TableService
 from .wire import commands
@@ -37,17 +37,17 @@ class Handlers(grpc.GenericRpcHandler):
     """Every call is served as a stream of bytes, so that a caller is admitted before its request
     is read, and an update is serialized once however many watch."""
 
-    def __init__(self, calls: Sequence[Call], door: Door, tables: TableService) -> None:
-        self._handlers = {call.path: _Handler(call, door, tables).for_grpc() for call in calls}
+    def __init__(self, calls: Sequence[Call], access: AccessControl, tables: TableService) -> None:
+        self._handlers = {call.path: _Handler(call, access, tables).for_grpc() for call in calls}
 
     def service(self, handler_call_details: grpc.HandlerCallDetails) -> Any:
         return self._handlers.get(handler_call_details.method)
 
 
 class _Handler:
-    def __init__(self, call: Call, door: Door, tables: TableService) -> None:
+    def __init__(self, call: Call, access: AccessControl, tables: TableService) -> None:
         self._call = call
-        self._door = door
+        self._access = access
         self._tables = tables
         self._request_type = call.request_type
         self._most_bytes = call.most_bytes
@@ -64,7 +64,7 @@ class _Handler:
         request: Any = None
         try:
             headers: dict[str, Any] = dict(context.invocation_metadata() or ())
-            caller = await self._call.admit(self._door, headers)
+            caller = await self._call.admit(self._access, headers)
             request = await self._read(context) if self._has_fields else self._request_type()
             if request is None:
                 raise invalid("", "The call has no request.")
@@ -73,7 +73,7 @@ class _Handler:
             if method.client_streaming:
                 assert caller
                 return await self._play(caller, request, context)
-            return await _Outlet(context).send_all(self._call.serve(caller, request))
+            return await _StreamWriter(context).send_all(self._call.serve(caller, request))
         except _Gone:
             return None
         except Exception as error:
@@ -94,12 +94,12 @@ class _Handler:
     async def _play(self, caller: Caller, first: pb.PlayRequest, context: Context) -> None:
         if not first.HasField("watch"):
             raise invalid("", "A Play stream begins with a watch.")
-        outlet = _Outlet(context)
+        writer = _StreamWriter(context)
         async with aclosing(self._tables.watch(caller, first.watch)) as updates:
-            await outlet.send(await anext(updates))
+            await writer.send(await anext(updates))
             tasks = [
-                asyncio.create_task(outlet.send_all(updates)),
-                asyncio.create_task(self._take_commands(caller, context, outlet)),
+                asyncio.create_task(writer.send_all(updates)),
+                asyncio.create_task(self._take_commands(caller, context, writer)),
             ]
             try:
                 await asyncio.gather(*tasks)
@@ -108,16 +108,18 @@ class _Handler:
                     task.cancel()
                 await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _take_commands(self, caller: Caller, context: Context, outlet: "_Outlet") -> None:
+    async def _take_commands(
+        self, caller: Caller, context: Context, writer: "_StreamWriter"
+    ) -> None:
         while (request := await self._read(context)) is not None:
-            await outlet.send_with_next(partial(self._reply_to, caller, request))
+            await writer.send_with_next(partial(self._reply_to, caller, request))
 
     async def _reply_to(self, caller: Caller, request: pb.PlayRequest) -> bytes:
         submit = request.submit
         try:
             if not request.HasField("submit"):
                 raise invalid("", "After its watch, a Play stream takes only commands.")
-            await self._door.grant(caller.token_hash)
+            await self._access.grant(caller.token_hash)
             reply = pb.PlayResponse(receipt=await self._tables.submit(caller, submit))
         except Exception as error:
             refusal = commands.refusal(as_refusal(error, submit))
@@ -130,7 +132,7 @@ class _Gone(Exception):
     """The client left in the middle of a write."""
 
 
-class _Outlet:
+class _StreamWriter:
     """A stream's writing end, which takes one write at a time."""
 
     def __init__(self, context: Context) -> None:
@@ -153,10 +155,10 @@ class _Outlet:
                 await self.send(message)
 
     async def send_with_next(self, reply: Callable[[], Awaitable[bytes]]) -> None:
-        """A write is dear, so a reply shares one with any update that fell due meanwhile."""
+        """A write is costly, so a reply shares one with any update that fell due meanwhile."""
         async with self._turn:
             self._waiting = await reply()
-        # That update has been waiting for its turn, and takes it now.
+        # Let the task that sends updates take the lock, and send this reply with its own.
         await asyncio.sleep(0)
         if self._waiting:
             await self.send(b"")

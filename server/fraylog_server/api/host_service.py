@@ -10,15 +10,15 @@ from ..engine.referee.sandbox import Sandbox
 from ..engine.refusal import invalid
 from ..engine.values import GM
 from ..live.opening import import_table, open_table
-from ..live.registry import Hall
+from ..live.registry import TableRegistry
 from ..scenarios.scenario import Scenario, load_scenario, sample
 from .links import Links
 from .wire import catalog, views
 
 
 class HostService:
-    def __init__(self, hall: Hall, links: Links) -> None:
-        self._hall = hall
+    def __init__(self, registry: TableRegistry, links: Links) -> None:
+        self._registry = registry
         self._links = links
 
     async def list_rule_sets(self, _: None, __: pb.ListRuleSetsRequest) -> pb.ListRuleSetsResponse:
@@ -38,7 +38,7 @@ class HostService:
 
     async def open_table(self, _: None, request: pb.OpenTableRequest) -> pb.OpenTableResponse:
         opened = await open_table(
-            self._hall,
+            self._registry,
             await asyncio.to_thread(_scenario, request.scenario),
             request.seed if request.HasField("seed") else None,
             request.bot_seats,
@@ -48,11 +48,11 @@ class HostService:
 
     async def import_table(self, _: None, request: pb.ImportTableRequest) -> pb.ImportTableResponse:
         at = request.at_seq if request.HasField("at_seq") else None
-        opened = await import_table(self._hall, request.archive, at)
+        opened = await import_table(self._registry, request.archive, at)
         return pb.ImportTableResponse(opened=self._links.opened(opened))
 
     async def list_tables(self, _: None, __: pb.ListTablesRequest) -> pb.ListTablesResponse:
-        stored = await self._hall.store.list_tables()
+        stored = await self._registry.store.list_tables()
         return pb.ListTablesResponse(
             tables=[pb.TableSummary(records=records, **row._asdict()) for row, records in stored]
         )
@@ -60,12 +60,12 @@ class HostService:
     async def recover_table(
         self, _: None, request: pb.RecoverTableRequest
     ) -> pb.RecoverTableResponse:
-        table = (await self._hall.table(request.table_id)).head.table
-        token = await self._hall.door.invite(Grant(request.table_id, GM), replace=False)
+        table = (await self._registry.table(request.table_id)).head.table
+        token = await self._registry.access.invite(Grant(request.table_id, GM), replace=False)
         return pb.RecoverTableResponse(invite=self._links.invite(table, GM, token))
 
     async def delete_table(self, _: None, request: pb.DeleteTableRequest) -> pb.DeleteTableResponse:
-        await self._hall.delete(request.table_id)
+        await self._registry.delete(request.table_id)
         return pb.DeleteTableResponse()
 
 

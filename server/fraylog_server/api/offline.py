@@ -6,7 +6,7 @@ from fraylog.v1 import command_pb2, record_pb2
 from fraylog.v1 import table_service_pb2 as pb
 
 from ..engine.table import SPECTATOR
-from ..history.log import Log, MemorySource, Page, rules_of
+from ..history.log import Log, LoggedRecord, MemorySource, rules_of
 from ..history.verifying import read_archive, verify_archive, write_archive
 from .page import read_page
 from .reader import Reader
@@ -23,7 +23,7 @@ class OfflineFight:
         self.archive = (
             write_archive(records_in(self.saved_page.replay)) if self.saved_page else file
         )
-        self._opened: tuple[Log, Page] | None = None
+        self._opened: tuple[Log, LoggedRecord] | None = None
 
     async def get_table(self) -> record_pb2.TableInfo:
         log, head = await self._open()
@@ -34,8 +34,8 @@ class OfflineFight:
 
     async def updates(self, from_seq: int = 0) -> AsyncIterator[record_pb2.Update]:
         log, head = await self._open()
-        async for page in log.walk(from_seq, head.seq):
-            yield records.update(log.rules, page)
+        async for logged in log.walk(from_seq, head.seq):
+            yield records.update(log.rules, logged)
 
     async def explain(self, seq: int) -> record_pb2.Explanation:
         return await Reader(*await self._open()).explain(seq)
@@ -48,7 +48,7 @@ class OfflineFight:
         if self.saved_page:
             if not verdict.unchecked and all(each.kind == "head" for each in verdict.problems):
                 log, last = await self._open()
-                todays = replay_of(log.rules, await Reader(log, last).pages())
+                todays = replay_of(log.rules, await Reader(log, last).all_logged())
                 check_story(self.saved_page, todays, verdict)
             verdict.unchecked.extend(program_findings(self.saved_page))
             verdict.ok = not (verdict.problems or verdict.unchecked)
@@ -57,7 +57,7 @@ class OfflineFight:
     async def export(self, format: pb.ExportFormat.ValueType, seq: int | None = None) -> bytes:
         return await Reader(*await self._open()).export(format, seq)
 
-    async def _open(self) -> tuple[Log, Page]:
+    async def _open(self) -> tuple[Log, LoggedRecord]:
         if self._opened is None:
             stored = read_archive(self.archive)
             rules = rules_of(stored[0])

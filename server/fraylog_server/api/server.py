@@ -1,4 +1,4 @@
-"""Starting and stopping one server: the store, the hall, and both ports in one loop."""
+"""Starting and stopping one server: the store, the tables, and both ports in one loop."""
 
 import asyncio
 import os
@@ -16,7 +16,7 @@ from grpc_reflection.v1alpha import reflection
 from fraylog_eventlog.opening import open_store
 
 from ..engine.refusal import invalid
-from ..live.registry import Hall
+from ..live.registry import TableRegistry
 from . import grpc_transport
 from .calls import HOST_SERVICE, TABLE_SERVICE, Call, calls_of
 from .host_service import HostService
@@ -36,7 +36,7 @@ class Running:
 
     grpc: str
     web: str
-    hall: Hall
+    registry: TableRegistry
     links: Links
 
 
@@ -52,17 +52,17 @@ async def running(settings: Settings) -> AsyncIterator[Running]:
         _bind(grpc_address, "--listen").close()
         store = await open_store(settings.db)
         stack.push_async_callback(store.close)
-        hall = Hall(store, settings.host_key.strip(), settings.limits)
-        stack.push_async_callback(hall.close)
+        registry = TableRegistry(store, settings.host_key.strip(), settings.limits)
+        stack.push_async_callback(registry.close)
 
         links = Links()
-        tables = TableService(hall, links)
+        tables = TableService(registry, links)
         calls = [
             *calls_of(TABLE_SERVICE, tables),
-            *calls_of(HOST_SERVICE, HostService(hall, links)),
+            *calls_of(HOST_SERVICE, HostService(registry, links)),
         ]
         grpc_server = grpc.aio.server(
-            handlers=[grpc_transport.Handlers(calls, hall.door, tables)],
+            handlers=[grpc_transport.Handlers(calls, registry.access, tables)],
             options=grpc_transport.OPTIONS,
         )
         grpc_address = grpc_address._replace(port=_add_port(grpc_server, grpc_address, settings))
@@ -73,11 +73,11 @@ async def running(settings: Settings) -> AsyncIterator[Running]:
             grpc_address.port if same_host else grpc_address.reachable()
         )
 
-        await stack.enter_async_context(_serving_grpc(grpc_server, hall))
-        await stack.enter_async_context(_serving_web(calls, hall, web_socket, settings))
+        await stack.enter_async_context(_serving_grpc(grpc_server, registry))
+        await stack.enter_async_context(_serving_web(calls, registry, web_socket, settings))
         # Streams end first, or both ports would wait on them.
-        stack.callback(hall.stop_taking_calls)
-        yield Running(str(grpc_address.reachable()), web_url, hall, links)
+        stack.callback(registry.stop_taking_calls)
+        yield Running(str(grpc_address.reachable()), web_url, registry, links)
 
 
 def _check_certificate(settings: Settings) -> None:
@@ -115,7 +115,7 @@ def _add_port(server: grpc.aio.Server, address: Address, settings: Settings) -> 
 
 
 @asynccontextmanager
-async def _serving_grpc(server: grpc.aio.Server, hall: Hall) -> AsyncIterator[None]:
+async def _serving_grpc(server: grpc.aio.Server, registry: TableRegistry) -> AsyncIterator[None]:
     servicer = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(servicer, server)
     names = (*_SERVICE_NAMES, health.SERVICE_NAME, reflection.SERVICE_NAME)
@@ -124,8 +124,8 @@ async def _serving_grpc(server: grpc.aio.Server, hall: Hall) -> AsyncIterator[No
     async def report_health() -> None:
         reported, answers = None, health_pb2.HealthCheckResponse
         while True:
-            if reported != hall.healthy:
-                reported = hall.healthy
+            if reported != registry.healthy:
+                reported = registry.healthy
                 for name in ("", *_SERVICE_NAMES):
                     await servicer.set(name, answers.SERVING if reported else answers.NOT_SERVING)
             await asyncio.sleep(_HEALTH_SECONDS)
@@ -149,10 +149,10 @@ class _WebServer(uvicorn.Server):
 
 @asynccontextmanager
 async def _serving_web(
-    calls: Sequence[Call], hall: Hall, listener: socket.socket, settings: Settings
+    calls: Sequence[Call], registry: TableRegistry, listener: socket.socket, settings: Settings
 ) -> AsyncIterator[None]:
     config = uvicorn.Config(
-        WebApp(calls, hall),
+        WebApp(calls, registry),
         interface="asgi3",
         lifespan="off",
         ws="none",
@@ -170,7 +170,7 @@ async def _serving_web(
     finally:
         server.should_exit = True
         await asyncio.wait([serving], timeout=_GRACE_SECONDS)
-        # What is left has stopped reading. Cancelling it, as uvicorn would, logs a traceback.
+        # Any client still here has stopped reading. Cancelling its call, as uvicorn would, logs a traceback.
         for connection in list(server.server_state.connections):
             connection.transport.abort()
         await serving

@@ -20,11 +20,11 @@ from ..engine.review import adoption
 from ..engine.table import Table
 from ..engine.values import GM
 from ..history import disputes
-from ..history.log import Page, read_records
+from ..history.log import LoggedRecord, read_records
 from ..history.verifying import verify_records, write_archive
 from ..live import limits
 from ..live.opening import fork_table
-from ..live.registry import Hall
+from ..live.registry import TableRegistry
 from ..live.table import LiveTable, now_ms
 from ..live.watching import follow
 from .calls import Caller
@@ -34,7 +34,7 @@ from .reader import Reader
 from .wire import commands, records
 from .wire import disputes as wire
 from .wire.joining import field
-from .wire.views import Painter
+from .wire.views import ViewWriter
 
 _AS_UPDATE = field(pb.WatchResponse.UPDATE_FIELD_NUMBER)
 _EXPORT_PIECE_BYTES = 1 << 20
@@ -43,10 +43,10 @@ _LOOK, _SEEK, _WHAT_IF, _WHOLE_LOG = 1, 5, 100, 500
 
 
 class TableService:
-    def __init__(self, hall: Hall, links: Links) -> None:
-        self._hall = hall
+    def __init__(self, registry: TableRegistry, links: Links) -> None:
+        self._registry = registry
         self._links = links
-        self._painters: WeakKeyDictionary[LiveTable, Painter] = WeakKeyDictionary()
+        self._view_writers: WeakKeyDictionary[LiveTable, ViewWriter] = WeakKeyDictionary()
 
     async def get_table(self, caller: Caller, request: pb.GetTableRequest) -> pb.GetTableResponse:
         live = await self._reading(caller, request.table_id, _SEEK)
@@ -69,7 +69,7 @@ class TableService:
     async def preview(self, caller: Caller, request: pb.PreviewRequest) -> pb.PreviewResponse:
         at = request.at_seq if request.HasField("at_seq") else None
         live = await self._reading(caller, request.table_id, _LOOK if at is None else _SEEK)
-        table = (await Reader(live.log, live.head).page(at)).table
+        table = (await Reader(live.log, live.head).logged_at(at)).table
         if caller.grant.seat not in table.seating.seats:
             table = table.but(seating=live.head.table.seating)
         command, decision = commands.read_command(request.command), request.command.decision_id
@@ -90,23 +90,23 @@ class TableService:
 
     async def watch(self, caller: Caller, request: pb.WatchRequest) -> AsyncGenerator[bytes]:
         """Serialized WatchResponses, which are valid PlayResponses too."""
-        with self._hall.door.stream(caller.grant, caller.token_hash) as stream:
+        with self._registry.access.stream(caller.grant, caller.token_hash) as stream:
             # The token may have been revoked between its check and the stream's opening.
-            await self._hall.door.grant(caller.token_hash)
+            await self._registry.access.grant(caller.token_hash)
             live = await self._reading(caller, request.table_id, _LOOK)
             head = live.head
             first = request.from_seq if request.HasField("from_seq") else head.seq
             views_from = head.seq if request.skip_old_views else 0
             info = records.table_info(live.rules, head, caller.grant.seat)
-            painter = self._painters.setdefault(live, Painter(live.rules))
-            live.prepare = partial(_rendered, painter, with_view=True)
+            view_writer = self._view_writers.setdefault(live, ViewWriter(live.rules))
+            live.prepare = partial(_rendered, view_writer, with_view=True)
             with live.watched_by(stream.wake):
                 yield pb.WatchResponse(table=info).SerializeToString()
                 del head, info
-                async with aclosing(follow(live, stream, first)) as pages:
-                    async for page in pages:
-                        _check_client(caller, live, page)
-                        yield _rendered(painter, page, with_view=page.seq >= views_from)
+                async with aclosing(follow(live, stream, first)) as logged_records:
+                    async for logged in logged_records:
+                        _check_client(caller, live, logged)
+                        yield _rendered(view_writer, logged, with_view=logged.seq >= views_from)
 
     play = watch
     """The gRPC transport joins this to `submit`."""
@@ -126,7 +126,7 @@ class TableService:
     async def adopt(self, caller: Caller, request: pb.AdoptRequest) -> pb.AdoptResponse:
         _check_gm(caller, request.table_id)
         live = await self._writing(caller, request.table_id, request.command_id)
-        if self._hall.store.shared:
+        if self._registry.store.shared:
             await live.refresh()
         changes = [commands.read_command(change) for change in request.changes]
         action = await disputes.action_at(live.log, live.head, request.seq)
@@ -138,7 +138,7 @@ class TableService:
         receipt = await live.commit(plan, rewind)
         assert receipt
         first = last = receipt.record.seq
-        find = self._hall.store.find_command
+        find = self._registry.store.find_command
         while await find(request.table_id, GM, adoption.part_id(rewind.id, last - first + 1)):
             last += 1
         return pb.AdoptResponse(first_seq=first, last_seq=last)
@@ -150,10 +150,10 @@ class TableService:
             stored = await live.log.records(live.head.seq)
             return wire.verdict(await asyncio.to_thread(verify_records, stored, request.head))
 
-        return await self._hall.long_job(verify)
+        return await self._registry.long_job(verify)
 
     async def export(self, caller: Caller, request: pb.ExportRequest) -> AsyncGenerator[bytes]:
-        with self._hall.door.stream(caller.grant, caller.token_hash, "exports") as stream:
+        with self._registry.access.stream(caller.grant, caller.token_hash, "exports") as stream:
             data = await self._exported(caller, request)
             for start in range(0, len(data), _EXPORT_PIECE_BYTES):
                 stream.check()
@@ -164,7 +164,7 @@ class TableService:
         _check_gm(caller, request.table_id)
         live = await self._reading(caller, request.table_id, _WHOLE_LOG)
         at = request.at_seq if request.HasField("at_seq") else None
-        opened = await fork_table(self._hall, live.log, live.head, at)
+        opened = await fork_table(self._registry, live.log, live.head, at)
         return pb.ForkResponse(opened=self._links.opened(opened))
 
     async def create_invite(
@@ -172,8 +172,8 @@ class TableService:
     ) -> pb.CreateInviteResponse:
         table, grant = await self._seat_to_manage(caller, request.table_id, request.seat)
         if not request.replace:
-            await self._hall.door.check_room_for_a_link(grant)
-        token = await self._hall.door.invite(grant, replace=request.replace)
+            await self._registry.access.check_room_for_a_link(grant)
+        token = await self._registry.access.invite(grant, replace=request.replace)
         return pb.CreateInviteResponse(invite=self._links.invite(table, grant.seat, token))
 
     async def revoke_invites(
@@ -182,7 +182,7 @@ class TableService:
         _, grant = await self._seat_to_manage(caller, request.table_id, request.seat)
         if grant.seat == GM:
             raise Refusal("table.seat", "The GM's link can be replaced, but not just revoked.")
-        await self._hall.door.revoke(grant)
+        await self._registry.access.revoke(grant)
         return pb.RevokeInvitesResponse()
 
     async def _exported(self, caller: Caller, request: pb.ExportRequest) -> bytes:
@@ -193,7 +193,7 @@ class TableService:
             unloadable = refusal.reason in (Reason.TOO_NEW, Reason.DAMAGED)
             if not unloadable or request.format > pb.EXPORT_FORMAT_FRAY:
                 raise
-            return await self._hall.long_job(lambda: self._stored_archive(request.table_id))
+            return await self._registry.long_job(lambda: self._stored_archive(request.table_id))
         _check_client(caller, live, live.head)
         reader = Reader(live.log, live.head)
         seq = request.seq if request.HasField("seq") else None
@@ -203,10 +203,10 @@ class TableService:
                 check_features(caller.features, await reader.archive_features())
             return await reader.export(request.format, seq)
 
-        return await self._hall.long_job(export)
+        return await self._registry.long_job(export)
 
     async def _stored_archive(self, table_id: str) -> bytes:
-        return write_archive(await read_records(self._hall.store, table_id))
+        return write_archive(await read_records(self._registry.store, table_id))
 
     async def _seat_to_manage(
         self, caller: Caller, table_id: str, seat: str
@@ -226,9 +226,9 @@ class TableService:
 
     async def _caught_up(self, caller: Caller, table_id: str, cost: int) -> LiveTable:
         _check_table(caller, table_id)
-        live = await self._hall.table(table_id)
-        self._hall.spend(live, caller.grant.seat, "reads", cost)
-        if self._hall.store.shared or live.unsure:
+        live = await self._registry.table(table_id)
+        self._registry.spend(live, caller.grant.seat, "reads", cost)
+        if self._registry.store.shared or live.unsure:
             # A caller must see what it has just written through another server.
             await live.refresh()
         return live
@@ -239,8 +239,8 @@ class TableService:
             raise invalid("command_id", "it is empty.")
         if len(command_id) > limits.COMMAND_ID_CHARACTERS:
             raise over_limit("characters in a command id", limits.COMMAND_ID_CHARACTERS)
-        live = await self._hall.table(table_id)
-        self._hall.spend(live, caller.grant.seat, "commands")
+        live = await self._registry.table(table_id)
+        self._registry.spend(live, caller.grant.seat, "commands")
         _check_client(caller, live, live.head)
         return live
 
@@ -250,8 +250,8 @@ def _check_table(caller: Caller, table_id: str) -> None:
         raise Refusal("table.seat", "This token is for another table.", Reason.NOT_YOURS)
 
 
-def _check_client(caller: Caller, live: LiveTable, page: Page) -> None:
-    check_features(caller.features, live.rules.features_needed(page.table.fight.board))
+def _check_client(caller: Caller, live: LiveTable, logged: LoggedRecord) -> None:
+    check_features(caller.features, live.rules.features_needed(logged.table.fight.board))
 
 
 def _check_gm(caller: Caller, table_id: str) -> None:
@@ -260,9 +260,9 @@ def _check_gm(caller: Caller, table_id: str) -> None:
         raise Refusal("table.seat", "Only the GM can do that.", Reason.NOT_YOURS)
 
 
-def _rendered(painter: Painter, page: Page, *, with_view: bool) -> bytes:
-    data = page.renderings.get(with_view)
+def _rendered(view_writer: ViewWriter, logged: LoggedRecord, *, with_view: bool) -> bytes:
+    data = logged.renderings.get(with_view)
     if data is None:
-        update = records.serialized_update(painter, page, with_view=with_view)
-        data = page.renderings[with_view] = _AS_UPDATE(update)
+        update = records.serialized_update(view_writer, logged, with_view=with_view)
+        data = logged.renderings[with_view] = _AS_UPDATE(update)
     return data

@@ -15,8 +15,8 @@ from connectrpc.server import ConnectASGIApplication, Endpoint
 from protobuf import wkt
 
 from ..engine.refusal import Refusal
-from ..live.access import Door
-from ..live.registry import Hall
+from ..live.access import AccessControl
+from ..live.registry import TableRegistry
 from .calls import STATUS_NAMES, Call, Caller, as_refusal, bearer
 from .page import live_page
 from .wire import commands
@@ -29,10 +29,10 @@ _caller: ContextVar[Caller | None] = ContextVar("caller")
 class WebApp:
     """An ASGI application."""
 
-    def __init__(self, calls: Sequence[Call], hall: Hall) -> None:
-        self._hall = hall
+    def __init__(self, calls: Sequence[Call], registry: TableRegistry) -> None:
+        self._registry = registry
         self._calls = {
-            call.path: _ConnectCall(call, hall.door)
+            call.path: _ConnectCall(call, registry.access)
             for call in calls
             if not call.method.client_streaming
         }
@@ -54,10 +54,10 @@ class WebApp:
             case "/":
                 return 200, *live_page()
             case "/healthz":
-                return (200, b"ok\n", {}) if self._hall.healthy else (503, b"unavailable\n", {})
+                return (200, b"ok\n", {}) if self._registry.healthy else (503, b"unavailable\n", {})
             case "/metrics":
                 try:
-                    self._hall.door.check_host(bearer(_header(scope, b"authorization")))
+                    self._registry.access.check_host(bearer(_header(scope, b"authorization")))
                 except Refusal as refusal:
                     return 401, f"{refusal}\n".encode(), {"www-authenticate": "Bearer"}
                 kind = prometheus_client.CONTENT_TYPE_LATEST
@@ -73,13 +73,13 @@ def _header(scope: Any, name: bytes) -> str:
 class _Admission:
     """An interceptor, so that a caller is admitted before its request is read."""
 
-    def __init__(self, call: Call, door: Door) -> None:
+    def __init__(self, call: Call, access: AccessControl) -> None:
         self._call = call
-        self._door = door
+        self._access = access
 
     async def on_start(self, ctx: Any) -> None:
         try:
-            _caller.set(await self._call.admit(self._door, ctx.request_headers))
+            _caller.set(await self._call.admit(self._access, ctx.request_headers))
         except Exception as error:
             raise _connect_error(error) from None
 
@@ -90,7 +90,7 @@ class _Admission:
 class _ConnectCall(ConnectASGIApplication[None]):
     """One application for each call, since each has its own limit on size."""
 
-    def __init__(self, call: Call, door: Door) -> None:
+    def __init__(self, call: Call, access: AccessControl) -> None:
         self._call = call
         streams = call.method.server_streaming
         info = MethodInfo(
@@ -109,7 +109,7 @@ class _ConnectCall(ConnectASGIApplication[None]):
         super().__init__(
             service=None,
             endpoints=lambda _: {call.path: endpoint},
-            interceptors=[_Admission(call, door)],
+            interceptors=[_Admission(call, access)],
             read_max_bytes=call.most_bytes,
             codecs=google_protobuf_codecs(),
         )

@@ -180,7 +180,7 @@ async def _open_sample(server: "Running") -> str:
     from ..live.opening import open_table
     from ..scenarios.scenario import sample
 
-    table, tokens = await open_table(server.hall, sample(_SAMPLE).load(), None, _SAMPLE_BOTS, 0)
+    table, tokens = await open_table(server.registry, sample(_SAMPLE).load(), None, _SAMPLE_BOTS, 0)
     return server.links.invite(table, _SAMPLE_PLAYER, tokens[_SAMPLE_PLAYER]).link
 
 

@@ -12,7 +12,6 @@ from .options import Json
 from .output import Unusable, print_json, screen
 
 if TYPE_CHECKING:
-    from ..simulation.fights import Trial
     from ..simulation.running import Tally
 
 _MOST_FIGHTS = 1_000_000
@@ -63,7 +62,7 @@ def simulate(
 ) -> None:
     """Let bots fight a scenario many times, and report who wins and why."""
     from ..scenarios.scenario import sample
-    from ..simulation.fights import Trial
+    from ..simulation.fights import Setup
     from ..simulation.options import read_setting
 
     if (save is None) != (out is None):
@@ -71,21 +70,21 @@ def simulate(
     if save and compare:
         raise Unusable("--save takes one setting: give it with --option in place of --compare.")
     file = scenario_file(scenario)
-    trial = Trial(sample(scenario).data if file is None else file, scenario, seed, bot, max_turns)
-    rules = trial.load().rules
+    setup = Setup(sample(scenario).data if file is None else file, scenario, seed, bot, max_turns)
+    rules = setup.load().rules
     settings = [read_setting(rules, typed, "--option", 1) for typed in option or ()]
-    trial = trial.but(options={name: value for name, (value,) in settings})
+    setup = setup.but(options={name: value for name, (value,) in settings})
     if save and out:
-        return _save(trial, save, out, as_json)
-    compared, trials = None, [trial]
+        return _save(setup, save, out, as_json)
+    compared, setups = None, [setup]
     if compare is not None:
         compared, values = read_setting(rules, compare, "--compare", 2)
-        trials = [trial.but(options={**trial.options, compared: value}) for value in values]
-    tallies = _play(trials, fights, workers or os.cpu_count() or 1)
-    return _report(trials, tallies, compared, as_json)
+        setups = [setup.but(options={**setup.options, compared: value}) for value in values]
+    tallies = _play(setups, fights, workers or os.cpu_count() or 1)
+    return _report(setups, tallies, compared, as_json)
 
 
-def _play(trials: Sequence["Trial"], fights: int, workers: int) -> list["Tally"]:
+def _play(setups: Sequence["Setup"], fights: int, workers: int) -> list["Tally"]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -96,19 +95,19 @@ def _play(trials: Sequence["Trial"], fights: int, workers: int) -> list["Tally"]
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
-        task = bar.add_task("Fighting", total=fights * len(trials))
-        return running.simulate(trials, fights, workers, lambda more: bar.advance(task, more))
+        task = bar.add_task("Fighting", total=fights * len(setups))
+        return running.simulate(setups, fights, workers, lambda more: bar.advance(task, more))
 
 
 def _report(
-    trials: Sequence["Trial"], tallies: Sequence["Tally"], compared: str | None, as_json: bool
+    setups: Sequence["Setup"], tallies: Sequence["Tally"], compared: str | None, as_json: bool
 ) -> None:
     from msgspec import to_builtins
 
     from ..simulation.report import compare, summarize
     from .simulation_text import show_comparison, show_report
 
-    first, *others = map(summarize, trials, tallies)
+    first, *others = map(summarize, setups, tallies)
     if compared is None:
         return print_json(to_builtins(first)) if as_json else show_report(first)
     comparison = compare(compared, others[0], tallies[0].results, tallies[1].results)
@@ -117,21 +116,21 @@ def _report(
     return show_comparison(first, comparison)
 
 
-def _save(trial: "Trial", number: int, out: Path, as_json: bool) -> None:
+def _save(setup: "Setup", number: int, out: Path, as_json: bool) -> None:
     from msgspec import to_builtins
 
-    from ..history.log import page_after
+    from ..history.log import next_logged
     from ..history.verifying import write_archive
-    from ..simulation.fights import Arena
+    from ..simulation.fights import FightRunner
 
     if out.suffix.lower() != ".fray":
         raise Unusable("--out names a .fray file. `fraylog export` turns that into other kinds.")
-    arena, page, records = Arena(trial), None, []
-    for step in arena.fight(number):
-        page = page_after(page, step.body, step.table)
+    runner, page, records = FightRunner(setup), None, []
+    for step in runner.fight(number):
+        page = next_logged(page, step.body, step.table)
         records.append(page.record)
     out.write_bytes(write_archive(records))
-    result = arena.result(step.table)
+    result = runner.result(step.table)
     if as_json:
         return print_json({"fight": number, **to_builtins(result), "file": str(out)})
     ending = f"the {result.winner} side wins" if result.winner else "a draw"

@@ -65,7 +65,7 @@ class ChainPosition(Frozen):
     generation: int
 
 
-class Pace(Frozen):
+class Activity(Frozen):
     """When things last happened. Decision ids, take-backs and time limits follow from it.
 
     `epoch` is the last rewind or fork, `changed` the last record that touched the fight, and
@@ -89,7 +89,7 @@ class TableOf(Frozen, Generic[S, E]):
     fight: FightOf[S, E]
     seating: Seating
     chain: ChainPosition
-    pace: Pace
+    activity: Activity
     edition: Edition = FIRST_EDITION
 
     def seat_of(self, owner: Id) -> str:

@@ -14,12 +14,12 @@ from ..engine.review.repeat import PlayedAction, played_actions
 from ..engine.review.whatif import WhatIf, what_if
 from ..engine.ruleset import AnyRules
 from ..engine.values import GM, Command
-from .log import Log, Page
+from .log import Log, LoggedRecord
 
 WHAT_IF_RECORDS = 200
 
 
-class Background(NamedTuple):
+class RecordContext(NamedTuple):
     """What explains a record, beyond the record itself."""
 
     began_at: int
@@ -29,25 +29,25 @@ class Background(NamedTuple):
     upheld: bool
 
 
-def check_record(seq: int, head: Page) -> int:
+def check_record(seq: int, head: LoggedRecord) -> int:
     if seq > head.seq:
         raise invalid("", f"There is no record {seq}: the last is {head.seq}.")
     return seq
 
 
-async def background(log: Log, head: Page, page: Page) -> Background:
-    marked = [body for body in await log.marked_after(page.seq) if body.seq <= head.seq]
+async def record_context(log: Log, head: LoggedRecord, logged: LoggedRecord) -> RecordContext:
+    marked = [body for body in await log.marked_after(logged.seq) if body.seq <= head.seq]
     notes = [
         line
         for body in marked
-        if isinstance(note := body.events[0], Noted) and note.on == page.seq
+        if isinstance(note := body.events[0], Noted) and note.on == logged.seq
         for line in narrate(log.rules, None, head.table, body)
     ]
     jumps = [jump for body in marked if (jump := jump_of(body))]
     undone = Undone(head.seq, jumps)
-    abandoned, upheld = undone.is_abandoned(page.moment), undone.is_upheld(page.moment.body)
-    first = await _beginning(log, page) if page.moment.answers_a_question else page
-    return Background(first.seq, forecast_of(log.rules, first.moment), notes, abandoned, upheld)
+    abandoned, upheld = undone.is_abandoned(logged.moment), undone.is_upheld(logged.moment.body)
+    first = await _beginning(log, logged) if logged.moment.answers_a_question else logged
+    return RecordContext(first.seq, forecast_of(log.rules, first.moment), notes, abandoned, upheld)
 
 
 def forecast_of(rules: AnyRules, moment: Moment) -> Forecast:
@@ -59,14 +59,14 @@ def forecast_of(rules: AnyRules, moment: Moment) -> Forecast:
     return Forecast()
 
 
-async def action_at(log: Log, head: Page, seq: int | None) -> PlayedAction:
+async def action_at(log: Log, head: LoggedRecord, seq: int | None) -> PlayedAction:
     """The action that a record is part of; with no record named, the latest."""
     seq = (await _beginning(log, head)).seq if seq is None else seq
     moments, _ = await _moments_from(log, head, seq)
     return next(played_actions(moments))
 
 
-async def compare(log: Log, head: Page, seq: int, changes: Sequence[Command]) -> WhatIf:
+async def compare(log: Log, head: LoggedRecord, seq: int, changes: Sequence[Command]) -> WhatIf:
     moments, cut_short = await _moments_from(log, head, seq)
     actions = list(played_actions(moments))
     last = actions.pop() if cut_short and len(actions) > 1 else None
@@ -78,7 +78,9 @@ async def compare(log: Log, head: Page, seq: int, changes: Sequence[Command]) ->
     return outcome.but(adoption=outcome.adoption.but(undoes=undoes))
 
 
-async def _count_undone(log: Log, head: Page, action: PlayedAction, read: list[Moment]) -> int:
+async def _count_undone(
+    log: Log, head: LoggedRecord, action: PlayedAction, read: list[Moment]
+) -> int:
     """How many records besides its own a rewind to before `action` would undo.
 
     Notes outlast it, and so do the orders and changes of seat among the records already `read`.
@@ -90,12 +92,12 @@ async def _count_undone(log: Log, head: Page, action: PlayedAction, read: list[M
     return len(later - {body.seq for body in lasting} - {moment.seq for moment in action.moments})
 
 
-async def _moments_from(log: Log, head: Page, seq: int) -> tuple[list[Moment], bool]:
+async def _moments_from(log: Log, head: LoggedRecord, seq: int) -> tuple[list[Moment], bool]:
     """A record's line, from the start of its action on, and whether that was too long."""
-    page = await log.page(check_record(seq, head))
-    if not (page.moment.begins_an_action or page.moment.answers_a_question):
+    logged = await log.logged_at(check_record(seq, head))
+    if not (logged.moment.begins_an_action or logged.moment.answers_a_question):
         raise invalid("", f"Record {seq} is not an action or a ruling.")
-    first = await _beginning(log, page)
+    first = await _beginning(log, logged)
     moments: list[Moment] = []
     for stretch in line_through(seq, head.seq, await _jumps_after(log, first.seq, head)):
         async for each in log.walk(max(stretch.start, first.seq), stretch[-1]):
@@ -105,17 +107,17 @@ async def _moments_from(log: Log, head: Page, seq: int) -> tuple[list[Moment], b
     return moments, False
 
 
-async def _jumps_after(log: Log, seq: int, head: Page) -> list[Jump]:
+async def _jumps_after(log: Log, seq: int, head: LoggedRecord) -> list[Jump]:
     bodies = await log.marked_after(seq)
     return [jump for body in bodies if body.seq <= head.seq and (jump := jump_of(body))]
 
 
-async def _beginning(log: Log, page: Page) -> Page:
-    """The record that began the action which `page` is part of, or the last one before it."""
-    while not page.moment.begins_an_action:
-        before, jump = page.moment.before, jump_of(page.moment.body)
+async def _beginning(log: Log, logged: LoggedRecord) -> LoggedRecord:
+    """The record that began the action which `logged` is part of, or the last one before it."""
+    while not logged.moment.begins_an_action:
+        before, jump = logged.moment.before, jump_of(logged.moment.body)
         if before is None:
             raise invalid("", "Nobody has acted yet.")
         # `changed` steps over notes and orders, but stops at a rewind or a fork.
-        page = await log.page(jump[1] if jump else before.pace.changed)
-    return page
+        logged = await log.logged_at(jump[1] if jump else before.activity.changed)
+    return logged

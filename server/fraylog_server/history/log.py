@@ -22,8 +22,8 @@ from ..rules import RULE_SETS, rule_set
 
 SNAPSHOT_EVERY = 100
 _HASH_BYTES = 32
-_PAGE = 128
-_COPYING_PAGE = 5_000
+_BATCH = 128
+_COPYING_BATCH = 5_000
 
 
 class Source(Protocol):
@@ -38,7 +38,7 @@ class Source(Protocol):
 
 
 @dataclass(slots=True)
-class Page:
+class LoggedRecord:
     """A stored record and what it means. `renderings` lets every watcher share one encoding."""
 
     record: Record
@@ -55,11 +55,11 @@ class Page:
         return self.moment.after
 
 
-def page_after(last: Page | None, body: Body, table: Table) -> Page:
-    """A new record's page."""
+def next_logged(last: LoggedRecord | None, body: Body, table: Table) -> LoggedRecord:
+    """A new record, hashed onto the last."""
     previous, data = last.record.hash if last else GENESIS, encode(body)
     record = Record(table.seq, data, chain_hash(previous, data))
-    return Page(record, previous, Moment(body, last.table if last else None, table))
+    return LoggedRecord(record, previous, Moment(body, last.table if last else None, table))
 
 
 def entry_for(record: Record, body: Body) -> Entry:
@@ -80,7 +80,7 @@ async def read_records(source: Source, table_id: str, last: int | None = None) -
     """A log as stored, up to record `last`, whether or not this release can make sense of it."""
     records: list[Record] = []
     while last is None or len(records) <= last:
-        if not (more := await source.read(table_id, len(records), _COPYING_PAGE)):
+        if not (more := await source.read(table_id, len(records), _COPYING_BATCH)):
             break
         records += more
         await asyncio.sleep(0)
@@ -94,19 +94,19 @@ class Log:
         self._source = source
         self._codec = codec(rules)
 
-    async def head(self) -> Page:
+    async def head(self) -> LoggedRecord:
         return await self._last_of(await self._start_before(None), None)
 
-    async def page(self, seq: int) -> Page:
+    async def logged_at(self, seq: int) -> LoggedRecord:
         return await self._last_of(await self._start_before(seq), seq)
 
-    async def walk(self, first: int, last: int) -> AsyncIterator[Page]:
-        async for page in self._walk(await self._start_before(first), last):
-            if page.seq >= first:
-                yield page
+    async def walk(self, first: int, last: int) -> AsyncIterator[LoggedRecord]:
+        async for logged in self._walk(await self._start_before(first), last):
+            if logged.seq >= first:
+                yield logged
 
-    def pages_after(self, page: Page) -> AsyncIterator[Page]:
-        return self._walk((page.table, page.record.hash), None)
+    def logged_after(self, logged: LoggedRecord) -> AsyncIterator[LoggedRecord]:
+        return self._walk((logged.table, logged.record.hash), None)
 
     async def marked_after(self, seq: int) -> list[Body]:
         records = await self._source.read_marked(self.table_id, seq)
@@ -115,11 +115,11 @@ class Log:
     async def records(self, last: int) -> list[Record]:
         return await read_records(self._source, self.table_id, last)
 
-    async def save_snapshot(self, page: Page) -> None:
-        """Keep the state before `page`, so that the page itself can be made from it."""
+    async def save_snapshot(self, logged: LoggedRecord) -> None:
+        """Keep the state before `logged`, from which that record can be folded again."""
         with suppress(Unavailable):
-            data = page.previous_hash + encode(page.moment.before)
-            await self._source.save_snapshot(self.table_id, page.seq, self._seal(data) + data)
+            data = logged.previous_hash + encode(logged.moment.before)
+            await self._source.save_snapshot(self.table_id, logged.seq, self._seal(data) + data)
 
     def _seal(self, data: bytes) -> bytes:
         """A snapshot is trusted only undamaged, and by the very code that wrote it."""
@@ -133,7 +133,7 @@ class Log:
                 return table, data[:_HASH_BYTES]
         return None, GENESIS
 
-    async def _last_of(self, start: tuple[Table | None, bytes], last: int | None) -> Page:
+    async def _last_of(self, start: tuple[Table | None, bytes], last: int | None) -> LoggedRecord:
         found = None
         first = start[0].seq + 1 if start[0] else 0
         async for found in self._walk(start, last):
@@ -145,11 +145,11 @@ class Log:
 
     async def _walk(
         self, start: tuple[Table | None, bytes], last: int | None
-    ) -> AsyncIterator[Page]:
+    ) -> AsyncIterator[LoggedRecord]:
         table, previous = start
         while True:
             seq = table.seq + 1 if table else 0
-            wanted = _PAGE if last is None else min(_PAGE, last + 1 - seq)
+            wanted = _BATCH if last is None else min(_BATCH, last + 1 - seq)
             records = await self._source.read(self.table_id, seq, wanted) if wanted > 0 else []
             for record in records:
                 if chain_hash(previous, record.body) != record.hash:
@@ -159,15 +159,15 @@ class Log:
                 before, table = table, fold(table, body)
                 if before is None or table.edition is not before.edition:
                     check_edition(self.rules, table.edition)
-                yield Page(record, previous, Moment(body, before, table))
+                yield LoggedRecord(record, previous, Moment(body, before, table))
                 previous = record.hash
-            if len(records) < _PAGE:
+            if len(records) < _BATCH:
                 return
             await asyncio.sleep(0)  # A store may answer without letting other tables run.
 
 
-def wants_snapshot(page: Page) -> bool:
-    return page.seq > 0 and page.seq % SNAPSHOT_EVERY == 0
+def wants_snapshot(logged: LoggedRecord) -> bool:
+    return logged.seq > 0 and logged.seq % SNAPSHOT_EVERY == 0
 
 
 def no_such_table() -> Refusal:

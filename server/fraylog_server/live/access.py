@@ -1,4 +1,4 @@
-"""Who may come in: the host key, seat tokens, and the streams that each token has open."""
+"""Access control: the host key, seat tokens, and the streams that each token has open."""
 
 import asyncio
 import hmac
@@ -54,7 +54,7 @@ class Stream:
             raise Refusal("", self.ended.message, self.ended.reason)
 
 
-class Door:
+class AccessControl:
     """`in_doubt` is set when the store could not say which tokens are still good."""
 
     def __init__(self, store: Store, host_key: str, most_streams: int) -> None:
@@ -80,7 +80,7 @@ class Door:
         grant = await self._store.find_token(hashed)
         if grant is None:
             raise _unknown_token()
-        # A revocation during the look-up, or by another process, must not be outlived by a copy.
+        # Cache it only if it cannot have been revoked meanwhile, here or by another process.
         if changes == self._changes and not self._store.shared:
             self._known[hashed] = grant
         return grant
@@ -92,15 +92,15 @@ class Door:
     async def invite(self, grant: Grant, *, replace: bool) -> str:
         token = new_token()
         adding = self._store.add_token(grant, token_hash(token), replace=replace)
-        await (self.shut_out(grant.table_id, adding) if replace else adding)
+        await (self.remove_tokens(grant.table_id, adding) if replace else adding)
         _logger.info("link made", table=grant.table_id, seat=grant.seat, replace=replace)
         return token
 
     async def revoke(self, grant: Grant) -> None:
-        await self.shut_out(grant.table_id, self._store.revoke_tokens(grant))
+        await self.remove_tokens(grant.table_id, self._store.revoke_tokens(grant))
         _logger.info("links revoked", table=grant.table_id, seat=grant.seat)
 
-    async def shut_out(self, table_id: str, write: Coroutine[Any, Any, None]) -> None:
+    async def remove_tokens(self, table_id: str, write: Coroutine[Any, Any, None]) -> None:
         """Make a write that removes tokens, and end their streams, even if the caller leaves."""
 
         async def write_and_recheck() -> None:
@@ -111,7 +111,7 @@ class Door:
                 raise
             await self.recheck(table_id)
 
-        await self.tasks.see_through(write_and_recheck())
+        await self.tasks.run_to_completion(write_and_recheck())
 
     async def recheck(self, table_id: str | None) -> None:
         """End the streams, at one table or at all, whose tokens are no longer good."""

@@ -20,7 +20,7 @@ _NO_FAULT_OF_THE_RULES = (Reason.TRY_AGAIN, Reason.NOT_FOUND, Reason.TOO_NEW)
 _logger = structlog.get_logger()
 
 
-class Autopilot:
+class AutomaticCommands:
     """After a fault it tries the default answer once, and then waits for someone else to act."""
 
     def __init__(self, live: LiveTable, serving_since_ms: Callable[[], int]) -> None:

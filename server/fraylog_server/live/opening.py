@@ -18,12 +18,12 @@ from ..engine.referee.referee import Referee
 from ..engine.refusal import Reason, Refusal, over_limit
 from ..engine.table import Table
 from ..history.disputes import check_record
-from ..history.log import Log, MemorySource, Page, entry_for, page_after, rules_of
+from ..history.log import Log, LoggedRecord, MemorySource, entry_for, next_logged, rules_of
 from ..history.verifying import read_archive, verify_records
 from ..scenarios.scenario import Scenario
 from . import limits
 from .access import new_token, token_hash
-from .registry import Hall
+from .registry import TableRegistry
 from .table import due_ms, now_ms
 
 _logger = structlog.get_logger()
@@ -36,9 +36,13 @@ class Opened(NamedTuple):
 
 
 async def open_table(
-    hall: Hall, scenario: Scenario, seed: int | None, bots: Collection[str], time_limit_seconds: int
+    registry: TableRegistry,
+    scenario: Scenario,
+    seed: int | None,
+    bots: Collection[str],
+    time_limit_seconds: int,
 ) -> Opened:
-    await _check_room(hall)
+    await _check_room(registry)
     key = secrets.token_bytes(32) if seed is None else practice_key(seed)
     step = Referee(scenario.rules, Secret(key)).open(
         scenario.identity(_new_table_id(), practice=seed is not None),
@@ -46,14 +50,16 @@ async def open_table(
         scenario.board,
         now_ms(),
     )
-    return await _store(hall, key, [], page_after(None, step.body, step.table))
+    return await _store(registry, key, [], next_logged(None, step.body, step.table))
 
 
-async def fork_table(hall: Hall, log: Log, head: Page, at: int | None) -> Opened:
+async def fork_table(
+    registry: TableRegistry, log: Log, head: LoggedRecord, at: int | None
+) -> Opened:
     """A table whose log is a copy up to record `at`, and then a record with a new dice anchor."""
     at = head.seq if at is None else check_record(at, head)
     _check_size(at + 1)
-    await _check_room(hall)
+    await _check_room(registry)
 
     async def copy() -> list[Entry]:
         records, decoder = await log.records(at), codec(log.rules)
@@ -61,19 +67,19 @@ async def fork_table(hall: Hall, log: Log, head: Page, at: int | None) -> Opened
             lambda: [entry_for(each, decoder.body(each.seq, each.body)) for each in records]
         )
 
-    entries = await hall.long_job(copy)
-    last, key = await log.page(at), secrets.token_bytes(32)
+    entries = await registry.long_job(copy)
+    last, key = await log.logged_at(at), secrets.token_bytes(32)
     forked = Forked(_new_table_id(), head.table.identity.table_id, head.record.hash)
     step = Referee(log.rules, Secret(key)).fork(last.table, forked, now_ms())
-    return await _store(hall, key, entries, page_after(last, step.body, step.table))
+    return await _store(registry, key, entries, next_logged(last, step.body, step.table))
 
 
-async def import_table(hall: Hall, archive: bytes, at: int | None) -> Opened:
-    await _check_room(hall)
-    records = await hall.long_job(lambda: asyncio.to_thread(_verified, archive))
+async def import_table(registry: TableRegistry, archive: bytes, at: int | None) -> Opened:
+    await _check_room(registry)
+    records = await registry.long_job(lambda: asyncio.to_thread(_verified, archive))
     rules = rules_of(records[0])
     log = Log(rules, MemorySource(rules, records), "")
-    return await fork_table(hall, log, await log.head(), at)
+    return await fork_table(registry, log, await log.head(), at)
 
 
 def _verified(archive: bytes) -> Sequence[Record]:
@@ -97,17 +103,19 @@ def _new_table_id() -> str:
     return secrets.token_hex(8)
 
 
-async def _check_room(hall: Hall) -> None:
-    if await hall.store.count_tables() >= hall.limits.tables:
-        raise over_limit("tables on this server (delete some)", hall.limits.tables)
+async def _check_room(registry: TableRegistry) -> None:
+    if await registry.store.count_tables() >= registry.limits.tables:
+        raise over_limit("tables on this server (delete some)", registry.limits.tables)
 
 
-async def _store(hall: Hall, key: bytes, earlier: list[Entry], last: Page) -> Opened:
+async def _store(
+    registry: TableRegistry, key: bytes, earlier: list[Entry], last: LoggedRecord
+) -> Opened:
     table, identity = last.table, last.table.identity
     entries = [*earlier, entry_for(last.record, last.moment.body)]
     tokens = {seat: new_token() for seat in table.seating.seats}
     automatic = has_automatic_request(rules_of(entries[0].record), table)
-    await hall.store.create_table(
+    await registry.store.create_table(
         TableRow(identity.table_id, identity.title, identity.rules, now_ms()),
         key,
         entries,
@@ -116,5 +124,5 @@ async def _store(hall: Hall, key: bytes, earlier: list[Entry], last: Page) -> Op
     )
     _logger.info("table opened", table=identity.table_id, rules=identity.rules)
     if automatic:
-        await hall.attend(identity.table_id)
+        await registry.give_due_commands(identity.table_id)
     return Opened(table, tokens)

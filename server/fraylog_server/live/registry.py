@@ -14,8 +14,8 @@ from ..engine.referee.referee import Referee
 from ..engine.refusal import Reason, Refusal
 from ..history.log import Log, no_such_table, rules_of
 from . import limits, metrics
-from .access import Door
-from .automatic import Autopilot
+from .access import AccessControl
+from .automatic import AutomaticCommands
 from .health import Health
 from .limits import Limits, RateLimit
 from .table import LiveTable, now_ms
@@ -28,29 +28,29 @@ _SWEEP_SECONDS = 0.25
 _logger = structlog.get_logger()
 
 
-class _Room:
+class _LoadedTable:
     def __init__(self, live: LiveTable, health: Health) -> None:
         self.live = live
-        self.autopilot = Autopilot(live, health.serving_since_ms)
+        self.automatic = AutomaticCommands(live, health.serving_since_ms)
         self.rates: dict[tuple[str, str], RateLimit] = {}
 
 
-class Hall:
+class TableRegistry:
     def __init__(self, store: Store, host_key: str, set_limits: Limits) -> None:
         self.store = store
         self.limits = set_limits
-        self.door = Door(store, host_key, set_limits.streams)
+        self.access = AccessControl(store, host_key, set_limits.streams)
         self._health = Health(store)
         self._long_jobs = asyncio.Semaphore(limits.LONG_JOBS_AT_ONCE)
-        self._rooms: dict[str, _Room] = {}
+        self._loaded: dict[str, _LoadedTable] = {}
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
         self._unloadable: set[str] = set()
         self._tasks = Tasks()
         self._missed_changes = False
         self._closing = False
-        store.listen(self._hear)
-        self._chore(self._health.check_forever())
-        self._chore(self._sweep_forever())
+        store.listen(self._on_change)
+        self._in_background(self._health.check_forever())
+        self._in_background(self._sweep_forever())
 
     @property
     def healthy(self) -> bool:
@@ -59,22 +59,22 @@ class Hall:
     async def table(self, table_id: str) -> LiveTable:
         if self._closing:
             raise _stopping()
-        if room := self._rooms.get(table_id):
-            room.live.used_at = time.monotonic()
-            return room.live
+        if loaded := self._loaded.get(table_id):
+            loaded.live.used_at = time.monotonic()
+            return loaded.live
         if table_id not in self._loading:
             self._loading[table_id] = self._tasks.spawn(self._load(table_id))
         return await asyncio.shield(self._loading[table_id])
 
     def spend(self, live: LiveTable, seat: str, what: str, cost: int = 1) -> None:
         """Count "commands" or "reads" against a seat's rate."""
-        room = self._rooms.get(live.log.table_id)
-        if room is None:
+        loaded = self._loaded.get(live.log.table_id)
+        if loaded is None:
             return
-        if (seat, what) not in room.rates:
+        if (seat, what) not in loaded.rates:
             scale = 1 if what == "commands" else limits.READS_FOR_A_COMMAND
-            room.rates[seat, what] = RateLimit(self.limits.commands_per_second * scale, what)
-        room.rates[seat, what].spend(cost)
+            loaded.rates[seat, what] = RateLimit(self.limits.commands_per_second * scale, what)
+        loaded.rates[seat, what].spend(cost)
 
     async def long_job(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """Take a turn at work on a whole log. A thread cannot be cancelled, so nor can a turn."""
@@ -83,7 +83,7 @@ class Hall:
         task.add_done_callback(lambda _: self._long_jobs.release())
         return await asyncio.shield(task)
 
-    async def attend(self, table_id: str) -> None:
+    async def give_due_commands(self, table_id: str) -> None:
         """Give the automatic commands that are due. If that cannot be done now, a sweep will."""
         try:
             self._wake(await self.table(table_id))
@@ -101,21 +101,21 @@ class Hall:
             self._unload(table_id)
             _logger.info("table deleted", table=table_id)
 
-        await self.door.shut_out(table_id, delete())
+        await self.access.remove_tokens(table_id, delete())
 
     def stop_taking_calls(self) -> None:
         self._closing = True
-        self.door.end_streams(_stopping())
-        for room in self._rooms.values():
-            room.autopilot.stopped = True
+        self.access.end_streams(_stopping())
+        for loaded in self._loaded.values():
+            loaded.automatic.stopped = True
 
     async def close(self) -> None:
         """Finish the commits under way."""
         self.stop_taking_calls()
         await self._tasks.cancel()
-        await self.door.tasks.finish()
-        for table_id, room in list(self._rooms.items()):
-            await room.live.tasks.finish()
+        await self.access.tasks.finish()
+        for table_id, loaded in list(self._loaded.items()):
+            await loaded.live.tasks.finish()
             self._unload(table_id)
 
     async def _load(self, table_id: str) -> LiveTable:
@@ -133,35 +133,35 @@ class Hall:
             del self._loading[table_id]
         if self._closing:
             raise _stopping()
-        self._rooms[table_id] = _Room(live, self._health)
+        self._loaded[table_id] = _LoadedTable(live, self._health)
         self._unloadable.discard(table_id)
         metrics.TABLES_LOADED.inc()
         if self.store.shared:
-            # A notice that came during the load found no table to wake.
-            self._hear(Change(table_id, "records"))
+            # Another server's change during the load was ignored, so look for one now.
+            self._on_change(Change(table_id, "records"))
         return live
 
     def _unload(self, table_id: str) -> None:
-        if room := self._rooms.pop(table_id, None):
-            room.autopilot.stopped = True
+        if loaded := self._loaded.pop(table_id, None):
+            loaded.automatic.stopped = True
             metrics.TABLES_LOADED.dec()
 
     def _wake(self, live: LiveTable) -> None:
-        if room := self._rooms.get(live.log.table_id):
-            room.autopilot.wake()
+        if loaded := self._loaded.get(live.log.table_id):
+            loaded.automatic.wake()
 
-    def _chore(self, work: Coroutine[Any, Any, None]) -> None:
+    def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
         self._tasks.spawn(work).add_done_callback(_log_fault)
 
-    def _hear(self, change: Change | None) -> None:
+    def _on_change(self, change: Change | None) -> None:
         if self._closing:
             return
         if change is None:
             self._missed_changes = True
         elif change.kind == "access":
-            self._chore(self.door.recheck(change.table_id))
-        elif room := self._rooms.get(change.table_id):
-            self._chore(self._refresh(room.live))
+            self._in_background(self.access.recheck(change.table_id))
+        elif loaded := self._loaded.get(change.table_id):
+            self._in_background(self._refresh(loaded.live))
 
     async def _refresh(self, live: LiveTable) -> None:
         try:
@@ -171,7 +171,7 @@ class Hall:
         except Refusal as refusal:
             # A newer server has written what this one cannot read: each call must now say so.
             self._unload(live.log.table_id)
-            self.door.end_streams(refusal, live.log.table_id)
+            self.access.end_streams(refusal, live.log.table_id)
 
     async def _sweep_forever(self) -> None:
         while True:
@@ -188,27 +188,29 @@ class Hall:
     async def _sweep(self) -> None:
         due = await self.store.due_tables(now_ms())
         missed, self._missed_changes = self._missed_changes, False
-        if missed or self.door.in_doubt:
-            self.door.in_doubt = False
-            self._chore(self.door.recheck(None))
+        if missed or self.access.in_doubt:
+            self.access.in_doubt = False
+            self._in_background(self.access.recheck(None))
         # One at a time, so that many tables do not take every connection to the store.
-        for live in [room.live for room in self._rooms.values() if missed or room.live.unsure]:
+        for live in [
+            loaded.live for loaded in self._loaded.values() if missed or loaded.live.unsure
+        ]:
             await self._refresh(live)
         for table_id in due:
             if table_id not in self._unloadable:
-                await self.attend(table_id)
+                await self.give_due_commands(table_id)
 
     def _let_idle_tables_go(self) -> None:
         cutoff = time.monotonic() - self.limits.idle_seconds
         idle = {
             table_id
-            for table_id, room in self._rooms.items()
-            if room.live.used_at < cutoff and not room.live.busy
+            for table_id, loaded in self._loaded.items()
+            if loaded.live.used_at < cutoff and not loaded.live.busy
         }
         for table_id in idle:
             self._unload(table_id)
         if idle:
-            self.door.forget(idle)
+            self.access.forget(idle)
 
 
 def _log_fault(task: "asyncio.Task[None]") -> None:

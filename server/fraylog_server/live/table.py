@@ -19,14 +19,14 @@ from ..engine.referee.decide import goes_back_to
 from ..engine.referee.referee import Referee, Step
 from ..engine.refusal import Reason, Refusal
 from ..engine.table import Table
-from ..history.log import Log, Page, entry_for, no_such_table, page_after, wants_snapshot
+from ..history.log import Log, LoggedRecord, entry_for, next_logged, no_such_table, wants_snapshot
 from . import metrics
 from .tasks import Tasks
 
 Plan: TypeAlias = Callable[[Table], Awaitable[Sequence[Step]]]
 """Works out the records to append to a table. It runs again if another process gets in first."""
 
-_RECENT_PAGES = 16
+_RECENT_RECORDS = 16
 _ATTEMPTS = 20
 # Another process takes over a bot's turn only after this long, as when its server has died.
 _TAKEOVER_MS = 1_000
@@ -58,7 +58,7 @@ class LiveTable:
         store: Store,
         log: Log,
         referee: Referee,
-        head: Page,
+        head: LoggedRecord,
         on_automatic: Callable[["LiveTable"], None],
     ) -> None:
         self.log = log
@@ -69,12 +69,12 @@ class LiveTable:
         self.tasks = Tasks()
         self.unsure = False
         """Whether the store may hold a record of ours that we never heard back about."""
-        self.prepare: Callable[[Page], object] = lambda page: None
-        """Readies a new page for its watchers. It goes faster among other commits than among
-        their writes."""
+        self.prepare: Callable[[LoggedRecord], object] = lambda logged: None
+        """Serializes a new record for its watchers. Doing that at the commit is faster than
+        between their network writes."""
         self._store = store
         self._on_automatic = on_automatic
-        self._recent = deque([head], _RECENT_PAGES)
+        self._recent = deque([head], _RECENT_RECORDS)
         self._lock = asyncio.Lock()
         self._watchers: set[asyncio.Event] = set()
 
@@ -92,14 +92,14 @@ class LiveTable:
             self._watchers.discard(wake)
             self.used_at = time.monotonic()
 
-    def recent(self, seq: int) -> Page | None:
+    def recent(self, seq: int) -> LoggedRecord | None:
         index = seq - self._recent[0].seq
         return self._recent[index] if 0 <= index < len(self._recent) else None
 
     async def submit(self, request: Request) -> Receipt:
         async def plan(table: Table) -> Sequence[Step]:
             to = goes_back_to(self.rules, table, request)
-            past = table if to is None else (self.recent(to) or await self.log.page(to)).table
+            past = table if to is None else (self.recent(to) or await self.log.logged_at(to)).table
             return [self.referee.submit(table, request, now_ms(), lambda _: past.fight)]
 
         receipt = await self.commit(plan, request)
@@ -111,7 +111,7 @@ class LiveTable:
 
         It goes on even if the caller is cancelled, so what is stored is always announced.
         """
-        return await self.tasks.see_through(self._commit(plan, request))
+        return await self.tasks.run_to_completion(self._commit(plan, request))
 
     async def refresh(self) -> None:
         """Take in what other processes have stored."""
@@ -140,12 +140,12 @@ class LiveTable:
             raise Refusal("", "The table is too busy just now.", Reason.TRY_AGAIN)
 
     async def _append(self, steps: Sequence[Step]) -> Record:
-        pages = [self.head]
+        logged_records = [self.head]
         for step in steps:
-            pages.append(page_after(pages[-1], step.body, step.table))
-        del pages[0]
-        table, started = pages[-1].table, time.perf_counter()
-        entries = [entry_for(page.record, page.moment.body) for page in pages]
+            logged_records.append(next_logged(logged_records[-1], step.body, step.table))
+        del logged_records[0]
+        table, started = logged_records[-1].table, time.perf_counter()
+        entries = [entry_for(logged.record, logged.moment.body) for logged in logged_records]
         automatic = has_automatic_request(self.rules, table)
         try:
             await self._store.append(self.log.table_id, entries, due_ms(table, automatic=automatic))
@@ -155,18 +155,18 @@ class LiveTable:
         except NoSuchTable:
             raise no_such_table() from None
         metrics.COMMIT_SECONDS.observe(time.perf_counter() - started)
-        metrics.RECORDS.inc(len(pages))
-        for page in pages:
-            self._publish(page)
+        metrics.RECORDS.inc(len(logged_records))
+        for logged in logged_records:
+            self._publish(logged)
             if self._watchers:
                 with suppress(Exception):  # Each watcher will meet the fault, and report it.
-                    self.prepare(page)
-            if wants_snapshot(page):
-                self.tasks.spawn(self.log.save_snapshot(page))
+                    self.prepare(logged)
+            if wants_snapshot(logged):
+                self.tasks.spawn(self.log.save_snapshot(logged))
         if automatic:
             self._on_automatic(self)
         self._report(steps)
-        return pages[0].record
+        return logged_records[0].record
 
     def _report(self, steps: Sequence[Step]) -> None:
         for step in steps:
@@ -178,17 +178,17 @@ class LiveTable:
                 _logger.error("a rule failed after drawing dice", exc_info=step.fault, **facts)
                 raise ActionFailed
 
-    def _publish(self, page: Page) -> None:
-        # Whatever was in doubt wanted this record's number.
-        self.head, self.unsure = page, False
-        self._recent.append(page)
+    def _publish(self, logged: LoggedRecord) -> None:
+        # This append settles any earlier write of unknown outcome, which had the same number.
+        self.head, self.unsure = logged, False
+        self._recent.append(logged)
         for watcher in self._watchers:
             watcher.set()
 
     async def _catch_up(self) -> bool:
         before = self.head
-        async for page in self.log.pages_after(before):
-            self._publish(page)
+        async for logged in self.log.logged_after(before):
+            self._publish(logged)
         return self.head is not before
 
     async def _earlier(self, request: Request) -> Receipt | None:

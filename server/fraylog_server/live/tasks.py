@@ -22,7 +22,7 @@ class Tasks:
         task.add_done_callback(self._forget)
         return task
 
-    def see_through(self, work: Coroutine[Any, Any, T]) -> "asyncio.Future[T]":
+    def run_to_completion(self, work: Coroutine[Any, Any, T]) -> "asyncio.Future[T]":
         """The result of `work`, which runs to its end even if the wait for it is cancelled."""
         return asyncio.shield(self.spawn(work))
 

@@ -3,27 +3,27 @@
 import asyncio
 from collections.abc import AsyncGenerator
 
-from ..history.log import Page, no_such_table
+from ..history.log import LoggedRecord, no_such_table
 from .access import Stream
 from .table import LiveTable
 
 
-async def follow(live: LiveTable, stream: Stream, seq: int) -> AsyncGenerator[Page]:
+async def follow(live: LiveTable, stream: Stream, seq: int) -> AsyncGenerator[LoggedRecord]:
     """Each record from `seq` on, until the stream is ended with a `Refusal`."""
     while True:
         stream.check()
         if seq > live.head.seq:
             stream.wake.clear()
             await stream.wake.wait()
-        elif page := live.recent(seq):
+        elif logged := live.recent(seq):
             seq += 1
-            yield page
+            yield logged
         else:
             wanted = seq
-            async for page in live.log.walk(seq, live.head.seq):
+            async for logged in live.log.walk(seq, live.head.seq):
                 stream.check()
                 seq += 1
-                yield page
+                yield logged
                 # A send need not wait, and one watcher's catching up must not hold up play.
                 await asyncio.sleep(0)
             if seq == wanted:

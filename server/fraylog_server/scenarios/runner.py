@@ -8,7 +8,7 @@ from ..engine.log.records import plain
 from ..engine.names import fold_name, match_name
 from ..engine.reading import Names, read
 from ..engine.referee.decisions import Decision, match_answer, name_of, open_decisions
-from ..engine.referee.sandbox import Sandbox, Trial
+from ..engine.referee.sandbox import Played, Sandbox
 from ..engine.refusal import Reason, Refusal, invalid
 from ..engine.rolls import Die, Roll
 from ..engine.rulings import known_names, ruling_index
@@ -88,12 +88,12 @@ class _StepRun:
         self._rules = sandbox.rules
         self.step: Step = read_step(data, turn, self._names)
         self._dice = _ListedDice(self.step.dice, self._names)
-        self._trials: list[Trial] = []
+        self._played: list[Played] = []
         self._asked: list[Id] = []
 
     def play(self, *, begins: bool) -> StepResult:
         if begins:
-            self._trials.append(self._sandbox.begin(self._dice))
+            self._played.append(self._sandbox.begin(self._dice))
         refused = None
         try:
             self._perform()
@@ -151,7 +151,7 @@ class _StepRun:
 
     def _give(self, command: Command, decision_id: str, answers: tuple[Answer, ...]) -> None:
         sandbox, left = self._sandbox, deque(answers)
-        self._trials.append(sandbox.give(command, self._dice, decision_id))
+        self._played.append(sandbox.give(command, self._dice, decision_id))
         while question := sandbox.table.fight.question:
             (decision,) = open_decisions(self._rules, sandbox.table)
             self._asked.append(question.owner)
@@ -160,7 +160,7 @@ class _StepRun:
                 answer = match_answer(question, left[0].command)
             if answer:
                 left.popleft()
-            self._trials.append(sandbox.give(answer or decision.default, self._dice, decision.id))
+            self._played.append(sandbox.give(answer or decision.default, self._dice, decision.id))
         if left:
             kind = match_name(left[0].command.kind, self._answer_kinds(), "answer", "answers")
             raise invalid(
@@ -178,8 +178,8 @@ class _StepRun:
         return StepResult(
             label=f"{step.who or ''} {step.command.kind}".strip(),
             refused=refused,
-            lines=[line for trial in self._trials for line in trial.lines],
-            events=[event for trial in self._trials for event in trial.body.events],
+            lines=[line for played in self._played for line in played.lines],
+            events=[event for played in self._played for event in played.body.events],
             asked=self._asked,
             next=owners[0] if len(owners) == 1 else None,
             ground=[{"item": each.item, "at": list(each.at)} for each in items],

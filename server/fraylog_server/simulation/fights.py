@@ -24,7 +24,7 @@ _CHAIN_LINKS = 64
 _COMMANDS_FOR_A_FIGURE = 50
 
 
-class Trial(Frozen):
+class Setup(Frozen):
     """All that decides how each numbered fight goes. `options` override the file's."""
 
     file: bytes
@@ -47,25 +47,25 @@ class Result(Frozen):
     finished: bool
 
 
-class Arena:
-    def __init__(self, trial: Trial) -> None:
-        self.scenario = scenario = trial.load()
-        self._trial = trial
+class FightRunner:
+    def __init__(self, setup: Setup) -> None:
+        self.scenario = scenario = setup.load()
+        self._setup = setup
         self._seating = scenario.seating(set(scenario.seating().seats) - {SPECTATOR})
 
     def fight(self, number: int) -> Iterator[Step]:
         """Each record of that fight, from its first."""
-        trial, scenario, rules = self._trial, self.scenario, self.scenario.rules
-        key = sha256(practice_key(trial.seed) + str(number).encode()).digest()
+        setup, scenario, rules = self._setup, self.scenario, self.scenario.rules
+        key = sha256(practice_key(setup.seed) + str(number).encode()).digest()
         referee, choices = Referee(rules, Secret(key, _CHAIN_LINKS)), Random(key)
         identity = scenario.identity(f"simulated-{number}", practice=True)
         yield (step := referee.open(identity, self._seating, scenario.board, 0))
-        for _ in range(trial.max_turns * len(scenario.board.figures) * _COMMANDS_FOR_A_FIGURE):
+        for _ in range(setup.max_turns * len(scenario.board.figures) * _COMMANDS_FOR_A_FIGURE):
             table = step.table
-            if table.fight.ended or table.fight.board.turn > trial.max_turns:
+            if table.fight.ended or table.fight.board.turn > setup.max_turns:
                 return
             decision = open_decisions(rules, table)[0]
-            if trial.bot == "random" and decision.owner != GM:
+            if setup.bot == "random" and decision.owner != GM:
                 command = random_command(rules, table, decision, choices.randrange)
             else:
                 command = suggest(rules, table, decision)
@@ -77,7 +77,7 @@ class Arena:
     def result(self, last: Table) -> Result:
         ended, turn = last.fight.ended, last.fight.board.turn
         winner = ended.winner if ended else None
-        return Result(winner, min(turn, self._trial.max_turns), ended is not None)
+        return Result(winner, min(turn, self._setup.max_turns), ended is not None)
 
 
 def _no_history(seq: int) -> NoReturn:

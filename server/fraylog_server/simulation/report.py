@@ -6,7 +6,7 @@ from statistics import fmean, median_low
 
 from ..engine.rulings import sides
 from ..engine.values import Frozen, RuleId, Scalar
-from .fights import Bot, Result, Trial
+from .fights import Bot, Result, Setup
 from .intervals import Estimate, paired_change, rate
 from .running import Tally
 
@@ -65,8 +65,8 @@ class Comparison(Frozen):
     first_changed: int | None
 
 
-def summarize(trial: Trial, tally: Tally) -> Report:
-    scenario, results, influence = trial.load(), tally.results, tally.influence
+def summarize(setup: Setup, tally: Tally) -> Report:
+    scenario, results, influence = setup.load(), tally.results, tally.influence
     winners, turns = [each.winner for each in results], [each.turns for each in results]
     counts = Counter(winners)
     wins = {side: counts[side] for side in sides(scenario.board)}
@@ -77,9 +77,9 @@ def summarize(trial: Trial, tally: Tally) -> Report:
     ]
     return Report(
         title=scenario.title,
-        seed=trial.seed,
-        bot=trial.bot,
-        options=trial.options,
+        seed=setup.seed,
+        bot=setup.bot,
+        options=setup.options,
         fights=len(results),
         wins=wins,
         draws=counts[None],

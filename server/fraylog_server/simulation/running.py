@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 
 from ..engine.refusal import Reason, Refusal
 from ..scenarios.files import faults_in
-from .fights import Arena, Result, Trial
+from .fights import FightRunner, Result, Setup
 from .influence import Influence
 
 _MOST_BATCHES = 1_000
-_arenas: list[Arena] = []
-"""A worker's own, one for each trial."""
+_runners: list[FightRunner] = []
+"""A worker's own, one for each setup."""
 
 
 @dataclass
@@ -28,17 +28,17 @@ class Tally:
 
 
 def simulate(
-    trials: Sequence[Trial], fights: int, workers: int, advance: Callable[[int], None]
+    setups: Sequence[Setup], fights: int, workers: int, advance: Callable[[int], None]
 ) -> list[Tally]:
-    """Fights 1 to `fights` of each trial. `advance` hears how many more have been played."""
-    arenas, tallies = [Arena(trial) for trial in trials], [Tally() for _ in trials]
+    """Fights 1 to `fights` of each setup. `advance` hears how many more have been played."""
+    runners, tallies = [FightRunner(setup) for setup in setups], [Tally() for _ in setups]
     numbers, size = range(1, fights + 1), fights // _MOST_BATCHES + 1
     batches = [numbers[start : start + size] for start in range(0, fights, size)]
     workers = min(workers, len(batches))
     if workers > 1:
-        played = _in_workers(trials, batches, workers)
+        played = _in_workers(setups, batches, workers)
     else:
-        played = (_play(arenas, batch) for batch in batches)
+        played = (_play(runners, batch) for batch in batches)
     with closing(played):
         for parts in played:
             for tally, part in zip(tallies, parts, strict=True):
@@ -48,24 +48,24 @@ def simulate(
     return tallies
 
 
-def _play(arenas: Sequence[Arena], numbers: range) -> list[Tally]:
-    tallies = [Tally() for _ in arenas]
-    for arena, tally in zip(arenas, tallies, strict=True):
+def _play(runners: Sequence[FightRunner], numbers: range) -> list[Tally]:
+    tallies = [Tally() for _ in runners]
+    for runner, tally in zip(runners, tallies, strict=True):
         for number in numbers:
             with faults_in(f"fight {number}"):
-                last = tally.influence.watch(arena.scenario.rules, arena.fight(number))
-            tally.results.append(arena.result(last))
+                last = tally.influence.watch(runner.scenario.rules, runner.fight(number))
+            tally.results.append(runner.result(last))
     return tallies
 
 
 def _in_workers(
-    trials: Sequence[Trial], batches: Sequence[range], workers: int
+    setups: Sequence[Setup], batches: Sequence[range], workers: int
 ) -> Generator[list[Tally]]:
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(workers, context, _start_worker, (trials,)) as pool:
+    with ProcessPoolExecutor(workers, context, _start_worker, (setups,)) as pool:
         try:
-            # Ctrl-C reaches every process. Workers started meanwhile inherit deafness to it.
+            # Ctrl-C reaches every process. Workers started while it is ignored ignore it too.
             handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
             try:
                 jobs = [pool.submit(_play_in_worker, batch) for batch in batches]
@@ -82,9 +82,9 @@ def _in_workers(
             raise
 
 
-def _start_worker(trials: Sequence[Trial]) -> None:
+def _start_worker(setups: Sequence[Setup]) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    _arenas.extend(map(Arena, trials))
+    _runners.extend(map(FightRunner, setups))
 
 
 def _die_with_parent() -> None:
@@ -96,4 +96,4 @@ def _die_with_parent() -> None:
 
 
 def _play_in_worker(numbers: range) -> list[Tally]:
-    return _play(_arenas, numbers)
+    return _play(_runners, numbers)

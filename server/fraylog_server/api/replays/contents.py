@@ -11,39 +11,43 @@ from ...engine.log.timeline import jump_of
 from ...engine.ruleset import AnyRules
 from ...engine.table import SPECTATOR
 from ...history import disputes, transcripts
-from ...history.disputes import Background
-from ...history.log import Page
+from ...history.disputes import RecordContext
+from ...history.log import LoggedRecord
 from ..wire import records
 
 
-def replay_of(rules: AnyRules, pages: Sequence[Page]) -> pb.Replay:
+def replay_of(rules: AnyRules, logged_records: Sequence[LoggedRecord]) -> pb.Replay:
     replay = pb.Replay(
-        table=records.table_info(rules, pages[-1], SPECTATOR),
+        table=records.table_info(rules, logged_records[-1], SPECTATOR),
         rules=records.rule_book(rules),
         told_by=rules.version,
     )
-    for page, background in zip(pages, _backgrounds(rules, pages), strict=True):
-        explanation = records.explanation(rules, page, background)
+    for logged, record_context in zip(
+        logged_records, _record_contexts(rules, logged_records), strict=True
+    ):
+        explanation = records.explanation(rules, logged, record_context)
         for decision in explanation.update.view.decisions:
             del decision.offers[:]
         replay.records.append(explanation)
     return replay
 
 
-def _backgrounds(rules: AnyRules, pages: Sequence[Page]) -> Iterator[Background]:
-    """What `disputes.background` gives for each record, in one pass."""
-    undone = transcripts.undone_in(pages)
+def _record_contexts(
+    rules: AnyRules, logged_records: Sequence[LoggedRecord]
+) -> Iterator[RecordContext]:
+    """What `disputes.record_context` gives for each record, in one pass."""
+    undone = transcripts.undone_in(logged_records)
     notes: dict[int, list[Line]] = defaultdict(list)
-    for page in pages:
-        for event in page.moment.body.events:
+    for logged in logged_records:
+        for event in logged.moment.body.events:
             if isinstance(event, Noted):
-                notes[event.on] += narrate(rules, None, page.table, page.moment.body)
+                notes[event.on] += narrate(rules, None, logged.table, logged.moment.body)
     latest_begun: list[int] = []
-    for page in pages:
-        moment, jump = page.moment, jump_of(page.moment.body)
-        starts = moment.begins_an_action or page.seq == 0
-        latest_begun.append(page.seq if starts else latest_begun[jump[1] if jump else -1])
-        began_at = latest_begun[-1] if moment.answers_a_question else page.seq
-        forecast = disputes.forecast_of(rules, pages[began_at].moment)
+    for logged in logged_records:
+        moment, jump = logged.moment, jump_of(logged.moment.body)
+        starts = moment.begins_an_action or logged.seq == 0
+        latest_begun.append(logged.seq if starts else latest_begun[jump[1] if jump else -1])
+        began_at = latest_begun[-1] if moment.answers_a_question else logged.seq
+        forecast = disputes.forecast_of(rules, logged_records[began_at].moment)
         abandoned, upheld = undone.is_abandoned(moment), undone.is_upheld(moment.body)
-        yield Background(began_at, forecast, notes[page.seq], abandoned, upheld)
+        yield RecordContext(began_at, forecast, notes[logged.seq], abandoned, upheld)

@@ -13,26 +13,28 @@ from ...engine.referee.preview import ruling_offers, seat_offers
 from ...engine.rolls import Roll
 from ...engine.rulebook import TABLE_BOOK
 from ...engine.ruleset import AnyRules
-from ...history.disputes import Background
-from ...history.log import Page
+from ...history.disputes import RecordContext
+from ...history.log import LoggedRecord
 from . import commands, views
 from .joining import field
 
 _AS_VIEW = field(pb.Update.VIEW_FIELD_NUMBER)
 
 
-def update(rules: AnyRules, page: Page) -> pb.Update:
-    return pb.Update.FromString(serialized_update(views.Painter(rules), page))
+def update(rules: AnyRules, logged: LoggedRecord) -> pb.Update:
+    return pb.Update.FromString(serialized_update(views.ViewWriter(rules), logged))
 
 
-def serialized_update(painter: views.Painter, page: Page, *, with_view: bool = True) -> bytes:
-    rules, moment, body = painter.rules, page.moment, page.moment.body
+def serialized_update(
+    view_writer: views.ViewWriter, logged: LoggedRecord, *, with_view: bool = True
+) -> bytes:
+    rules, moment, body = view_writer.rules, logged.moment, logged.moment.body
     jump, first = jump_of(body), body.events[0] if body.events else None
     message = pb.Update(
-        seq=page.seq,
-        body=page.record.body,
-        previous_hash=page.previous_hash,
-        hash=page.record.hash,
+        seq=logged.seq,
+        body=logged.record.body,
+        previous_hash=logged.previous_hash,
+        hash=logged.record.hash,
         seat=body.command.seat,
         origin=body.command.origin,
         kind=body.command.kind,
@@ -44,7 +46,7 @@ def serialized_update(painter: views.Painter, page: Page, *, with_view: bool = T
     for line in narrate(rules, moment.before, moment.after, body):
         _fill_line(message.lines.add(), rules, line)
     data = message.SerializeToString()
-    return data + _AS_VIEW(painter.view(moment.after)) if with_view else data
+    return data + _AS_VIEW(view_writer.view(moment.after)) if with_view else data
 
 
 def lines(rules: AnyRules, plain: Iterable[Line]) -> list[pb.Line]:
@@ -95,7 +97,7 @@ def chance(forecast: Forecast) -> pb.Chance | None:
     return pb.Chance(exact=exact, value=float(odds), goal=forecast.goal)
 
 
-def table_info(rules: AnyRules, head: Page, seat: str) -> pb.TableInfo:
+def table_info(rules: AnyRules, head: LoggedRecord, seat: str) -> pb.TableInfo:
     table, identity = head.table, head.table.identity
     return pb.TableInfo(
         table_id=identity.table_id,
@@ -130,15 +132,17 @@ def rule_book(rules: AnyRules) -> list[pb.Rule]:
     ]
 
 
-def explanation(rules: AnyRules, page: Page, background: Background) -> pb.Explanation:
+def explanation(
+    rules: AnyRules, logged: LoggedRecord, record_context: RecordContext
+) -> pb.Explanation:
     """Without the view before and the rules cited, which a whole replay holds only once."""
     return pb.Explanation(
-        update=update(rules, page),
-        chance=chance(background.forecast),
-        notes=lines(rules, background.notes),
-        began_at=background.began_at,
-        abandoned=background.abandoned,
-        upheld=background.upheld,
+        update=update(rules, logged),
+        chance=chance(record_context.forecast),
+        notes=lines(rules, record_context.notes),
+        began_at=record_context.began_at,
+        abandoned=record_context.abandoned,
+        upheld=record_context.upheld,
     )
 
 

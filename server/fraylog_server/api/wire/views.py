@@ -52,10 +52,10 @@ def ground(plain: Map) -> pb.Map:
 
 
 def view(rules: AnyRules, table: Table, *, with_decisions: bool = True) -> pb.View:
-    return pb.View.FromString(Painter(rules).view(table, with_decisions=with_decisions))
+    return pb.View.FromString(ViewWriter(rules).view(table, with_decisions=with_decisions))
 
 
-class Painter:
+class ViewWriter:
     """Serializes views. Most of a view is as it was in the last one, and is not drawn again."""
 
     def __init__(self, rules: AnyRules) -> None:
@@ -96,7 +96,7 @@ def _overview(table: Table, drawing: Drawing) -> bytes:
         caption=drawing.caption,
         turn=fight.board.turn,
         deadline_ms=deadline_ms(table) or 0,
-        take_back_seat=table.pace.undo_seat or "",
+        take_back_seat=table.activity.undo_seat or "",
         result=pb.Result(winner=fight.ended.winner) if fight.ended else None,
     )
     return b"".join([part.SerializeToString(), *map(_prop, drawing.links + drawing.items)])

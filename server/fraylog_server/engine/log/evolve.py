@@ -4,7 +4,7 @@ from typing import Any
 
 from ..fight import Asked, Began, Closed, Ended, FightOf, Tweaked, TweakUsed, evolve_fight
 from ..refusal import Reason, Refusal
-from ..table import ChainPosition, Pace, Seating, Table, TableOf
+from ..table import Activity, ChainPosition, Seating, Table, TableOf
 from ..values import Event
 from .editions import edition_in, under_edition
 from .records import Body
@@ -43,7 +43,9 @@ def opening(body: Body) -> Table:
         raise Refusal("", "Record 0 does not open a fight.", Reason.DAMAGED)
     edition = edition_in(body.command.args)
     fight = under_edition(FightOf(opened.board), edition)
-    return TableOf(-1, opened.identity, fight, opened.seating, first_chain(body), Pace(), edition)
+    return TableOf(
+        -1, opened.identity, fight, opened.seating, first_chain(body), Activity(), edition
+    )
 
 
 def first_chain(body: Body) -> ChainPosition:
@@ -65,8 +67,10 @@ def _fold(table: Table, body: Body) -> Table:
         for event in body.events:
             table = evolve(table, event)
         fight = table.fight
-    chain, pace = chain_after(table.chain, body, first=table.seq < 0), _pace(table, body)
-    return TableOf(table.seq + 1, table.identity, fight, table.seating, chain, pace, table.edition)
+    chain, activity = chain_after(table.chain, body, first=table.seq < 0), _activity(table, body)
+    return TableOf(
+        table.seq + 1, table.identity, fight, table.seating, chain, activity, table.edition
+    )
 
 
 def evolve(table: Table, event: Event) -> Table:
@@ -105,18 +109,18 @@ def chain_after(chain: ChainPosition, body: Body, *, first: bool) -> ChainPositi
     return chain
 
 
-def _pace(table: Table, body: Body) -> Pace:
-    pace, request, seq = table.pace, body.command, table.seq + 1
+def _activity(table: Table, body: Body) -> Activity:
+    activity, request, seq = table.activity, body.command, table.seq + 1
     by_person = request.origin == "person"
-    person_turn = table.fight.board.turn if by_person else pace.person_turn
+    person_turn = table.fight.board.turn if by_person else activity.person_turn
     if request.decision:
-        acted = {**pace.acted, request.decision.rsplit("/", 3)[0]: seq}
+        acted = {**activity.acted, request.decision.rsplit("/", 3)[0]: seq}
         undo_seat = request.seat if by_person and body.link is None and not body.dice else None
-        return Pace(pace.epoch, seq, acted, undo_seat, body.time_ms, person_turn)
+        return Activity(activity.epoch, seq, acted, undo_seat, body.time_ms, person_turn)
     kinds: set[Any] = set(map(type, body.events))
     if kinds & {Opened, Rewound, Forked}:
-        return Pace(seq, seq, {}, None, body.time_ms, person_turn)
+        return Activity(seq, seq, {}, None, body.time_ms, person_turn)
     if kinds & {Ruled, Failed}:
-        return Pace(pace.epoch, seq, pace.acted, None, body.time_ms, person_turn)
-    since = body.time_ms if TimeLimitSet in kinds else pace.waiting_since_ms
-    return pace.but(waiting_since_ms=since, person_turn=person_turn)
+        return Activity(activity.epoch, seq, activity.acted, None, body.time_ms, person_turn)
+    since = body.time_ms if TimeLimitSet in kinds else activity.waiting_since_ms
+    return activity.but(waiting_since_ms=since, person_turn=person_turn)

@@ -37,7 +37,7 @@ def deadline_ms(table: Table) -> int | None:
     seconds, question = table.seating.time_limit_seconds, table.fight.question
     if not seconds or table.fight.ended or (question and question.kind == STALLED):
         return None
-    return table.pace.waiting_since_ms + seconds * 1000
+    return table.activity.waiting_since_ms + seconds * 1000
 
 
 def request_for(decision: Decision, command: Command, origin: Origin) -> Request:
@@ -71,7 +71,7 @@ def _left_to_the_bot(table: Table, decision: Decision) -> bool:
     if decision.source.kind == STALLED:
         return False
     # Where only bots have played there may be no GM at all, and the fight must not wait for one.
-    no_gm = decision.owner == GM and table.pace.person_turn is None
+    no_gm = decision.owner == GM and table.activity.person_turn is None
     return no_gm or table.played_by_bot(decision.owner)
 
 

@@ -214,6 +214,6 @@ def _has_lapsed(tweak: Tweak, play: Play[Any], actor: Id) -> bool:
 
 def _is_stalemate(rules: AnyRules, table: Table, board: Any) -> bool:
     return (
-        board.turn - (table.pace.person_turn or 0) > STALEMATE_TURNS
+        board.turn - (table.activity.person_turn or 0) > STALEMATE_TURNS
         and rules.quiet_turns(board) >= STALEMATE_TURNS
     )

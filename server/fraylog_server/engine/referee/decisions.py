@@ -38,7 +38,7 @@ def _open(rules: AnyRules, table: Table) -> Iterable[Decision]:
     if table.fight.ended:
         return ()
     if question := table.fight.question:
-        return (_decision(table, question, table.pace.changed),)
+        return (_decision(table, question, table.activity.changed),)
     return map(partial(_prompted, table), rules.prompts(table.fight.board))
 
 
@@ -60,7 +60,7 @@ def find_decision(rules: AnyRules, table: Table, decision_id: str) -> Decision:
 
 
 def _prompted(table: Table, prompt: Prompt) -> Decision:
-    return _decision(table, prompt, table.pace.acted.get(prompt.owner, table.pace.epoch))
+    return _decision(table, prompt, table.activity.acted.get(prompt.owner, table.activity.epoch))
 
 
 def _decision(table: Table, source: Prompt | Question, since: int) -> Decision:

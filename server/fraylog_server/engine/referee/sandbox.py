@@ -10,12 +10,12 @@ from ..log.records import Body, BodyOf, Request
 from ..refusal import invalid
 from ..rolls import Dice
 from ..ruleset import AnyRules
-from ..table import ChainPosition, Edition, Identity, Pace, Seat, Seating, Table, TableOf
+from ..table import Activity, ChainPosition, Edition, Identity, Seat, Seating, Table, TableOf
 from ..values import GM, Command, Frozen
 from .decide import Outcome, begin, decide
 
 
-class Trial(Frozen):
+class Played(Frozen):
     """What one command did."""
 
     body: Body
@@ -34,22 +34,22 @@ class Sandbox:
             under_edition(fight, edition),
             Seating({GM: Seat("gm")}),
             ChainPosition(b"", 0, 0),
-            Pace(),
+            Activity(),
             edition,
         )
 
-    def begin(self, dice: Dice) -> Trial:
+    def begin(self, dice: Dice) -> Played:
         return self._apply(Request("", GM, "open"), begin(self.rules, self.table, dice))
 
-    def give(self, command: Command, dice: Dice, decision_id: str = "") -> Trial:
+    def give(self, command: Command, dice: Dice, decision_id: str = "") -> Played:
         request = Request("", GM, command.kind, command.args, decision_id)
         return self._apply(request, decide(self.rules, self.table, request, dice, _no_history))
 
-    def _apply(self, request: Request, outcome: Outcome) -> Trial:
+    def _apply(self, request: Request, outcome: Outcome) -> Played:
         before = self.table
         body: Body = BodyOf(before.seq + 1, 0, "", request, outcome.events, outcome.dice)
         self.table = fold(before, body)
-        return Trial(body, narrate(self.rules, before, self.table, body))
+        return Played(body, narrate(self.rules, before, self.table, body))
 
 
 def _no_history(seq: int) -> NoReturn:

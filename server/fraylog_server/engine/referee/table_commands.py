@@ -76,7 +76,7 @@ def _check_record(table: Table, seq: int) -> None:
 def _record_blank(table: Table, blank: Blank) -> Blank:
     if blank.type != "number":
         return blank
-    return blank.but(minimum=0, maximum=table.seq, default=table.pace.changed)
+    return blank.but(minimum=0, maximum=table.seq, default=table.activity.changed)
 
 
 class Note(TableCommand):
@@ -143,7 +143,7 @@ class TakeBack(TableCommand):
     roles: ClassVar = ("gm", "player")
 
     def check(self, state: Context, who: str) -> None:
-        if state.table.pace.undo_seat != who:
+        if state.table.activity.undo_seat != who:
             raise Refusal(
                 "table.take-back",
                 "You can take back only your own last command, if it rolled no dice and nobody "
@@ -151,7 +151,7 @@ class TakeBack(TableCommand):
             )
 
     def goes_back_to(self, table: Table) -> int:
-        return table.pace.changed - 1
+        return table.activity.changed - 1
 
     def event(self, table: Table, history: History) -> Event:
         to = self.goes_back_to(table)

@@ -11,7 +11,7 @@ from ..log.table_events import Assigned, OrderGiven
 from ..offers import Offer
 from ..referee.decisions import name_of, open_decisions
 from ..referee.referee import Referee
-from ..referee.sandbox import Sandbox, Trial
+from ..referee.sandbox import Played, Sandbox
 from ..refusal import Refusal
 from ..rolls import Die, Roll, Rolled
 from ..ruleset import AnyRules
@@ -76,18 +76,18 @@ def what_if(
     first = actions[0]
     sandbox, invented = Sandbox(rules, first.start.fight, now.edition), _InventedDice(first.seq)
     shown = [sandbox.give(change, invented) for change in as_rulings(rules, changes, _WHY)]
-    made = [line for trial in shown for line in trial.lines if line.kind != "ruled"]
+    made = [line for played in shown for line in played.lines if line.kind != "ruled"]
     would, steps, stopped = sandbox.table, [], None
     for action in actions:
         try:
-            trials = list(_play_again(sandbox, action, invented))
+            played_steps = list(_play_again(sandbox, action, invented))
         except Refusal as refusal:
             stopped = (action.seq, refusal)
             break
-        steps.append(_compare(rules, action, trials))
+        steps.append(_compare(rules, action, played_steps))
         if action is first:
-            would, shown = sandbox.table, shown + trials
-    adoption = _try_adopting(rules, now, first, changes, [trial.body for trial in shown])
+            would, shown = sandbox.table, shown + played_steps
+    adoption = _try_adopting(rules, now, first, changes, [played.body for played in shown])
     was, would = first.moments[-1].after, first.start.but(fight=would.fight)
     return WhatIf(made, steps, was, would, list(strikes(rules, first)), adoption, stopped)
 
@@ -115,7 +115,9 @@ def _try_adopting(
     return Adoption(None, tuple(fresh), name_of(table, question.owner) if question else "")
 
 
-def _play_again(sandbox: Sandbox, action: PlayedAction, invented: _InventedDice) -> Iterator[Trial]:
+def _play_again(
+    sandbox: Sandbox, action: PlayedAction, invented: _InventedDice
+) -> Iterator[Played]:
     repeat = Repeat(action)
     dice = repeat.dice(invented)
     yield sandbox.give(action.command, dice, action.same_decision(sandbox.rules, sandbox.table))
@@ -127,10 +129,10 @@ def _play_again(sandbox: Sandbox, action: PlayedAction, invented: _InventedDice)
         yield sandbox.give(answer or decision.default, dice, decision.id)
 
 
-def _compare(rules: AnyRules, action: PlayedAction, trials: list[Trial]) -> Comparison:
+def _compare(rules: AnyRules, action: PlayedAction, played_steps: list[Played]) -> Comparison:
     was = [line for m in action.moments for line in narrate(rules, m.before, m.after, m.body)]
-    would = [line for trial in trials for line in trial.lines]
-    differs = _facts([m.body for m in action.moments]) != _facts([t.body for t in trials])
+    would = [line for played in played_steps for line in played.lines]
+    differs = _facts([m.body for m in action.moments]) != _facts([t.body for t in played_steps])
     return Comparison(action.seq, was, would, differs)
 
 

@@ -5,8 +5,7 @@ from typing import Any
 from ...engine.drawing import Map
 from ...engine.ruleset import RuleSet
 from ...engine.values import Id
-from . import bot, invariants
-from . import turn as turns
+from . import bot, invariants, turn
 from .board import Board
 from .combat.attack import Attack, Hurl
 from .combat.blows import defense
@@ -18,8 +17,7 @@ from .gm.rulings import AddFigure, CallCheck, EndHold, Place, RemoveFigure, SetH
 from .grappling.grapple import Grapple, Release
 from .movement.move import Move, Stand
 from .setup import scenario
-from .show import drawing as picture
-from .show import narration, questions
+from .show import drawing, narration, questions
 
 
 class Llcf(RuleSet[Board]):
@@ -29,7 +27,7 @@ class Llcf(RuleSet[Board]):
     events = EVENTS
     actions = (
         *(Attack, Move, Stand, Trip, Disarm, Shove, Grapple),
-        *(Release, Hurl, PickUp, Ready, turns.Pass),
+        *(Release, Hurl, PickUp, Ready, turn.Pass),
     )
     rulings = (Place, AddFigure, RemoveFigure, EditFigure, SetHold, EndHold, CallCheck, SetOption)
     order_topics = questions.ORDER_TOPICS
@@ -38,12 +36,12 @@ class Llcf(RuleSet[Board]):
 
     set_up = staticmethod(scenario.set_up)
     names = staticmethod(scenario.names)
-    settle = staticmethod(turns.settle)
-    prompts = staticmethod(turns.prompts)
+    settle = staticmethod(turn.settle)
+    prompts = staticmethod(turn.prompts)
     advise = staticmethod(bot.advise)
-    draw = staticmethod(picture.draw)
-    token = staticmethod(picture.token)
-    kit = staticmethod(picture.kit)
+    draw = staticmethod(drawing.draw)
+    token = staticmethod(drawing.token)
+    kit = staticmethod(drawing.kit)
     narrate = staticmethod(narration.narrate)
     question_text = staticmethod(questions.question_text)
     answer_label = staticmethod(questions.answer_label)
@@ -54,7 +52,7 @@ class Llcf(RuleSet[Board]):
         return max(0, board.turn - board.harmed_turn - 1)
 
     def draw_map(self, board: Board) -> Map:
-        return picture.draw_map(board.field)
+        return drawing.draw_map(board.field)
 
     def report(self, board: Board, figure: Id) -> dict[str, Any]:
         facts = board.figures[figure]

@@ -33,17 +33,17 @@ def has_action(figure: Figure) -> bool:
     return not turn.acted and turn.pace == "walk" and figure.active
 
 
-def restriction(board: Board, figure: Figure, deed: str) -> Refusal | None:
+def restriction(board: Board, figure: Figure, kind: str) -> Refusal | None:
     """Why this turn's moving and falling rule out that kind of action, if they do."""
     name, turn = figure.name, figure.turn
     if not has_action(figure):
         return Refusal("turn.options", f"{name} has no action left for that this turn.")
-    if figure.floored_until >= board.turn and deed != "stand":
+    if figure.floored_until >= board.turn and kind != "stand":
         return Refusal("injury.knockdown", f"{name} was knocked down, and can only stand up.")
-    if turn.blindsided and deed not in ("ready", "disengage"):
+    if turn.blindsided and kind not in ("ready", "disengage"):
         message = f"{name} was tackled unawares, and can only ready a weapon or disengage."
         return Refusal("tackle.success", message)
-    most = _MOST_HEXES.get(deed)
+    most = _MOST_HEXES.get(kind)
     if most is not None and turn.hexes > most:
         limit = {0: "without moving", 1: "after moving at most 1 hex"}.get(
             most, f"after moving at most {most} hexes"
@@ -110,7 +110,7 @@ def _option(figure: Figure, value: Any) -> Option:
     return Option({False: "No", True: "Yes"}.get(value, value), value)
 
 
-class Deed(Enumerated):
+class TurnAction(Enumerated):
     """Something that takes a figure's action for the turn."""
 
     decisions: ClassVar[tuple[str, ...]] = (ACTION,)
@@ -119,9 +119,9 @@ class Deed(Enumerated):
         me = state.figures[who]
         if refusal := restriction(state, me, self.kind):
             raise refusal
-        self.check_deed(state, me)
+        self.check_own_rule(state, me)
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         """Raise a `Refusal` unless this action's own rule allows it."""
 
     def resolve(self, play: Play[Board], who: Id) -> None:
@@ -132,7 +132,7 @@ class Deed(Enumerated):
         raise NotImplementedError
 
 
-class Pass(Deed):
+class Pass(TurnAction):
     kind: ClassVar = "pass"
     title: ClassVar = "Do nothing"
 

@@ -4,8 +4,7 @@ from ....engine.ruleset import NameOf
 from ....engine.values import Event
 from ..board import Figure
 from ..combat.attack import means_text
-from ..events import combat, turn
-from ..events import rulings as edits
+from ..events import combat, rulings, turn
 from ..movement.move import feet_text
 from ..space import square_name
 from .questions import HARM_NOUNS
@@ -144,20 +143,20 @@ def _outcome(event: Event, name: NameOf) -> str | None:
 
 def _edit(event: Event, name: NameOf) -> str | None:
     match event:
-        case edits.Placed():
+        case rulings.Placed():
             return f"{name(event.figure)} is placed in {square_name(event.at)}."
-        case edits.FigureAdded(added=figure):
+        case rulings.FigureAdded(added=figure):
             return f"{figure.name} joins {figure.side}, in {square_name(figure.at)}."
-        case edits.FigureRemoved():
+        case rulings.FigureRemoved():
             return f"{name(event.figure)} is removed from the fight."
-        case edits.FigureEdited(edited=figure):
+        case rulings.FigureEdited(edited=figure):
             facts = "; ".join([_fact(figure, fact) for fact in event.changed])
             return f"{figure.name} is changed ({facts})."
-        case edits.OptionSet(value=bool(on)):
+        case rulings.OptionSet(value=bool(on)):
             return f'The "{event.name}" rules are now {"on" if on else "off"}.'
-        case edits.OptionSet():
+        case rulings.OptionSet():
             return f'The "{event.name}" option is now "{event.value}".'
-        case edits.CheckJudged():
+        case rulings.CheckJudged():
             result = "fails" if event.margin < 0 else "succeeds"
             return f"{name(event.figure)} {result}, with a margin of {event.margin}."
     return None

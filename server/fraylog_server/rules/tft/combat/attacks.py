@@ -6,7 +6,7 @@ from ....engine.odds import Caution, Forecast
 from ....engine.play import Play
 from ....engine.reading import FigureId
 from ....engine.values import Id
-from ..actions import Deed, WeaponName, check_foe, refuse, restriction
+from ..actions import TurnAction, WeaponName, check_foe, refuse, restriction
 from ..board import Board, Figure, Guard
 from ..catalog import BARE_HANDS
 from ..events.turn import Acted
@@ -24,7 +24,7 @@ def with_guard_warning(board: Board, target: Figure, guard: Guard, forecast: For
     return forecast.but(cautions=(*forecast.cautions, Caution(f"attack.{guard}", text)))
 
 
-class Attack(Deed):
+class Attack(TurnAction):
     kind: ClassVar = "attack"
     title: ClassVar = "Attack"
 
@@ -81,7 +81,7 @@ class Attack(Deed):
         return found
 
 
-class Hurl(Deed):
+class Hurl(TurnAction):
     kind: ClassVar = "hurl"
     title: ClassVar = "Throw a weapon"
 
@@ -91,7 +91,7 @@ class Hurl(Deed):
     def _weapon(self, board: Board, me: Figure) -> str:
         return self.weapon or next(iter(_throwable(board, me)), BARE_HANDS)
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         target, weapon = board.figures[self.target], self._weapon(board, me)
         check_foe(me, target, "attack.thrown")
         refuse(hindrance(board, me, weapon))

@@ -5,7 +5,7 @@ from typing import ClassVar, Self, cast
 from ....engine.play import Play
 from ....engine.refusal import Refusal
 from ....engine.values import Command, Id
-from ..actions import Deed, refuse, restriction
+from ..actions import TurnAction, refuse, restriction
 from ..board import Board, Figure, Guard
 from ..events.combat import Guarded
 from ..events.turn import Acted
@@ -39,8 +39,8 @@ def offer_guard(play: Play[Board], who: Id, guard: Guard, attacker: Id, attack: 
         end_spent_shock(play, who)
 
 
-class _TakeGuard(Deed):
-    def check_deed(self, board: Board, me: Figure) -> None:
+class _TakeGuard(TurnAction):
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         refuse(_obstacle(board, me, cast(Guard, self.kind)))
 
     @classmethod

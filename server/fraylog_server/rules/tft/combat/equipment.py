@@ -7,7 +7,7 @@ from ....engine.play import Play
 from ....engine.refusal import Refusal
 from ....engine.values import Cell, Id
 from ....kit.hexes import distance
-from ..actions import Deed, Item, WeaponName
+from ..actions import Item, TurnAction, WeaponName
 from ..board import Board, Figure, Lying
 from ..catalog import BARE_HANDS
 from ..checks import dx_check
@@ -56,7 +56,7 @@ def _make_room(play: Play[Board], who: Id, item: str) -> tuple[str, ...]:
     return with_item(play.board, play.board.figures[who], item) or ()
 
 
-class Ready(Deed):
+class Ready(TurnAction):
     """Readying "bare hands" empties them."""
 
     kind: ClassVar = "ready"
@@ -64,7 +64,7 @@ class Ready(Deed):
 
     item: WeaponName
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         if self.item == BARE_HANDS and not usable_items(board, me):
             raise Refusal("gear.ready", f"{me.name} has nothing to put down.")
         if self.item not in (*me.carried, BARE_HANDS):
@@ -95,7 +95,7 @@ class Ready(Deed):
         return [cls(item) for item in (*board.figures[who].carried, BARE_HANDS)]
 
 
-class PickUp(Deed):
+class PickUp(TurnAction):
     kind: ClassVar = "pick-up"
     title: ClassVar = "Pick up"
 
@@ -107,7 +107,7 @@ class PickUp(Deed):
             raise Refusal("gear.ready", f"No {self.item} lies within {me.name}'s reach.")
         return min(places, key=lambda cell: distance(cell, me.at))
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         if me.flying:
             raise Refusal("figure.flight", f"{me.name} must land first.")
         self._where(board, me)

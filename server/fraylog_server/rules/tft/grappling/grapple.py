@@ -9,7 +9,7 @@ from ....engine.reading import FigureId
 from ....engine.refusal import Refusal
 from ....engine.rolls import Modifier, Roll
 from ....engine.values import Id, RuleId
-from ..actions import DROP, Deed, ItemOrNothing, check_foe, refuse
+from ..actions import DROP, ItemOrNothing, TurnAction, check_foe, refuse
 from ..board import ARMS, PARTS, Board, Figure, Hold, Part
 from ..catalog import NOTHING
 from ..checks import dx_check
@@ -20,7 +20,7 @@ from ..combat.hitting import facing_bonus, free_hit, hit_roll, is_fumble, note_s
 from ..combat.injury import fall, review
 from ..events.grappling import HoldTaken, Unbalanced, Wrestled
 from ..events.movement import FellShort, KeptFooting, Tried
-from ..movement.placing import displace, entering, held_fast, misfit
+from ..movement.placing import displace, entering, held_fast, placement_fault
 from ..space import foes_in, foes_within, gap, in_front, nearest_cell, walled_off
 from .holds import LARGE, hobbled, hold_penalty, in_a_hold, legs_held, within_grasp
 
@@ -91,7 +91,7 @@ def _test_footing(play: Play[Board], who: Id) -> None:
         fall(play, who, "grapple.legs")
 
 
-class Grapple(Deed):
+class Grapple(TurnAction):
     kind: ClassVar = "grapple"
     title: ClassVar = "Grapple"
     blanks: ClassVar = (
@@ -113,14 +113,14 @@ class Grapple(Deed):
             return entering(board, me, target)
         return None
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         target = board.figures[self.target]
         check_foe(me, target, "grapple.attempt")
         check_free_grip(board, me, self.drop, "grapple.attempt")
         _check_reach(board, me, target)
         _check_aim(board, me, target, self.part)
         if inside := self._inside(board, me):
-            refuse(held_fast(board, me) or misfit(board, inside, into=target))
+            refuse(held_fast(board, me) or placement_fault(board, inside, into=target))
 
     def perform(self, play: Play[Board], who: Id) -> None:
         if self.drop != NOTHING:

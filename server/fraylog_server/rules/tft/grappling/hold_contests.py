@@ -10,7 +10,7 @@ from ....engine.refusal import Refusal
 from ....engine.rolls import Modifier
 from ....engine.values import Cell, Id, RuleId
 from ....kit.hexes import neighbors
-from ..actions import ACTION, MOVEMENT, Deed, Enumerated, check_foe, refuse
+from ..actions import ACTION, MOVEMENT, Enumerated, TurnAction, check_foe, refuse
 from ..board import Board, Figure, Hold, Part
 from ..checks import Contest, contest_forecast, dx_check, wins_contest
 from ..combat.hands import held_arms
@@ -54,7 +54,7 @@ def hold_contest(board: Board, initiator: Figure, other: Figure, rule: RuleId) -
     )
 
 
-class Develop(Deed):
+class Develop(TurnAction):
     kind: ClassVar = "develop"
     title: ClassVar = "Develop a hold"
     blanks: ClassVar = (Blank("effect", "And then", "choice"), KEEP, LETHAL, FOLLOW)
@@ -77,7 +77,7 @@ class Develop(Deed):
                 return hold
         raise Refusal("grapple.develop", "That hold is already developed: just use it.")
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         self._hold(board, me)
         if me.in_hand:
             message = f"{me.name} cannot develop a hold with the {me.in_hand[0]} in hand."
@@ -117,7 +117,7 @@ class Develop(Deed):
         ]
 
 
-class Break(Deed):
+class Break(TurnAction):
     kind: ClassVar = "break"
     title: ClassVar = "Break a hold"
     blanks: ClassVar = (Blank("to", "Once free, step to", "cell"),)
@@ -136,7 +136,7 @@ class Break(Deed):
     def _step(self, me: Figure) -> Cell | None:
         return None if self.to == me.at else self.to
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         self._hold(board, me)
         if to := self._step(me):
             refuse(step_fault(board.but(holds=()), me, to, "grapple.break"))
@@ -212,13 +212,13 @@ class Release(Enumerated):
         return [cls(hold.on, hold.part) for hold in holds_by(board, board.figures[who])]
 
 
-class Finish(Deed):
+class Finish(TurnAction):
     kind: ClassVar = "finish"
     title: ClassVar = "Kill a helpless enemy"
 
     target: FigureId
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         target = board.figures[self.target]
         check_foe(me, target, "grapple.helpless")
         if target.status != "helpless":

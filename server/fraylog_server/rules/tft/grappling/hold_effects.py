@@ -9,7 +9,7 @@ from ....engine.reading import FigureId
 from ....engine.refusal import Refusal
 from ....engine.rolls import Modifier, Roll, Rolled
 from ....engine.values import Id, RuleId
-from ..actions import Deed
+from ..actions import TurnAction
 from ..board import ARMS, PARTS, Board, Figure, Hold, Part
 from ..checks import dx_check
 from ..combat.hands import index_in_arm, with_item, without
@@ -32,7 +32,7 @@ def part_of(victim: str, part: Part) -> str:
     return victim if part == "body" else f"{victim}'s {part}"
 
 
-class Effect(Deed):
+class Effect(TurnAction):
     """One use of a hold. `part` says which, where there are several on the target."""
 
     rule: ClassVar[RuleId]
@@ -62,7 +62,7 @@ class Effect(Deed):
                 return hold
         raise Refusal("grapple.develop", f"{me.name} must develop the hold first.")
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         self._hold(board, me)
 
     def perform(self, play: Play[Board], who: Id) -> None:

@@ -10,12 +10,12 @@ from ....engine.refusal import Refusal
 from ....engine.rolls import Roll
 from ....engine.values import Cell, Id
 from ....kit.hexes import neighbors
-from ..actions import Deed, check_foe, refuse
+from ..actions import TurnAction, check_foe, refuse
 from ..board import Board, Figure
 from ..checks import dx_check
 from ..combat.melee import check_standing
 from ..events.movement import BeganRising, FellShort, Tried
-from ..movement.placing import displace, entering, held_fast, let_go, misfit, step_fault
+from ..movement.placing import displace, entering, held_fast, let_go, placement_fault, step_fault
 from ..space import aspect, foes_in, in_hth
 from .tackle import check_facing_from_outside
 
@@ -25,16 +25,16 @@ def check_step_in(board: Board, figure: Figure, inside: Figure, target: Figure) 
     check_foe(figure, target, "hth.step-in")
     if aspect(target, figure) != "rear":
         raise Refusal("hth.step-in", f"{figure.name} can step in only from behind {target.name}.")
-    refuse(misfit(board, inside, into=target))
+    refuse(placement_fault(board, inside, into=target))
 
 
-class StepIn(Deed):
+class StepIn(TurnAction):
     kind: ClassVar = "step-in"
     title: ClassVar = "Step into an enemy's hex"
 
     target: FigureId
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         target = board.figures[self.target]
         check_standing(me)
         check_facing_from_outside(me, target)
@@ -55,14 +55,14 @@ class StepIn(Deed):
         return [cls(foe.id) for foe in foes_in(board, me, me.front)]
 
 
-class Disengage(Deed):
+class Disengage(TurnAction):
     kind: ClassVar = "disengage"
     title: ClassVar = "Disengage"
     blanks: ClassVar = (Blank("to", "Step to", "cell"),)
 
     to: Cell
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         leaving = in_hth(board, me)
         if not me.standing and not leaving:
             raise Refusal("move.disengage", f"{me.name} must be standing to disengage.")

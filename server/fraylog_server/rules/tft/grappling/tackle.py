@@ -9,7 +9,7 @@ from ....engine.refusal import Refusal
 from ....engine.rolls import Modifier
 from ....engine.values import GM, Command, Id
 from ....kit.hexes import STEPS, plus, toward
-from ..actions import DROP, Deed, ItemOrNothing, check_foe, refuse, restriction
+from ..actions import DROP, ItemOrNothing, TurnAction, check_foe, refuse, restriction
 from ..board import Board, Figure
 from ..catalog import NOTHING
 from ..checks import Contest, contest_forecast, contest_judge, dx_check
@@ -22,7 +22,7 @@ from ..combat.weapons import ready_weapons
 from ..events.grappling import Tackled, Wrestled
 from ..events.movement import FellShort, KeptFooting, Tried
 from ..events.turn import Acted
-from ..movement.placing import displace, entering, held_fast, misfit
+from ..movement.placing import displace, entering, held_fast, placement_fault
 from ..space import aspect, foes_in, gap, in_front
 from ..stats import ACROBATICS, ma, uc_difference
 from .holds import size_of
@@ -45,7 +45,7 @@ def check_tackle(board: Board, tackler: Figure, inside: Figure, target: Figure, 
         raise Refusal("tackle.attempt", f"{target.name} is too big for {tackler.name} to tackle.")
     refuse(held_fast(board, tackler))
     check_free_grip(board, tackler, item, "tackle.attempt")
-    refuse(misfit(board, inside.but(posture="prone"), into=target))
+    refuse(placement_fault(board, inside.but(posture="prone"), into=target))
 
 
 def tackle_contest(board: Board, tackler: Figure, defender: Figure) -> Contest:
@@ -84,7 +84,7 @@ def resolve_tackle(play: Play[Board], inside: Figure, target: Id, item: str) -> 
     if _offer_pole_strike(play, target, who):
         if not play.board.figures[who].standing:
             return
-        # The tackle is the action that the shock of that blow weighs on.
+        # Mark the action again, so that any shock from that blow is used up by this tackle.
         play.emit(Acted(who))
     tackler, defender = play.board.figures[who], play.board.figures[target]
     play.emit(Wrestled(who, target, "tackle.attempt", "tackle"))
@@ -145,7 +145,7 @@ def _far_side(board: Board, inside: Figure, target: Id) -> Figure | None:
     step = STEPS[toward(tackler.at, at, tackler.facing)]
     while gap(beyond := tackler.but(at=at), board.figures[target]) == 0:
         at = plus(at, step)
-    return None if misfit(board, beyond, free_for="tackle.failure") else beyond
+    return None if placement_fault(board, beyond, free_for="tackle.failure") else beyond
 
 
 def check_facing_from_outside(figure: Figure, target: Figure) -> None:
@@ -155,7 +155,7 @@ def check_facing_from_outside(figure: Figure, target: Figure) -> None:
         raise Refusal("hth.state", f"{target.name} is not in a front hex of {figure.name}.")
 
 
-class Tackle(Deed):
+class Tackle(TurnAction):
     kind: ClassVar = "tackle"
     title: ClassVar = "Tackle"
     blanks: ClassVar = (DROP,)
@@ -163,7 +163,7 @@ class Tackle(Deed):
     target: FigureId
     drop: ItemOrNothing = NOTHING
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         target = board.figures[self.target]
         check_facing_from_outside(me, target)
         check_tackle(board, me, entering(board, me, target), target, self.drop)

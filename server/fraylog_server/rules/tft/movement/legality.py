@@ -11,7 +11,7 @@ from ..grappling.holds import hobbled, holders, holds_by
 from ..space import foes_within, gap, in_hth, occupants, spot
 from ..stats import ma
 from .engagement import engagers
-from .placing import blocker, held_fast, misfit, off_ground
+from .placing import blocker, held_fast, off_ground, placement_fault
 
 Entry: TypeAlias = Literal["step", "tackle"]
 FALLEN_COST = 3
@@ -85,7 +85,7 @@ def plan_route(
     hexes = max(len(path), *map(distance, start.cells, last.cells))
     if path or last.facing != start.facing:
         _check_free_to_move(walker, path)
-        refuse(misfit(board, end))
+        refuse(placement_fault(board, end))
     rule = _check_distance(walker, last, hexes, max(cost, hexes), entering=bool(entry))
     pace: Pace = "walk" if max(cost, hexes) <= walker.allowance // 2 else "run"
     if hexes and not start.standing:
@@ -153,7 +153,7 @@ def _check_distance(
         if left := [each for each in walker.engaged_by if gap(last, each) > 1]:
             raise Refusal(rule, f"{name} is engaged, and must stay next to {left[0].name}.")
         if leaving and not entering:
-            refuse(misfit(board, last, free_for="hth.leave-standing"))
+            refuse(placement_fault(board, last, free_for="hth.leave-standing"))
     if not start.standing and hexes > CRAWL_HEXES:
         raise Refusal("move.crawl", f"{name} can crawl at most {CRAWL_HEXES} hexes.")
     dragging = hobbled(board, start)

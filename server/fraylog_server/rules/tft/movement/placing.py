@@ -57,7 +57,7 @@ def blocker(
     return None
 
 
-def misfit(
+def placement_fault(
     board: Board, after: Figure, *, free_for: RuleId = "", into: Figure | None = None
 ) -> Refusal | None:
     """Why a figure cannot come to be so placed, with its holders, if it cannot.
@@ -82,7 +82,7 @@ def step_fault(board: Board, figure: Figure, to: Cell, rule: RuleId) -> Refusal 
     """Why it cannot go to `to` as to an adjacent free hex, if it cannot."""
     if distance(figure.at, to) != 1:
         return Refusal(rule, f"{spot(to)} is not next to {figure.name}.")
-    return misfit(board, figure.but(at=to), free_for=rule)
+    return placement_fault(board, figure.but(at=to), free_for=rule)
 
 
 def free_steps(board: Board, figure: Figure) -> Iterator[Cell]:
@@ -93,7 +93,7 @@ def free_steps(board: Board, figure: Figure) -> Iterator[Cell]:
 def entering(board: Board, figure: Figure, target: Figure) -> Figure:
     """The figure in the target's nearest hex. A long body turns to follow if it must."""
     inside = figure.but(at=nearest_cell(target, figure))
-    if figure.body.shape and misfit(board, inside, into=target):
+    if figure.body.shape and placement_fault(board, inside, into=target):
         return inside.but(facing=direction(figure.at, inside.at) or figure.facing)
     return inside
 

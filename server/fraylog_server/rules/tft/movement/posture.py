@@ -5,16 +5,16 @@ from typing import ClassVar, Self
 from ....engine.play import Play
 from ....engine.refusal import Refusal
 from ....engine.values import Id
-from ..actions import Deed, refuse
+from ..actions import TurnAction, refuse
 from ..board import Board, Figure, Posture, Rise
 from ..events.movement import BeganRising, Fell, FellShort, PostureTaken
 from .placing import overcrowding
 
 
-class _ChangePosture(Deed):
+class _ChangePosture(TurnAction):
     posture: ClassVar[Posture]
 
-    def check_deed(self, board: Board, me: Figure) -> None:
+    def check_own_rule(self, board: Board, me: Figure) -> None:
         if me.posture == self.posture:
             raise Refusal("turn.options", f"{me.name} is already {self.posture}.")
         if me.flying:

@@ -15,7 +15,7 @@ from ..combat.weapons import ready_weapons
 from ..events.turn import RetreatSettled
 from ..grappling.holds import in_a_hold
 from ..space import gap, in_hth, nearest_cell
-from .placing import displace, free_steps, misfit, step_fault
+from .placing import displace, free_steps, placement_fault, step_fault
 
 
 def retreat_hexes(board: Board, pusher: Figure) -> Iterator[Cell]:
@@ -62,7 +62,7 @@ class ForceRetreat(Enumerated):
             raise Refusal("turn.retreat", f"{enemy.name} must be pushed away from {me.name}.")
         if self.follow:
             pushed = state.with_figure(enemy.but(at=self.to))
-            refuse(misfit(pushed, self._following(me, enemy), free_for="turn.retreat"))
+            refuse(placement_fault(pushed, self._following(me, enemy), free_for="turn.retreat"))
 
     def resolve(self, play: Play[Board], who: Id) -> None:
         me = play.board.figures[who]

@@ -4,16 +4,12 @@ from ....engine.ruleset import NameOf
 from ....engine.values import Event, Value
 from ..board import Hold
 from ..catalog import BARE_HANDS
-from ..events import combat as fighting
-from ..events import grappling, items
-from ..events import movement as moving
-from ..events import rulings as ruling
-from ..events import turn as turns
+from ..events import combat, grappling, items, movement, rulings, turn
 from ..grappling.hold_effects import part_of
 from ..space import spot
 from .drawing import COMPASS
 
-_DISPLACED: dict[moving.How, str] = {
+_DISPLACED: dict[movement.How, str] = {
     "enters": "{who} moves into {other}'s hex.",
     "disengages": "{who} disengages to {at}.",
     "crawls": "{who} crawls out to {at}.",
@@ -51,7 +47,7 @@ _FELL = {
     "grapple.throw": "{who} is thrown to the ground.",
     "grapple.hold": "{who} follows down, and keeps the hold.",
 }
-_ATTACKED: dict[fighting.Manner, str] = {
+_ATTACKED: dict[combat.Manner, str] = {
     "melee": "{who} attacks {target} with {weapon}:",
     "close": "{who} strikes at {target} hand-to-hand with {weapon}:",
     "jab": "{who} jabs at {target} with {weapon}:",
@@ -93,8 +89,8 @@ _FIELDS = {"st": "ST", "dx": "DX", "ma": "MA"}
 def narrate(event: Event, name: NameOf) -> str | None:
     return (
         _turn_sentence(event, name)
-        or _moving_sentence(event, name)
-        or _fighting_sentence(event, name)
+        or _movement_sentence(event, name)
+        or _combat_sentence(event, name)
         or _grappling_sentence(event, name)
         or _item_sentence(event, name)
         or _ruling_sentence(event, name)
@@ -107,23 +103,23 @@ def _count(number: int, one: str, many: str) -> str:
 
 def _turn_sentence(event: Event, name: NameOf) -> str | None:
     match event:
-        case turns.TurnBegan():
+        case turn.TurnBegan():
             return f"Turn {event.turn} begins."
-        case turns.InitiativeWon():
+        case turn.InitiativeWon():
             return f"The {event.side} side wins the initiative."
-        case turns.OrderSet() if event.by:
+        case turn.OrderSet() if event.by:
             when = "first" if event.order[0] == event.by else "last"
             return f"The {event.by} side chooses to move {when}."
-        case turns.Passed():
+        case turn.Passed():
             return f"{name(event.figure)} does nothing."
-        case turns.ActionLost():
+        case turn.ActionLost():
             return f"{name(event.figure)} loses this turn's action."
-        case turns.RetreatSettled(declined=True):
+        case turn.RetreatSettled(declined=True):
             return f"{name(event.figure)} forces no retreat."
     return None
 
 
-def _move_sentence(event: moving.Moved, who: str) -> str | None:
+def _move_sentence(event: movement.Moved, who: str) -> str | None:
     facing = COMPASS[event.facing]
     if not event.path:
         if not event.turned:
@@ -139,36 +135,36 @@ def _move_sentence(event: moving.Moved, who: str) -> str | None:
     return text if event.pace == "walk" else f"{text[:-1]}, which leaves no action this turn."
 
 
-def _moving_sentence(event: Event, name: NameOf) -> str | None:
+def _movement_sentence(event: Event, name: NameOf) -> str | None:
     who = name(getattr(event, "figure", ""))
     match event:
-        case moving.MoveSpent(stayed=True):
+        case movement.MoveSpent(stayed=True):
             return f"{who} stays put."
-        case moving.Moved():
+        case movement.Moved():
             return _move_sentence(event, who)
-        case moving.Displaced() if event.rule != "tackle.success":
+        case movement.Displaced() if event.rule != "tackle.success":
             other, at, facing = name(event.other), spot(event.at), COMPASS[event.facing]
             return _DISPLACED[event.how].format(who=who, other=other, at=at, facing=facing)
-        case moving.Strained():
+        case movement.Strained():
             return f"{who} strains to drag free, ST against ST:"
-        case moving.FlightChanged():
+        case movement.FlightChanged():
             return f"{who} takes off." if event.flying else f"{who} lands."
-        case moving.Fell(telling=True):
+        case movement.Fell(telling=True):
             return _FELL.get(event.rule, "{who} falls.").format(who=who)
-        case moving.BeganRising():
+        case movement.BeganRising():
             return f"{who} starts to get up."
-        case moving.PostureTaken():
+        case movement.PostureTaken():
             return _POSTURE[event.posture].format(who=who)
-        case moving.Tried():
+        case movement.Tried():
             return _TRIED[event.rule].format(who=who, item=event.item)
-        case moving.FellShort():
+        case movement.FellShort():
             return _FELL_SHORT[event.rule].format(who=who, other=name(event.other))
-        case moving.KeptFooting():
+        case movement.KeptFooting():
             return f"{who} stays standing."
     return None
 
 
-def _hurt_sentence(event: fighting.Hurt, who: str) -> str:
+def _hurt_sentence(event: combat.Hurt, who: str) -> str:
     terms = [str(event.damage)]
     if event.multiplier > 1:
         terms[0] += " doubled" if event.multiplier == 2 else " tripled"
@@ -180,36 +176,36 @@ def _hurt_sentence(event: fighting.Hurt, who: str) -> str:
     return f"{who} takes {_count(event.hits, 'hit', 'hits')}{working}, and is at ST {event.st}."
 
 
-def _fighting_sentence(event: Event, name: NameOf) -> str | None:
+def _combat_sentence(event: Event, name: NameOf) -> str | None:
     who = name(getattr(event, "figure", ""))
     match event:
-        case fighting.Attacked():
+        case combat.Attacked():
             article = "" if event.weapon == BARE_HANDS else "its " if event.natural else "the "
             weapon, target = article + event.weapon, name(event.target)
             return _ATTACKED[event.manner].format(who=who, target=target, weapon=weapon)
-        case fighting.Guarded(guard="defend"):
+        case combat.Guarded(guard="defend"):
             return f"{who} defends: melee attacks on {who} roll four dice this turn."
-        case fighting.Guarded():
+        case combat.Guarded():
             return f"{who} dodges: shots and throws at {who} roll four dice this turn."
-        case fighting.Reloaded(turns_left=0):
+        case combat.Reloaded(turns_left=0):
             return f"{who} has reloaded the {event.weapon}."
-        case fighting.LineCrossed():
+        case combat.LineCrossed():
             return f"{who} must get past {name(event.other)}:"
-        case fighting.Strayed(harmlessly=True):
+        case combat.Strayed(harmlessly=True):
             return f"The shot ends harmlessly at {name(event.other)}."
-        case fighting.Strayed():
+        case combat.Strayed():
             return f"It strikes {name(event.other)}."
-        case fighting.Hurt():
+        case combat.Hurt():
             return _hurt_sentence(event, who)
-        case fighting.Fatigued():
+        case combat.Fatigued():
             return f"{who} takes {event.amount} fatigue, and is at ST {event.st}."
-        case fighting.Finished():
+        case combat.Finished():
             return f"{name(event.by)} kills the helpless {who}."
-        case fighting.Shocked():
+        case combat.Shocked():
             return f"{who} is in shock: -2 DX through the next action."
-        case fighting.KnockedDown():
+        case combat.KnockedDown():
             return f"{who} is knocked down, and can only stand or crawl next turn."
-        case fighting.StatusChanged():
+        case combat.StatusChanged():
             return _STATUS[event.status].format(who=who)
     return None
 
@@ -274,18 +270,18 @@ def _shown(value: Value) -> str:
 
 def _ruling_sentence(event: Event, name: NameOf) -> str | None:
     match event:
-        case ruling.FigureAdded(figure=figure):
+        case rulings.FigureAdded(figure=figure):
             return f"{figure.name} joins {figure.side} at {spot(figure.at)}."
-        case ruling.FigureRemoved():
+        case rulings.FigureRemoved():
             return f"{name(event.figure)} is taken off the map."
-        case ruling.FigureEdited():
+        case rulings.FigureEdited():
             changes = [f"{_FIELDS.get(k, k)} {_shown(v)}" for k, v in sorted(event.changes.items())]
             return f"{event.figure.name} now has: {', '.join(changes)}."
-        case ruling.OptionSet():
+        case rulings.OptionSet():
             return f"The option {event.name} is now {event.value}."
-        case ruling.CheckCalled():
+        case rulings.CheckCalled():
             dice = _count(event.dice, "die", "dice")
             return f"{name(event.figure)} makes a check of {dice} against {event.stat.upper()}:"
-        case ruling.CheckJudged():
+        case rulings.CheckJudged():
             return f"{name(event.figure)} {'succeeds' if event.success else 'fails'}."
     return None
