@@ -11,17 +11,9 @@ from fraylog_server.api.wire import commands
 from fraylog_server.engine.refusal import Refusal
 from fraylog_server.engine.values import Command
 from fraylog_server.history.verifying import verify_records
+from fraylog_server.kit.fights import act, adopt_at, decisions, give, play_smart
 from fraylog_server.scenarios.runner import run_case
-from tests.support.fights import (
-    act,
-    adopt_at,
-    archive_of,
-    decisions,
-    give,
-    open_fight,
-    play_smart,
-    records_of,
-)
+from tests.support.fights import archive_of, open_fight, records_of
 from tests.support.random_play import RandomPlay
 from tests.support.scenes import FACE_TO_FACE, failed_tackle, provoked
 
@@ -180,7 +172,7 @@ async def test_text_exports_show_abandoned_lines_and_keep_users_text_as_text():
 @pytest.mark.parametrize("name", ["brawl", "ambush"])
 async def test_every_record_of_a_wild_fight_is_explained_and_every_action_is_a_case(name):
     fight = open_fight(name)
-    RandomPlay(fight, random.Random(3), meddle=True).to_the_end()
+    RandomPlay(fight, random.Random(3), intervene=True).to_the_end()
     archive, reproduced = offline(fight), 0
     for seq in range(min(110, len(fight.steps))):
         assert (await archive.explain(seq)).began_at <= seq

@@ -10,19 +10,18 @@ from fraylog_server.api.wire.commands import command, read_command
 from fraylog_server.engine.rolls import Rolled
 from fraylog_server.engine.values import Command
 from fraylog_server.history.verifying import verify_archive
-from fraylog_server.scenarios.runner import run_case
-from tests.support.fights import (
+from fraylog_server.kit.fights import (
     act,
     actions_of,
     adopt_at,
     answer,
-    archive_of,
     decisions,
     give,
-    open_fight,
     play_smart,
     story,
 )
+from fraylog_server.scenarios.runner import run_case
+from tests.support.fights import archive_of, open_fight
 from tests.support.scenes import FACE_TO_FACE, IN_ARMOR, PAST_A_FRIEND, failed_tackle, provoked
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from fraylog_server.rules import RULE_SETS
+from fraylog_server.rules import BUILT_IN
 from tests.support.scenes import FACE_TO_FACE
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -48,7 +48,7 @@ def test_an_unreadable_file_is_status_2_and_the_others_still_run(fraylog, cases)
 
 def test_rules_marks_our_readings(fraylog):
     listed = fraylog.json("rules")
-    assert {rule["rules"] for rule in listed} == set(RULE_SETS)
+    assert {rule["rules"] for rule in listed} == set(BUILT_IN)
     assert {rule["ours"] for rule in listed} == {True, False}
     assert all(rule["ours"] == ("Our reading:" in rule["text"]) for rule in listed)
     book = fraylog("rules", "TFT")
@@ -56,7 +56,7 @@ def test_rules_marks_our_readings(fraylog):
     assert "contest = " in book
 
 
-@pytest.mark.parametrize("name", RULE_SETS)
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_the_rule_books_in_the_docs_are_current(fraylog, name):
     remedy = f"run: fraylog rules {name} --markdown > docs/rules-{name}.md"
     kept = (DOCS / f"rules-{name}.md").read_text("utf-8")

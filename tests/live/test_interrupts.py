@@ -10,8 +10,9 @@ from fraylog_client.commands import command
 from fraylog_server.engine.log.records import digest
 from fraylog_server.engine.refusal import Refusal
 from fraylog_server.engine.values import Command
+from fraylog_server.kit.fights import answer, decisions
 from tests.live.scenes import FLIGHT, MELEE, STANDOFF, flight
-from tests.support import fights
+from tests.support.fights import open_fight
 from tests.support.wire import Refused, eventually, open_seats, refused, seat_all
 
 NESTED = [
@@ -27,13 +28,13 @@ NESTED = [
 def unbroken_twin():
     """The first seed whose dice lead down the nested path, and that fight played in memory."""
     for seed in range(500):
-        fight = fights.open_fight(STANDOFF, seed, links=1024)
+        fight = open_fight(STANDOFF, seed, links=1024)
         try:
             for seat, kind, args in NESTED:
-                (decision,) = fights.decisions(fight)
+                (decision,) = decisions(fight)
                 if fight.table.seat_of(decision.owner) != seat:
                     break
-                fights.answer(fight, decision, Command(kind, {k: tuple(args[k]) for k in args}))
+                answer(fight, decision, Command(kind, {k: tuple(args[k]) for k in args}))
             else:
                 return seed, fight
         except Refusal:

@@ -9,22 +9,14 @@ from fraylog_server.engine.fight import DICE
 from fraylog_server.engine.referee.sandbox import Sandbox
 from fraylog_server.engine.rolls import Rolled
 from fraylog_server.engine.values import Command
-from fraylog_server.rules import RULE_SETS
+from fraylog_server.kit.fights import act, actions_of, adopt_at, answer, decisions, give, play_smart
+from fraylog_server.kit.scenario import Scenario
+from fraylog_server.rules import BUILT_IN
 from fraylog_server.scenarios import runner
 from fraylog_server.scenarios.case import read_case
 from fraylog_server.scenarios.files import parse
-from fraylog_server.scenarios.scenario import Scenario, samples
-from tests.support.fights import (
-    act,
-    actions_of,
-    adopt_at,
-    answer,
-    decisions,
-    give,
-    open_fight,
-    play_smart,
-    random_scenario,
-)
+from fraylog_server.scenarios.scenario import samples
+from tests.support.fights import open_fight, random_scenario
 from tests.support.random_play import RandomPlay
 from tests.support.scenes import FACE_TO_FACE
 
@@ -50,7 +42,7 @@ def fights():
         yield f"{name}-disputed", _disputed(open_fight(name, seed), random.Random(seed))
     yield "stalemate", _stalemate()
     yield "no-room-to-stand", _no_room_to_stand()
-    for rules in RULE_SETS:
+    for rules in BUILT_IN:
         for seed in range(RANDOM_FIGHTS):
             rng = random.Random(seed)
             fight = open_fight(random_scenario(rules, rng), seed)
@@ -61,7 +53,7 @@ def fights():
 
 
 def _at_random(fight, rng):
-    RandomPlay(fight, rng, meddle=True).to_the_end()
+    RandomPlay(fight, rng, intervene=True).to_the_end()
     return fight
 
 

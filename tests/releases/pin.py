@@ -16,7 +16,7 @@ from pathlib import Path
 
 from fraylog_server.engine.log.records import digest
 from fraylog_server.engine.rulebook import TABLE_BOOK
-from fraylog_server.rules import RULE_SETS, rule_set
+from fraylog_server.rules import BUILT_IN, rule_set
 from tests.releases import corpus
 from tests.releases.shapes import stored_shapes
 from tests.support.fights import archive_of
@@ -36,7 +36,7 @@ def digest_of_states(fights):
 
 
 def rule_ids():
-    books = {name: rule_set(name).book for name in RULE_SETS} | {"table": TABLE_BOOK}
+    books = {name: rule_set(name).book for name in BUILT_IN} | {"table": TABLE_BOOK}
     return [f"{name} {rule.id}" for name, book in books.items() for rule in book.rules()]
 
 

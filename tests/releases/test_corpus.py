@@ -14,7 +14,7 @@ from fraylog_server.history.log import rules_of
 from fraylog_server.history.verifying import verify_archive
 from tests.releases.pin import digest_of_states
 from tests.releases.pinned import RELEASES
-from tests.releases.shapes import stored_shapes
+from tests.releases.shapes import RENAMED, stored_shapes
 
 BATCHES = 4
 # No record can cite these: they are cited only by refusals, or only describe the dice.
@@ -64,6 +64,7 @@ def test_the_newest_corpus_cites_every_rule_and_holds_every_kind_of_record():
 
 def test_kinds_and_fields_are_only_added_and_new_fields_have_defaults(release):
     today = stored_shapes()
-    for name, pinned in release.expected["shapes"].items():
+    for then, pinned in release.expected["shapes"].items():
+        name = RENAMED.get(then, then)
         assert set(pinned["fields"]) <= set(today[name]["fields"]), name
         assert set(today[name]["required"]) <= set(pinned["required"]), name

@@ -1,6 +1,6 @@
 """One suite that every rule set must pass. Set FRAYLOG_FIGHTS for a longer run.
 
-Each fight is played through offers and previews alone. Every other fight has a meddling GM.
+Each fight is played through offers and previews alone. Every other fight has a GM who steps in.
 """
 
 import os
@@ -8,9 +8,10 @@ import random
 
 import pytest
 
-from fraylog_server.rules import RULE_SETS
+from fraylog_server.kit.fights import play_smart
+from fraylog_server.rules import BUILT_IN
 from fraylog_server.scenarios.scenario import samples
-from tests.support.fights import open_fight, play_smart, random_scenario
+from tests.support.fights import open_fight, random_scenario
 from tests.support.random_play import RandomPlay
 
 FIGHTS = int(os.environ.get("FRAYLOG_FIGHTS", "20"))
@@ -24,18 +25,22 @@ def test_the_bot_finishes_each_sample_with_a_winner(name):
 
 @pytest.mark.parametrize("name", samples())
 def test_each_sample_survives_random_play(name):
-    assert RandomPlay(open_fight(name), random.Random(name), meddle=True).to_the_end().fight.ended
+    assert (
+        RandomPlay(open_fight(name), random.Random(name), intervene=True).to_the_end().fight.ended
+    )
 
 
 @pytest.mark.timeout(0)
 @pytest.mark.parametrize("batch", range(BATCHES))
-@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("rules", BUILT_IN)
 def test_random_scenarios_survive_random_play(rules, batch):
     for seed in range(batch, FIGHTS, BATCHES):
         rng = random.Random(seed)
         try:
             fight = open_fight(random_scenario(rules, rng), seed)
-            assert RandomPlay(fight, rng, meddle=seed // BATCHES % 2 == 1).to_the_end().fight.ended
+            assert (
+                RandomPlay(fight, rng, intervene=seed // BATCHES % 2 == 1).to_the_end().fight.ended
+            )
         except Exception as error:
             error.add_note(f"in {rules} fight {seed}")
             raise

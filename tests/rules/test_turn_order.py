@@ -7,7 +7,8 @@ import pytest
 from fraylog_server.engine.referee.chooser import complete_at_random
 from fraylog_server.engine.referee.preview import ruling_offers
 from fraylog_server.engine.refusal import Refusal
-from tests.support.fights import answer, decisions, give, open_fight
+from fraylog_server.kit.fights import answer, decisions, give
+from tests.support.fights import open_fight
 
 
 def one_turn(name, interrupt_at=None, ruling=None):

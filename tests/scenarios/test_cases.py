@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from fraylog_server.rules import RULE_SETS, rule_set
+from fraylog_server.rules import BUILT_IN, rule_set
 from fraylog_server.scenarios.runner import run_file
 
 HERE = Path(__file__).parents[1] / "cases"
@@ -20,7 +20,7 @@ def test_case(path):
     assert result.failures == []
 
 
-@pytest.mark.parametrize("name", RULE_SETS)
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_every_rule_is_exercised_and_every_citation_is_a_rule(name):
     rules = rule_set(name)
     cited = set()

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from fraylog_server.api.wire import views
 from fraylog_server.engine.refusal import Reason, Refusal
+from fraylog_server.kit.fights import play_smart
 from fraylog_server.scenarios.runner import run_case, run_file
 from fraylog_server.scenarios.scenario import load_scenario, read_scenario, samples
-from tests.support.fights import open_fight, play_smart
+from tests.support.fights import open_fight
 from tests.support.scenes import FACE_TO_FACE
 
 TACKLE = f"""{FACE_TO_FACE}

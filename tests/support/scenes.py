@@ -1,6 +1,7 @@
 """Small scenes that many tests start from."""
 
-from tests.support.fights import act, decisions, give, open_fight
+from fraylog_server.kit.fights import act, decisions, give
+from tests.support.fights import open_fight
 
 FACE_TO_FACE = """
 title = "Face to face"

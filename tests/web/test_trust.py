@@ -12,8 +12,9 @@ from fraylog_eventlog.archive import pack
 from fraylog_server.api.offline import OfflineFight
 from fraylog_server.api.page import live_page
 from fraylog_server.engine.log.table_events import Failed
+from fraylog_server.kit.fights import act
 from tests.releases.pinned import RELEASES
-from tests.support.fights import act, open_fight, records_of
+from tests.support.fights import open_fight, records_of
 from tests.support.forging import FORGERIES_THAT_CLIENTS_CATCH as CAUGHT
 from tests.support.forging import forged_page
 from tests.support.scenes import FACE_TO_FACE

@@ -165,7 +165,7 @@ class PostgresStore(SqlStore):
             except PoolTimeout:
                 raise Unavailable("the PostgreSQL database is not answering") from None
             with suppress(psycopg.OperationalError):
-                # The first read gets the database's closing message, and the second the end of the stream.
+                # The first read gets the database's closing message, and the second the end.
                 connection.pgconn.consume_input()
                 connection.pgconn.consume_input()
                 return connection

@@ -28,7 +28,7 @@ from fraylog.v1 import table_service_pb2 as fraylog_dot_v1_dot_table__service__p
 from fraylog.v1 import view_pb2 as fraylog_dot_v1_dot_view__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x66raylog/v1/host_service.proto\x12\nfraylog.v1\x1a\x18\x66raylog/v1/command.proto\x1a\x17\x66raylog/v1/record.proto\x1a\x1e\x66raylog/v1/table_service.proto\x1a\x15\x66raylog/v1/view.proto\"\x15\n\x13ListRuleSetsRequest\"[\n\x0bTableOption\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\"\n\x07\x63hoices\x18\x04 \x03(\x0b\x32\x11.fraylog.v1.Value\"\x94\x01\n\x06Preset\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0f\n\x07summary\x18\x02 \x01(\t\x12*\n\x04keys\x18\x03 \x03(\x0b\x32\x1c.fraylog.v1.Preset.KeysEntry\x1a>\n\tKeysEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.fraylog.v1.Value:\x02\x38\x01\"B\n\x06Sample\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\r\n\x05\x61\x62out\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\"\x8e\x02\n\x07RuleSet\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06\x63redit\x18\x03 \x01(\t\x12\x1f\n\x05rules\x18\x04 \x03(\x0b\x32\x10.fraylog.v1.Rule\x12(\n\x07options\x18\x05 \x03(\x0b\x32\x17.fraylog.v1.TableOption\x12#\n\x07samples\x18\x06 \x03(\x0b\x32\x12.fraylog.v1.Sample\x12#\n\x07presets\x18\x07 \x03(\x0b\x32\x12.fraylog.v1.Preset\x12\x1c\n\x03map\x18\x08 \x01(\x0b\x32\x0f.fraylog.v1.Map\x12#\n\x07\x66\x61\x63ings\x18\t \x03(\x0b\x32\x12.fraylog.v1.Option\">\n\x14ListRuleSetsResponse\x12&\n\trule_sets\x18\x01 \x03(\x0b\x32\x13.fraylog.v1.RuleSet\"I\n\x08Scenario\x12\x10\n\x06sample\x18\x01 \x01(\tH\x00\x12\x0e\n\x04\x66ile\x18\x02 \x01(\x0cH\x00\x12\x11\n\tfile_name\x18\x03 \x01(\tB\x08\n\x06source\">\n\x14\x43heckScenarioRequest\x12&\n\x08scenario\x18\x01 \x01(\x0b\x32\x14.fraylog.v1.Scenario\"d\n\x15\x43heckScenarioResponse\x12\r\n\x05title\x18\x01 \x01(\t\x12\x1c\n\x03map\x18\x02 \x01(\x0b\x32\x0f.fraylog.v1.Map\x12\x1e\n\x04view\x18\x03 \x01(\x0b\x32\x10.fraylog.v1.View\"\x85\x01\n\x10OpenTableRequest\x12&\n\x08scenario\x18\x01 \x01(\x0b\x32\x14.fraylog.v1.Scenario\x12\x11\n\x04seed\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x11\n\tbot_seats\x18\x03 \x03(\t\x12\x1a\n\x12time_limit_seconds\x18\x04 \x01(\rB\x07\n\x05_seed\"<\n\x11OpenTableResponse\x12\'\n\x06opened\x18\x01 \x01(\x0b\x32\x17.fraylog.v1.OpenedTable\"E\n\x12ImportTableRequest\x12\x0f\n\x07\x61rchive\x18\x01 \x01(\x0c\x12\x13\n\x06\x61t_seq\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_at_seq\">\n\x13ImportTableResponse\x12\'\n\x06opened\x18\x01 \x01(\x0b\x32\x17.fraylog.v1.OpenedTable\"\x13\n\x11ListTablesRequest\"b\n\x0cTableSummary\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\r\n\x05rules\x18\x03 \x01(\t\x12\x0f\n\x07records\x18\x04 \x01(\r\x12\x11\n\topened_ms\x18\x05 \x01(\x01\">\n\x12ListTablesResponse\x12(\n\x06tables\x18\x01 \x03(\x0b\x32\x18.fraylog.v1.TableSummary\"\'\n\x13RecoverTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\":\n\x14RecoverTableResponse\x12\"\n\x06invite\x18\x01 \x01(\x0b\x32\x12.fraylog.v1.Invite\"&\n\x12\x44\x65leteTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"\x15\n\x13\x44\x65leteTableResponse2\xc0\x04\n\x0bHostService\x12Q\n\x0cListRuleSets\x12\x1f.fraylog.v1.ListRuleSetsRequest\x1a .fraylog.v1.ListRuleSetsResponse\x12T\n\rCheckScenario\x12 .fraylog.v1.CheckScenarioRequest\x1a!.fraylog.v1.CheckScenarioResponse\x12H\n\tOpenTable\x12\x1c.fraylog.v1.OpenTableRequest\x1a\x1d.fraylog.v1.OpenTableResponse\x12N\n\x0bImportTable\x12\x1e.fraylog.v1.ImportTableRequest\x1a\x1f.fraylog.v1.ImportTableResponse\x12K\n\nListTables\x12\x1d.fraylog.v1.ListTablesRequest\x1a\x1e.fraylog.v1.ListTablesResponse\x12Q\n\x0cRecoverTable\x12\x1f.fraylog.v1.RecoverTableRequest\x1a .fraylog.v1.RecoverTableResponse\x12N\n\x0b\x44\x65leteTable\x12\x1e.fraylog.v1.DeleteTableRequest\x1a\x1f.fraylog.v1.DeleteTableResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x66raylog/v1/host_service.proto\x12\nfraylog.v1\x1a\x18\x66raylog/v1/command.proto\x1a\x17\x66raylog/v1/record.proto\x1a\x1e\x66raylog/v1/table_service.proto\x1a\x15\x66raylog/v1/view.proto\"\x15\n\x13ListRuleSetsRequest\"[\n\x0bTableOption\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\"\n\x07\x63hoices\x18\x04 \x03(\x0b\x32\x11.fraylog.v1.Value\"\x94\x01\n\x06Preset\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0f\n\x07summary\x18\x02 \x01(\t\x12*\n\x04keys\x18\x03 \x03(\x0b\x32\x1c.fraylog.v1.Preset.KeysEntry\x1a>\n\tKeysEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.fraylog.v1.Value:\x02\x38\x01\"B\n\x06Sample\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\r\n\x05\x61\x62out\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\"\x8e\x02\n\x07RuleSet\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06\x63redit\x18\x03 \x01(\t\x12\x1f\n\x05rules\x18\x04 \x03(\x0b\x32\x10.fraylog.v1.Rule\x12(\n\x07options\x18\x05 \x03(\x0b\x32\x17.fraylog.v1.TableOption\x12#\n\x07samples\x18\x06 \x03(\x0b\x32\x12.fraylog.v1.Sample\x12#\n\x07presets\x18\x07 \x03(\x0b\x32\x12.fraylog.v1.Preset\x12\x1c\n\x03map\x18\x08 \x01(\x0b\x32\x0f.fraylog.v1.Map\x12#\n\x07\x66\x61\x63ings\x18\t \x03(\x0b\x32\x12.fraylog.v1.Option\"N\n\x14ListRuleSetsResponse\x12&\n\trule_sets\x18\x01 \x03(\x0b\x32\x13.fraylog.v1.RuleSet\x12\x0e\n\x06\x62roken\x18\x02 \x03(\t\"I\n\x08Scenario\x12\x10\n\x06sample\x18\x01 \x01(\tH\x00\x12\x0e\n\x04\x66ile\x18\x02 \x01(\x0cH\x00\x12\x11\n\tfile_name\x18\x03 \x01(\tB\x08\n\x06source\">\n\x14\x43heckScenarioRequest\x12&\n\x08scenario\x18\x01 \x01(\x0b\x32\x14.fraylog.v1.Scenario\"d\n\x15\x43heckScenarioResponse\x12\r\n\x05title\x18\x01 \x01(\t\x12\x1c\n\x03map\x18\x02 \x01(\x0b\x32\x0f.fraylog.v1.Map\x12\x1e\n\x04view\x18\x03 \x01(\x0b\x32\x10.fraylog.v1.View\"\x85\x01\n\x10OpenTableRequest\x12&\n\x08scenario\x18\x01 \x01(\x0b\x32\x14.fraylog.v1.Scenario\x12\x11\n\x04seed\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x11\n\tbot_seats\x18\x03 \x03(\t\x12\x1a\n\x12time_limit_seconds\x18\x04 \x01(\rB\x07\n\x05_seed\"<\n\x11OpenTableResponse\x12\'\n\x06opened\x18\x01 \x01(\x0b\x32\x17.fraylog.v1.OpenedTable\"E\n\x12ImportTableRequest\x12\x0f\n\x07\x61rchive\x18\x01 \x01(\x0c\x12\x13\n\x06\x61t_seq\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_at_seq\">\n\x13ImportTableResponse\x12\'\n\x06opened\x18\x01 \x01(\x0b\x32\x17.fraylog.v1.OpenedTable\"\x13\n\x11ListTablesRequest\"b\n\x0cTableSummary\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\r\n\x05rules\x18\x03 \x01(\t\x12\x0f\n\x07records\x18\x04 \x01(\r\x12\x11\n\topened_ms\x18\x05 \x01(\x01\">\n\x12ListTablesResponse\x12(\n\x06tables\x18\x01 \x03(\x0b\x32\x18.fraylog.v1.TableSummary\"\'\n\x13RecoverTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\":\n\x14RecoverTableResponse\x12\"\n\x06invite\x18\x01 \x01(\x0b\x32\x12.fraylog.v1.Invite\"&\n\x12\x44\x65leteTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"\x15\n\x13\x44\x65leteTableResponse2\xc0\x04\n\x0bHostService\x12Q\n\x0cListRuleSets\x12\x1f.fraylog.v1.ListRuleSetsRequest\x1a .fraylog.v1.ListRuleSetsResponse\x12T\n\rCheckScenario\x12 .fraylog.v1.CheckScenarioRequest\x1a!.fraylog.v1.CheckScenarioResponse\x12H\n\tOpenTable\x12\x1c.fraylog.v1.OpenTableRequest\x1a\x1d.fraylog.v1.OpenTableResponse\x12N\n\x0bImportTable\x12\x1e.fraylog.v1.ImportTableRequest\x1a\x1f.fraylog.v1.ImportTableResponse\x12K\n\nListTables\x12\x1d.fraylog.v1.ListTablesRequest\x1a\x1e.fraylog.v1.ListTablesResponse\x12Q\n\x0cRecoverTable\x12\x1f.fraylog.v1.RecoverTableRequest\x1a .fraylog.v1.RecoverTableResponse\x12N\n\x0b\x44\x65leteTable\x12\x1e.fraylog.v1.DeleteTableRequest\x1a\x1f.fraylog.v1.DeleteTableResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -50,35 +50,35 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RULESET']._serialized_start=487
   _globals['_RULESET']._serialized_end=757
   _globals['_LISTRULESETSRESPONSE']._serialized_start=759
-  _globals['_LISTRULESETSRESPONSE']._serialized_end=821
-  _globals['_SCENARIO']._serialized_start=823
-  _globals['_SCENARIO']._serialized_end=896
-  _globals['_CHECKSCENARIOREQUEST']._serialized_start=898
-  _globals['_CHECKSCENARIOREQUEST']._serialized_end=960
-  _globals['_CHECKSCENARIORESPONSE']._serialized_start=962
-  _globals['_CHECKSCENARIORESPONSE']._serialized_end=1062
-  _globals['_OPENTABLEREQUEST']._serialized_start=1065
-  _globals['_OPENTABLEREQUEST']._serialized_end=1198
-  _globals['_OPENTABLERESPONSE']._serialized_start=1200
-  _globals['_OPENTABLERESPONSE']._serialized_end=1260
-  _globals['_IMPORTTABLEREQUEST']._serialized_start=1262
-  _globals['_IMPORTTABLEREQUEST']._serialized_end=1331
-  _globals['_IMPORTTABLERESPONSE']._serialized_start=1333
-  _globals['_IMPORTTABLERESPONSE']._serialized_end=1395
-  _globals['_LISTTABLESREQUEST']._serialized_start=1397
-  _globals['_LISTTABLESREQUEST']._serialized_end=1416
-  _globals['_TABLESUMMARY']._serialized_start=1418
-  _globals['_TABLESUMMARY']._serialized_end=1516
-  _globals['_LISTTABLESRESPONSE']._serialized_start=1518
-  _globals['_LISTTABLESRESPONSE']._serialized_end=1580
-  _globals['_RECOVERTABLEREQUEST']._serialized_start=1582
-  _globals['_RECOVERTABLEREQUEST']._serialized_end=1621
-  _globals['_RECOVERTABLERESPONSE']._serialized_start=1623
-  _globals['_RECOVERTABLERESPONSE']._serialized_end=1681
-  _globals['_DELETETABLEREQUEST']._serialized_start=1683
-  _globals['_DELETETABLEREQUEST']._serialized_end=1721
-  _globals['_DELETETABLERESPONSE']._serialized_start=1723
-  _globals['_DELETETABLERESPONSE']._serialized_end=1744
-  _globals['_HOSTSERVICE']._serialized_start=1747
-  _globals['_HOSTSERVICE']._serialized_end=2323
+  _globals['_LISTRULESETSRESPONSE']._serialized_end=837
+  _globals['_SCENARIO']._serialized_start=839
+  _globals['_SCENARIO']._serialized_end=912
+  _globals['_CHECKSCENARIOREQUEST']._serialized_start=914
+  _globals['_CHECKSCENARIOREQUEST']._serialized_end=976
+  _globals['_CHECKSCENARIORESPONSE']._serialized_start=978
+  _globals['_CHECKSCENARIORESPONSE']._serialized_end=1078
+  _globals['_OPENTABLEREQUEST']._serialized_start=1081
+  _globals['_OPENTABLEREQUEST']._serialized_end=1214
+  _globals['_OPENTABLERESPONSE']._serialized_start=1216
+  _globals['_OPENTABLERESPONSE']._serialized_end=1276
+  _globals['_IMPORTTABLEREQUEST']._serialized_start=1278
+  _globals['_IMPORTTABLEREQUEST']._serialized_end=1347
+  _globals['_IMPORTTABLERESPONSE']._serialized_start=1349
+  _globals['_IMPORTTABLERESPONSE']._serialized_end=1411
+  _globals['_LISTTABLESREQUEST']._serialized_start=1413
+  _globals['_LISTTABLESREQUEST']._serialized_end=1432
+  _globals['_TABLESUMMARY']._serialized_start=1434
+  _globals['_TABLESUMMARY']._serialized_end=1532
+  _globals['_LISTTABLESRESPONSE']._serialized_start=1534
+  _globals['_LISTTABLESRESPONSE']._serialized_end=1596
+  _globals['_RECOVERTABLEREQUEST']._serialized_start=1598
+  _globals['_RECOVERTABLEREQUEST']._serialized_end=1637
+  _globals['_RECOVERTABLERESPONSE']._serialized_start=1639
+  _globals['_RECOVERTABLERESPONSE']._serialized_end=1697
+  _globals['_DELETETABLEREQUEST']._serialized_start=1699
+  _globals['_DELETETABLEREQUEST']._serialized_end=1737
+  _globals['_DELETETABLERESPONSE']._serialized_start=1739
+  _globals['_DELETETABLERESPONSE']._serialized_end=1760
+  _globals['_HOSTSERVICE']._serialized_start=1763
+  _globals['_HOSTSERVICE']._serialized_end=2339
 # @@protoc_insertion_point(module_scope)

@@ -9,9 +9,10 @@ from ..engine.fight import FightOf
 from ..engine.referee.sandbox import Sandbox
 from ..engine.refusal import invalid
 from ..engine.values import GM
+from ..kit.scenario import Scenario
 from ..live.opening import import_table, open_table
 from ..live.registry import TableRegistry
-from ..scenarios.scenario import Scenario, load_scenario, sample
+from ..scenarios.scenario import load_scenario, sample
 from .links import Links
 from .wire import catalog, views
 

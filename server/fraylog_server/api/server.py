@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 
 import grpc
+import structlog
 import uvicorn
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
@@ -17,6 +18,7 @@ from fraylog_eventlog.opening import open_store
 
 from ..engine.refusal import invalid
 from ..live.registry import TableRegistry
+from ..rules import broken_rule_sets
 from . import grpc_transport
 from .calls import HOST_SERVICE, TABLE_SERVICE, Call, calls_of
 from .host_service import HostService
@@ -28,6 +30,8 @@ from .web_transport import WebApp
 _GRACE_SECONDS = 2
 _HEALTH_SECONDS = 0.25
 _SERVICE_NAMES = (TABLE_SERVICE.full_name, HOST_SERVICE.full_name)
+
+_logger = structlog.get_logger()
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ async def running(settings: Settings) -> AsyncIterator[Running]:
     """A server that is ready for calls. A fault in starting is a `Refusal` or a `StoreError`."""
     grpc_address, web_address = settings.addresses()
     _check_certificate(settings)
+    for fault in broken_rule_sets():
+        _logger.warning("a rule set is left out", cause=fault)
     async with AsyncExitStack() as stack:
         web_socket = stack.enter_context(_bind(web_address, "--web"))
         web_address = web_address._replace(port=web_socket.getsockname()[1])
@@ -170,7 +176,7 @@ async def _serving_web(
     finally:
         server.should_exit = True
         await asyncio.wait([serving], timeout=_GRACE_SECONDS)
-        # Any client still here has stopped reading. Cancelling its call, as uvicorn would, logs a traceback.
+        # Any client left has stopped reading. If uvicorn cancelled it, that would log a traceback.
         for connection in list(server.server_state.connections):
             connection.transport.abort()
         await serving

@@ -10,7 +10,7 @@ from fraylog.v1 import table_service_pb2 as pb
 from fraylog_eventlog.store import Grant
 
 from ..engine.log.records import Origin, Request
-from ..engine.names import match_name
+from ..engine.names import fold_name, match_name
 from ..engine.referee.automatic import suggest
 from ..engine.referee.decisions import find_decision
 from ..engine.referee.preview import preview
@@ -34,6 +34,7 @@ from .reader import Reader
 from .wire import commands, records
 from .wire import disputes as wire
 from .wire.joining import field
+from .wire.meanings import answering, forms_for
 from .wire.views import ViewWriter
 
 _AS_UPDATE = field(pb.WatchResponse.UPDATE_FIELD_NUMBER)
@@ -74,8 +75,10 @@ class TableService:
             table = table.but(seating=live.head.table.seating)
         command, decision = commands.read_command(request.command), request.command.decision_id
         seen = preview(live.rules, table, caller.grant.seat, decision, command)
+        forms = forms_for(live.rules, answering(table, decision))
+        form = next((forms[k] for k in forms if fold_name(k) == fold_name(command.kind)), None)
         return pb.PreviewResponse(
-            blank=commands.blank(seen.blank) if seen.blank else None,
+            blank=commands.blank(seen.blank, form) if seen.blank else None,
             ready=seen.ready,
             rolls=[records.roll(live.rules, roll) for roll in seen.forecast.rolls],
             chance=records.chance(seen.forecast),
@@ -86,7 +89,8 @@ class TableService:
         live = await self._reading(caller, request.table_id, _LOOK)
         decision = find_decision(live.rules, live.head.table, request.decision_id)
         advice = suggest(live.rules, live.head.table, decision)
-        return pb.SuggestResponse(command=commands.command(advice, decision.id))
+        forms = forms_for(live.rules, answering(live.head.table, decision.id))
+        return pb.SuggestResponse(command=commands.command(advice, decision.id, forms))
 
     async def watch(self, caller: Caller, request: pb.WatchRequest) -> AsyncGenerator[bytes]:
         """Serialized WatchResponses, which are valid PlayResponses too."""

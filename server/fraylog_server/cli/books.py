@@ -63,10 +63,12 @@ def rules(
     as_json: Json = False,
 ) -> None:
     """Print a rule book, with our readings marked, and its table options."""
-    from ..rules import RULE_SETS, rule_set
+    from ..rules import rule_set, working_rule_sets
     from . import book_text
 
-    chosen = [rule_set(each) for each in ([name] if name else RULE_SETS)]
+    chosen = [rule_set(name)] if name else list(working_rule_sets())
+    if not name:
+        _name_broken_rule_sets()
     if as_json:
         print_json([entry for each in chosen for entry in book_text.entries(each)])
     elif markdown:
@@ -74,6 +76,13 @@ def rules(
     else:
         for each in chosen:
             book_text.show(screen(), each)
+
+
+def _name_broken_rule_sets() -> None:
+    from ..rules import broken_rule_sets
+
+    for fault in broken_rule_sets():
+        complain(fault)
 
 
 def samples(
@@ -88,6 +97,8 @@ def samples(
     from ..scenarios import scenario
 
     chosen = [scenario.sample(name)] if name else list(scenario.samples().values())
+    if not name:
+        _name_broken_rule_sets()
     listed = [
         {"name": each.name, "rules": each.rules, "title": loaded.title, "about": loaded.about}
         for each in chosen

@@ -9,12 +9,13 @@ from .options import Json, Seed
 from .output import screen
 from .playing import play_as_advised, show_outcome
 
-_SAMPLES = {"tft": "duel", "llcf": "ambush"}
 _ANY_PORT = "127.0.0.1:0"
 
 
 async def demo(
-    rules: Annotated[str, Option(metavar="tft|llcf", help="The rule set.")] = "tft",
+    rules: Annotated[
+        str, Option(metavar="NAME", help="The rule set: tft, llcf or a plug-in.")
+    ] = "tft",
     seed: Seed = None,
     out: Annotated[
         Path | None, Option(metavar="FILE.fray", dir_okay=False, help="Save the fight.")
@@ -33,9 +34,10 @@ async def demo(
     from ..api.logs import configure_logs
     from ..api.server import running
     from ..api.settings import Settings
-    from ..engine.names import match_name
+    from ..rules import rule_set
+    from ..scenarios.scenario import demo_sample
 
-    sample = _SAMPLES[match_name(rules, _SAMPLES, "rule set")]
+    sample = demo_sample(rule_set(rules)).name
     key = secrets.token_urlsafe()
     configure_logs("warning")
     async with AsyncExitStack() as stack:

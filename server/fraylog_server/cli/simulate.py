@@ -12,6 +12,7 @@ from .options import Json
 from .output import Unusable, print_json, screen
 
 if TYPE_CHECKING:
+    from ..simulation.fights import Setup
     from ..simulation.running import Tally
 
 _MOST_FIGHTS = 1_000_000

@@ -10,7 +10,7 @@ from .odds import Forecast
 from .offers import Blank, Offer
 from .play import Play
 from .refusal import Refusal
-from .values import B, Command, Frozen, Id
+from .values import B, Command, Frozen, Id, as_value
 
 C = TypeVar("C")
 
@@ -49,12 +49,17 @@ class Form(Frozen, Generic[C]):
     def open_offer(cls, label: str = "", **args: Any) -> Offer:
         """An offer with these arguments given and the remaining blanks open."""
         blanks = tuple([blank for blank in cls.blanks if blank.name not in args])
-        return Offer(label or cls.title, Command(cls.kind, args), blanks, cls.title)
+        return Offer(
+            label or cls.title,
+            Command(cls.kind, {n: as_value(v) for n, v in args.items()}),
+            blanks,
+            cls.title,
+        )
 
     def command(self) -> Command:
         """This as a plain command, without the arguments that it can leave unsaid."""
         args = {
-            name: value
+            name: as_value(value)
             for name, unsaid in _unsaid_values(type(self))
             if (value := getattr(self, name)) is not None and value != unsaid
         }

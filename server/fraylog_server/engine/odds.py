@@ -1,10 +1,9 @@
 """Exact chances, from the same rolls and the same test that resolve an action."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Collection
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from itertools import product
 
 from .rolls import Roll, Rolled, Tweak
@@ -51,10 +50,7 @@ def chance(rolls: tuple[Roll, ...], wins: Callable[..., bool] = all_succeed) -> 
     """The exact chance that `wins` holds. It sees totals and successes, but no faces."""
     if wins is all_succeed and len(rolls) > 1:
         return math.prod((chance((roll,)) for roll in rolls), start=Fraction(1))
-    spreads = [
-        [(roll.outcome((), kept), ways) for kept, ways in _spread(roll.dice, roll.sides, roll.edge)]
-        for roll in rolls
-    ]
+    spreads = [[(roll.outcome((), kept), ways) for kept, ways in _spread(roll)] for roll in rolls]
     winning = sum(
         math.prod([ways for _, ways in combination])
         for combination in product(*spreads)
@@ -63,18 +59,33 @@ def chance(rolls: tuple[Roll, ...], wins: Callable[..., bool] = all_succeed) -> 
     return Fraction(winning, math.prod([roll.sides**roll.count for roll in rolls]))
 
 
-@cache
-def _spread(dice: int, sides: int, edge: int) -> tuple[tuple[int, int], ...]:
-    """Each sum that the kept dice can show, with the number of ways to throw it."""
-    faces = range(1, sides + 1)
-    if edge:
-        spare = min if edge > 0 else max
-        throws = product(faces, repeat=dice + 1)
-        return tuple(Counter(sum(throw) - spare(throw) for throw in throws).items())
-    sums = Counter({0: 1})
-    for _ in range(dice):
-        grown: Counter[int] = Counter()
-        for (total, ways), face in product(sums.items(), faces):
-            grown[total + face] += ways
-        sums = grown
-    return tuple(sums.items())
+def _spread(roll: Roll) -> tuple[tuple[int, int], ...]:
+    """Each sum that the counted dice can show, with the number of ways to throw it."""
+    return _sums(roll.count, roll.sides, roll.counted.start, roll.counted.stop)
+
+
+@lru_cache(maxsize=1024)
+def _sums(dice: int, sides: int, start: int, stop: int) -> tuple[tuple[int, int], ...]:
+    """The same for the dice from `start` to `stop`, when all are sorted from low to high.
+
+    A tally is one long number, with `width` bits for the count of each sum. So shifting it by a
+    multiple of `width` adds to every sum at once.
+    """
+    width = (sides**dice).bit_length()
+    if stop - start == dice:
+        tally = sum(1 << face * width for face in range(1, sides + 1)) ** dice
+    else:
+        # By how many of the lowest dice have their faces, as each face in turn is handed out.
+        tallies = [1] + [0] * dice
+        for face in range(1, sides + 1):
+            tallies = [
+                sum(
+                    tallies[had] * math.comb(dice - had, has - had)
+                    << max(0, min(has, stop) - max(had, start)) * face * width
+                    for had in range(has + 1)
+                )
+                for has in range(dice + 1)
+            ]
+        tally = tallies[dice]
+    counted, mask = stop - start, (1 << width) - 1
+    return tuple((n, tally >> n * width & mask) for n in range(counted, counted * sides + 1))

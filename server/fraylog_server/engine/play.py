@@ -51,7 +51,7 @@ class Play(Generic[B]):
         self._script: list[Event] = []
         self._reply: tuple[Question, Command] | None = None
 
-    def emit(self, event: Event) -> None:
+    def emit(self, event: Event[B]) -> None:
         self.board = event.apply(self.board)
         if self._script:
             if self._script.pop() != event:

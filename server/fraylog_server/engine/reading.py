@@ -4,7 +4,8 @@ Keys, `Literal` values and `named` strings match whatever their case and spacing
 trimmed. Numbers, texts and lists have limits even where their type states none.
 """
 
-from collections.abc import Callable, Collection, Mapping
+import difflib
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
 from typing import Annotated, Any, TypeAlias, TypeVar, cast
 
@@ -12,7 +13,7 @@ import msgspec
 from msgspec import inspect
 
 from . import limits
-from .names import match_name
+from .names import fold_name, match_name
 from .refusal import Reason, Refusal, invalid
 from .values import Cell
 
@@ -30,6 +31,8 @@ FigureId: TypeAlias = Annotated[str, named("figure")]
 Name: TypeAlias = Annotated[str, msgspec.Meta(min_length=1, max_length=limits.NAME_CHARACTERS)]
 Text: TypeAlias = Annotated[str, msgspec.Meta(min_length=1)]
 Path: TypeAlias = Annotated[tuple[Cell, ...], msgspec.Meta(max_length=limits.PATH_STEPS)]
+
+_NEAR_MISS = 0.8
 
 
 def _no_names(kind: str) -> Collection[str]:
@@ -55,6 +58,39 @@ def match_keys(data: object, known: Collection[str], place: str = "") -> dict[st
             raise invalid(place, f'"{name}" is given twice, in different spellings.')
         matched[name] = value
     return matched
+
+
+def split_keys(
+    table: object, own: Collection[str], place: str = ""
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A table's `own` keys, in their known spelling, and the rest. A near miss is an error."""
+    if not isinstance(table, dict):
+        raise invalid(place, "expected a table of keys and values.")
+    near = {
+        key: value
+        for key, value in table.items()
+        if difflib.get_close_matches(fold_name(key[:100]), own, 1, _NEAR_MISS)
+    }
+    return match_keys(near, own, place), {key: table[key] for key in table if key not in near}
+
+
+def types_within(info: inspect.Type, *, into_structs: bool = True) -> Iterator[inspect.Type]:
+    """A type and all those inside it, each once."""
+    seen, waiting = set(), [info]
+    while waiting:
+        if id(each := waiting.pop()) in seen:
+            continue
+        seen.add(id(each))
+        yield each
+        for key in ("type", "item_type", "key_type", "value_type"):
+            waiting += [getattr(each, key)] if hasattr(each, key) else []
+        waiting += [*getattr(each, "types", ()), *getattr(each, "item_types", ())]
+        waiting += [field.type for field in getattr(each, "fields", ()) if into_structs]
+
+
+def is_readable(info: inspect.Type) -> bool:
+    """Whether `read` knows this sort of type."""
+    return type(info) in _READERS
 
 
 def inside(place: str, key: str) -> str:
@@ -94,10 +130,21 @@ def _read_literal(info: inspect.LiteralType, data: object, _: Names, place: str)
     return spellings[match_name(str(data), spellings, "value", place)]
 
 
+def _read_enum(info: inspect.EnumType, data: object, _: Names, place: str) -> Any:
+    """A member goes by its value, or else its name."""
+    spellings = {str(key): each for each in info.cls for key in (each.name, each.value)}
+    return spellings[match_name(str(data), spellings, "value", place)]
+
+
 def _read_flag(info: inspect.BoolType, data: object, _: Names, place: str) -> bool:
     if not isinstance(data, bool):
         raise _expected("true or false", data, place)
     return data
+
+
+def _read_none(info: inspect.NoneType, data: object, _: Names, place: str) -> None:
+    if data is not None:
+        raise _expected("nothing", data, place)
 
 
 def _read_fields(
@@ -129,13 +176,12 @@ def _read_dict(info: inspect.DictType, data: object, names: Names, place: str) -
 
 
 def _read_list(
-    info: inspect.VarTupleType, data: object, names: Names, place: str
-) -> tuple[Any, ...]:
+    info: inspect.VarTupleType | inspect.ListType, data: object, names: Names, place: str
+) -> Collection[Any]:
     items = _list(data, place)
     _check_length(len(items), info.min_length, info.max_length or limits.LIST_ITEMS, "items", place)
-    return tuple(
-        [_read(info.item_type, item, names, f"{place} {n}") for n, item in enumerate(items, 1)]
-    )
+    values = [_read(info.item_type, item, names, f"{place} {n}") for n, item in enumerate(items, 1)]
+    return values if isinstance(info, inspect.ListType) else tuple(values)
 
 
 def _read_union(info: inspect.UnionType, data: object, names: Names, place: str) -> Any:
@@ -143,17 +189,17 @@ def _read_union(info: inspect.UnionType, data: object, names: Names, place: str)
         return None
     shape = _SHAPES.get(type(data), ())
     for member in info.types:
-        if isinstance(member, shape):
+        if isinstance(member.type if isinstance(member, inspect.Metadata) else member, shape):
             return _read(member, data, names, place)
     first = next(each for each in info.types if not isinstance(each, inspect.NoneType))
     return _read(first, data, names, place)
 
 
-_LISTS = (inspect.TupleType, inspect.VarTupleType)
+_LISTS = (inspect.TupleType, inspect.VarTupleType, inspect.ListType)
 _SHAPES: dict[type, tuple[type, ...]] = {
     bool: (inspect.BoolType,),
-    int: (inspect.IntType,),
-    str: (inspect.StrType, inspect.LiteralType, inspect.Metadata),
+    int: (inspect.IntType, inspect.EnumType),
+    str: (inspect.StrType, inspect.LiteralType, inspect.EnumType),
     list: _LISTS,
     tuple: _LISTS,
     dict: (inspect.StructType, inspect.DictType),
@@ -182,6 +228,9 @@ _READERS: dict[type, Callable[[Any, object, Names, str], Any]] = {
     inspect.DictType: _read_dict,
     inspect.TupleType: _read_tuple,
     inspect.VarTupleType: _read_list,
+    inspect.ListType: _read_list,
+    inspect.EnumType: _read_enum,
+    inspect.NoneType: _read_none,
     inspect.UnionType: _read_union,
     inspect.Metadata: _read_annotated,
     inspect.LiteralType: _read_literal,

@@ -36,6 +36,12 @@ class Refusal(Exception):
         return self.message
 
 
+def refuse(fault: Refusal | None) -> None:
+    """Raise a refusal that a check has returned, if it has."""
+    if fault:
+        raise fault
+
+
 def invalid(place: str, problem: str) -> Refusal:
     """Input that makes no sense, whatever the state of the fight. `place` says where it is."""
     return Refusal("", f"{place}: {problem}" if place else problem, Reason.INVALID)

@@ -1,6 +1,7 @@
 """What is rolled, what changes it, and what came of it."""
 
 from collections.abc import Collection, Sequence
+from operator import ge, le
 from typing import Literal, Protocol
 
 from .values import Event, Frozen, Id, RuleId
@@ -24,7 +25,10 @@ class Roll(Frozen):
 
     An "under" check succeeds at or under the number needed, and an "over" check at or over it; with
     no `base` a check is opposed, and its rule judges it. An "amount" is damage or a random pick.
-    Dice that add up to `always` or less succeed regardless, and to `never` or more fail.
+
+    With `keep`, only that many of the dice count: the lowest in an "under" check, or else the
+    highest. Counted dice that come to `always` or better succeed regardless, and to `never` or
+    worse fail: a d20 rolled over has `always=20, never=1`.
     """
 
     figure: Id
@@ -36,10 +40,11 @@ class Roll(Frozen):
     sides: int = 6
     always: int | None = None
     never: int | None = None
+    keep: int | None = None
 
     @property
     def edge(self) -> int:
-        """+1 to keep the higher of two dice, -1 the lower, 0 if neither applies or both do."""
+        """+1 to throw one more die and drop the lowest, -1 the highest, or 0 if both or neither."""
         better = worse = False
         for each in self.modifiers:
             if each.on == "dice":
@@ -61,22 +66,32 @@ class Roll(Frozen):
     def bonus(self) -> int:
         return sum([each.value for each in self.modifiers if each.on == "total"])
 
+    @property
+    def counted(self) -> slice:
+        """Which of the faces count, once sorted from low to high."""
+        start = int(self.edge > 0)
+        spare = 0 if self.keep is None else max(0, self.dice - self.keep)
+        if self.style == "under":
+            return slice(start, start + self.dice - spare)
+        return slice(start + spare, start + self.dice)
+
     def kept(self, faces: tuple[int, ...]) -> int:
         """The sum of the faces that count."""
-        edge = self.edge
-        return sum(faces) - (0 if not edge else min(faces) if edge > 0 else max(faces))
+        if self.keep is None and len(faces) == self.dice:
+            return sum(faces)
+        return sum(sorted(faces)[self.counted])
 
     def outcome(self, faces: tuple[int, ...], kept: int | None = None) -> "Rolled":
         """What these faces come to. `kept` stands in for their sum where a rule has changed it."""
         kept = self.kept(faces) if kept is None else kept
         total, needs = kept + self.bonus, self.needs
-        success = None
-        if self.always is not None and kept <= self.always:
+        as_good_as, success = le if self.style == "under" else ge, None
+        if self.always is not None and as_good_as(kept, self.always):
             success = True
-        elif self.never is not None and kept >= self.never:
+        elif self.never is not None and as_good_as(self.never, kept):
             success = False
         elif needs is not None:
-            success = total <= needs if self.style == "under" else total >= needs
+            success = as_good_as(total, needs)
         return Rolled(self, faces, total, needs, success)
 
 
@@ -88,6 +103,11 @@ class Rolled(Event, tag="rolled"):
     total: int
     needs: int | None = None
     success: bool | None = None
+
+    @property
+    def natural(self) -> int:
+        """What the counted dice show, before any modifier."""
+        return self.total - self.roll.bonus
 
     @property
     def margin(self) -> int:

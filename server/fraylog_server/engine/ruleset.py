@@ -1,14 +1,19 @@
 """What a rule set gives the engine."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from hashlib import sha256
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from typing import Any, Generic, TypeAlias
+from itertools import chain
+from pathlib import Path
+from typing import Any, Generic, TypeAlias, cast
 
-from .actions import Action
+import msgspec
+
+from .actions import Action, Form
 from .drawing import Drawing, Kit, Map, Token
 from .fight import Question
 from .odds import Forecast
@@ -21,7 +26,7 @@ NameOf: TypeAlias = Callable[[Id], str]
 
 
 class RuleSet(ABC, Generic[B]):
-    """Every method is pure. `package` holds the rule set's code, data and `rulebook.toml`.
+    """Every method is pure. `package` holds the rule set's code, `rulebook.toml` and `samples`.
 
     If the board has a field `edition: int = 1`, the engine keeps it at the table's edition.
     """
@@ -29,18 +34,22 @@ class RuleSet(ABC, Generic[B]):
     name: str
     package: str
     board_type: type[B]
-    events: tuple[type[Event], ...]
+    events: tuple[type[Event[B]], ...]
     actions: tuple[type[Action[B]], ...]
-    rulings: tuple[type[Action[B]], ...]
+    answers: tuple[type[Form[Any]], ...] = ()
+    """Forms for the answers that `play.ask` offers, to say which arguments are figures or cells."""
+    rulings: tuple[type[Action[B]], ...] = ()
     """The GM's edits. Their `who` is "gm"; the engine asks for and records the reason."""
-    order_topics: Mapping[str, str]
+    order_topics: Mapping[str, str] = {}
     """The kinds of answer that a standing order can give or rule out, with their labels."""
     turn_rule: RuleId
     """The rule to cite when a figure acts out of turn."""
-    case_options: Mapping[str, Scalar]
+    case_options: Mapping[str, Scalar] = {}
     """The options that a case file plays with unless it says otherwise."""
     side_rolls: Collection[RuleId] = ()
     """The checks made on the way to an action's main roll, which a GM's modifier passes over."""
+    demo_sample: str = ""
+    """The sample that `fraylog demo` plays. By default, the shortest."""
 
     @abstractmethod
     def set_up(self, scenario: Mapping[str, object]) -> B:
@@ -61,13 +70,16 @@ class RuleSet(ABC, Generic[B]):
     def prompts(self, board: B) -> Sequence[Prompt]:
         """The open top-level decisions: at most one for each figure, and all of one side."""
 
-    @abstractmethod
     def quiet_turns(self, board: B) -> int:
-        """How many whole turns have passed since anyone was harmed."""
+        """How many whole turns have passed since anyone was harmed.
 
-    @abstractmethod
+        Bots alone draw after twenty. By default every turn counts, so their fights end by then.
+        """
+        return board.turn - 1
+
     def names(self, board: B, kind: str) -> Collection[str]:
         """The known names for a field marked `named(kind)`. The engine knows "figure" itself."""
+        return ()
 
     @abstractmethod
     def advise(self, board: B, decision: Prompt | Question) -> Command:
@@ -76,8 +88,8 @@ class RuleSet(ABC, Generic[B]):
     @abstractmethod
     def draw_map(self, board: B) -> Map: ...
 
-    @abstractmethod
-    def draw(self, board: B) -> Drawing: ...
+    def draw(self, board: B) -> Drawing:
+        return Drawing(f"Turn {board.turn}", tuple(board.figures))
 
     @abstractmethod
     def token(self, board: B, figure: Id) -> Token: ...
@@ -101,27 +113,36 @@ class RuleSet(ABC, Generic[B]):
         line cites the event's `rule` field, if it has one.
         """
 
-    @abstractmethod
-    def question_text(self, board: B, decision: Prompt | Question) -> str: ...
+    def question_text(self, board: B, decision: Prompt | Question) -> str:
+        owner = board.figures.get(decision.owner)
+        return f"What does {owner.name if owner else 'the GM'} do?"
 
-    @abstractmethod
-    def answer_label(self, board: B, question: Question, answer: Command) -> str: ...
+    def answer_label(self, board: B, question: Question, answer: Command) -> str:
+        return self.order_topics.get(answer.kind) or answer.kind.capitalize()
 
     def answer_forecast(self, board: B, question: Question, answer: Command) -> Forecast:
         """The odds that go with one answer, such as the chance that a dodge works."""
         return Forecast()
 
-    @abstractmethod
     def report(self, board: B, figure: Id) -> dict[str, Any]:
-        """A figure's facts for a case file's results and expectations."""
+        """A figure's facts for a case file's results and expectations. By default, its fields."""
+        return msgspec.structs.asdict(cast(msgspec.Struct, board.figures[figure]))
 
-    @abstractmethod
     def broken_invariants(self, before: B, after: B) -> Iterable[str]:
         """What is impossible about `after`, one command on from `before`, with no GM ruling."""
+        return ()
 
     @cached_property
     def book(self) -> RuleBook:
         return load_book(self.package)
+
+    @cached_property
+    def samples(self) -> Mapping[str, bytes]:
+        """Each file in `samples`, the shortest first, which is where a newcomer should start."""
+        folder = files(self.package) / "samples"
+        found = [each for each in (folder.iterdir() if folder.is_dir() else ()) if _is_toml(each)]
+        named = [(each.name.removesuffix(".toml"), each.read_bytes()) for each in found]
+        return dict(sorted(named, key=lambda each: (len(each[1]), each[0])))
 
     @cached_property
     def rule_index(self) -> Mapping[RuleId, Rule]:
@@ -136,13 +157,21 @@ class RuleSet(ABC, Generic[B]):
         kinds = dict.fromkeys(kind for action in self.actions for kind in action.decisions)
         return {kind: [each for each in self.actions if kind in each.decisions] for kind in kinds}
 
+    def sources(self) -> list[Traversable]:
+        """The code and data of this rule set, and of any that it is a subclass of."""
+        classes = [each for each in type(self).__mro__ if issubclass(each, RuleSet)][:-1]
+        modules = [sys.modules[each.__module__] for each in classes]
+        packages = dict.fromkeys([self.package, *(each.__package__ for each in modules)])
+        lone = [Path(each.__file__) for each in modules if each.__file__ and not each.__package__]
+        return [*lone, *(file for each in packages if each for file in _sources(files(each)))]
+
     @cached_property
     def version(self) -> str:
         """A fingerprint of the code and data that make and word rulings."""
-        digest = sha256()
-        for package in (__package__, self.package):
-            for source in _sources(files(package)):
-                digest.update(source.read_text("utf-8").encode())
+        shared = [_sources(files(f"fraylog_server.{each}")) for each in ("engine", "kit")]
+        digest = sha256(type(self).__qualname__.encode())
+        for source in chain(*shared, self.sources()):
+            digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
         return digest.hexdigest()[:12]
 
 
@@ -150,8 +179,12 @@ def _sources(folder: Traversable) -> Iterable[Traversable]:
     for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
         if entry.is_dir():
             yield from _sources(entry)
-        elif entry.name.endswith((".py", ".toml")):
+        elif entry.name.endswith(".py") or _is_toml(entry):
             yield entry
+
+
+def _is_toml(entry: Traversable) -> bool:
+    return entry.name.endswith(".toml")
 
 
 AnyRules: TypeAlias = RuleSet[Any]

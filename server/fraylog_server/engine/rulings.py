@@ -106,17 +106,18 @@ class EndFight(Action[Board]):
         play.end(self.winner if self.winner in sides(play.board) else None, "gm.ruling")
 
 
+ENGINE_RULINGS: tuple[type[Action[Any]], ...] = (
+    AddModifier,
+    DropModifier,
+    Cancel,
+    EndFight,
+    ModifyRoll,
+)
+
+
 @cache
 def ruling_index(rules: AnyRules) -> Mapping[str, type[Action[Any]]]:
-    rulings: tuple[type[Action[Any]], ...] = (
-        *rules.rulings,
-        AddModifier,
-        DropModifier,
-        Cancel,
-        EndFight,
-        ModifyRoll,
-    )
-    return {ruling.kind: ruling for ruling in rulings}
+    return {ruling.kind: ruling for ruling in (*rules.rulings, *ENGINE_RULINGS)}
 
 
 def sides(board: Board) -> list[str]:

@@ -1,13 +1,25 @@
 """The small types that everything else is made of."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, TypeVar, dataclass_transform
+from enum import Enum
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Generic,
+    Protocol,
+    Self,
+    TypeAlias,
+    TypeVar,
+    dataclass_transform,
+)
 
 import msgspec
 
 Id: TypeAlias = str
 RuleId: TypeAlias = str
-Cell: TypeAlias = tuple[int, int]
+Cell: TypeAlias = Annotated[tuple[int, int], msgspec.Meta(extra={"cell": True})]
+"""A place on the map. Only a field of this type goes to clients as one."""
 Scalar: TypeAlias = bool | int | str
 Value: TypeAlias = Scalar | tuple[Scalar | tuple[Scalar, ...], ...]
 """A command's argument. A figure is its id, a cell is a pair, a path is a tuple of pairs."""
@@ -27,6 +39,16 @@ class Frozen(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
 
     else:
         but = msgspec.Struct.__replace__
+
+
+def as_value(field: Any) -> Value:
+    """A form's field as a command holds it: a list as a tuple, and an `Enum` as its value."""
+    if isinstance(field, list):
+        return tuple([as_value(each) for each in field])  # type: ignore[misc]
+    if isinstance(field, tuple) and field and isinstance(field[0], Enum | list):
+        return as_value(list(field))
+    value: Value = field.value if isinstance(field, Enum) else field
+    return value
 
 
 class Command(Frozen):
@@ -57,13 +79,21 @@ class Board(Protocol):
 B = TypeVar("B", bound=Board)
 
 
-class Event(Frozen, tag_field="event"):
-    """A fact in the log. Subclasses name themselves: `class Fell(Event, tag="fell")`.
+if TYPE_CHECKING:
+    import typing_extensions
+
+    _Board = typing_extensions.TypeVar("_Board", default=Any)
+else:
+    _Board = TypeVar("_Board")
+
+
+class Event(Frozen, Generic[_Board], tag_field="event"):
+    """A fact in the log. Subclasses name themselves: `class Fell(Event[Board], tag="fell")`.
 
     Kinds and fields are only ever added, new fields have defaults, and what `apply` does with an
     existing event never changes. Events hold no wording, times or floats.
     """
 
-    def apply(self, board: Any) -> Any:
+    def apply(self, board: _Board) -> _Board:
         """Copy this fact into a rule set's board. It never rolls and never judges."""
         return board

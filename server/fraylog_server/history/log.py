@@ -18,7 +18,7 @@ from ..engine.log.timeline import Moment
 from ..engine.refusal import Reason, Refusal
 from ..engine.ruleset import AnyRules
 from ..engine.table import Table
-from ..rules import RULE_SETS, rule_set
+from ..rules import rule_set, rule_set_names
 
 SNAPSHOT_EVERY = 100
 _HASH_BYTES = 32
@@ -70,10 +70,13 @@ def entry_for(record: Record, body: Body) -> Entry:
 
 def rules_of(first: Record) -> AnyRules:
     name = rules_name(first.body)
-    if name not in RULE_SETS:
-        message = f'This fight is under the rule set "{name[:80]}": it needs a newer Fraylog.'
-        raise Refusal("", message, Reason.TOO_NEW)
-    return rule_set(name)
+    fault = "which is not installed here: it needs that rule set, or a newer Fraylog."
+    try:
+        if name in rule_set_names():
+            return rule_set(name)
+    except Refusal as refusal:
+        fault = f"which is broken here. {refusal.message}"
+    raise Refusal("", f'This fight is under the rule set "{name[:80]}", {fault}', Reason.TOO_NEW)
 
 
 async def read_records(source: Source, table_id: str, last: int | None = None) -> list[Record]:

@@ -1,9 +1,12 @@
-"""The geometry of flat-topped hexes in axial coordinates."""
+"""A map of flat-topped hexes, in axial coordinates."""
 
-from functools import lru_cache
-from typing import Literal, TypeAlias
+from functools import cached_property, lru_cache
+from typing import Annotated, Literal, TypeAlias
 
-from ..engine.values import Cell
+from msgspec import Meta
+
+from ..engine.drawing import Map, Terrain
+from ..engine.values import Cell, Frozen
 
 Facing: TypeAlias = Literal["n", "ne", "se", "s", "sw", "nw"]
 FACINGS: tuple[Facing, ...] = ("n", "ne", "se", "s", "sw", "nw")
@@ -17,6 +20,37 @@ FAN: dict[Facing, tuple[Facing, ...]] = {
     for index, facing in enumerate(FACINGS)
 }
 """All six facings, from straight ahead to straight behind, so that no compass point is favored."""
+
+
+MOST_RADIUS = 114
+"""The largest map that stays within the engine's limit on cells."""
+
+
+class HexMap(Frozen, gc=True, dict=True):
+    radius: Annotated[int, Meta(ge=1, le=MOST_RADIUS)] = 10
+    walls: tuple[Cell, ...] = ()
+
+    @cached_property
+    def wall_set(self) -> frozenset[Cell]:
+        return frozenset(self.walls)
+
+
+def on_map(grid: HexMap, cell: Cell) -> bool:
+    q, r = cell
+    return max(abs(q), abs(r), abs(q + r)) <= grid.radius
+
+
+def wall_between(grid: HexMap, start: Cell, end: Cell) -> bool:
+    """Whether every line between two hexes passes through a wall."""
+    return not any(map(grid.wall_set.isdisjoint, lines(start, end)))
+
+
+def draw_map(grid: HexMap) -> Map:
+    return Map("hex", grid.radius, terrain=(Terrain("walls", "Wall", "solid", grid.walls),))
+
+
+def cell_name(cell: Cell) -> str:
+    return f"({cell[0]}, {cell[1]})"
 
 
 def distance(a: Cell, b: Cell) -> int:

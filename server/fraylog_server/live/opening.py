@@ -20,7 +20,7 @@ from ..engine.table import Table
 from ..history.disputes import check_record
 from ..history.log import Log, LoggedRecord, MemorySource, entry_for, next_logged, rules_of
 from ..history.verifying import read_archive, verify_records
-from ..scenarios.scenario import Scenario
+from ..kit.scenario import Scenario
 from . import limits
 from .access import new_token, token_hash
 from .registry import TableRegistry

@@ -7,13 +7,12 @@ import msgspec
 from ..engine.fight import Fight, FightOf
 from ..engine.log.editions import check_edition, latest_edition
 from ..engine.names import fold_name
-from ..engine.reading import FigureId, Name, Names, named, read
+from ..engine.reading import FigureId, Name, Names, named, read, split_keys
 from ..engine.refusal import invalid, over_limit
 from ..engine.rolls import Tweak
 from ..engine.ruleset import AnyRules
 from ..engine.table import FIRST_EDITION, Edition
 from ..engine.values import Cell, Command, Frozen, Id, RuleId, Value
-from .files import split_keys
 from .scenario import read_scenario, rules_of
 
 MAX_STEPS = 2_000
@@ -100,7 +99,7 @@ def _with_case_options(rules: AnyRules, scenario: dict[str, Any]) -> dict[str, A
     usual = {
         name: value for name, value in rules.case_options.items() if fold_name(name) not in said
     }
-    return {**scenario, key: {**usual, **given}}
+    return {**scenario, key: {**usual, **given}} if usual else scenario
 
 
 def _exact_fight(rules: AnyRules, own: dict[str, Any]) -> Fight:

@@ -12,7 +12,7 @@ from ..engine.review.repeat import PlayedAction
 from ..engine.rolls import Rolled
 from ..engine.ruleset import AnyRules
 from ..engine.rulings import Cancel
-from ..engine.values import GM, Command, Id
+from ..engine.values import Command, Id
 from .case import STEP_KEYS
 from .results import rolls_json
 
@@ -50,7 +50,7 @@ def _step(rules: AnyRules, action: PlayedAction) -> dict[str, Any]:
         for event in events
         if isinstance(event, Answered) and event.kind != DICE
     ]
-    who = action.decision_id.rsplit("/", 3)[0] or GM
+    who = action.actor(rules)
     extras = {"answers": answers, "dice": dict(dice), "expect": _expect(rules, action, events)}
     return _order(who, action.command) | {key: value for key, value in extras.items() if value}
 

@@ -1,23 +1,19 @@
 """Reading a scenario or case file into plain data."""
 
-import difflib
 import io
 import re
 import tomllib
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..engine.names import fold_name
-from ..engine.reading import match_keys
 from ..engine.refusal import Reason, Refusal, invalid
 
 MAX_BYTES = 1 << 20
 # The TOML parser's cost grows with the square of a dotted key's depth.
 MAX_DOTS_IN_A_LINE = 200
-_NEAR_MISS = 0.8
 _QUOTED_CHARACTERS = 80
 
 
@@ -55,20 +51,6 @@ def _line_at(error: ValueError, text: str) -> str:
     return " That line reads: " + "".join(
         each if each.isascii() else f"<{unicodedata.name(each, '?').lower()}>" for each in line
     )
-
-
-def split_keys(
-    table: object, own: Collection[str], place: str = ""
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """A table's `own` keys, in their known spelling, and the rest. A near miss is an error."""
-    if not isinstance(table, dict):
-        raise invalid(place, "expected a table of keys and values.")
-    near = {
-        key: value
-        for key, value in table.items()
-        if difflib.get_close_matches(fold_name(key[:100]), own, 1, _NEAR_MISS)
-    }
-    return match_keys(near, own, place), {key: table[key] for key in table if key not in near}
 
 
 @contextmanager

@@ -1,50 +1,19 @@
-"""A scenario: a rule set, a board, and who sits where."""
+"""Scenario files and samples, each read by the rule set that it names."""
 
-from collections.abc import Collection
-from importlib.resources import files
+import re
+from collections.abc import Iterator
 from typing import Any
 
-from ..engine import limits
 from ..engine.names import fold_name, match_name
-from ..engine.reading import Name, read
-from ..engine.refusal import invalid, over_limit
+from ..engine.reading import read, split_keys
+from ..engine.refusal import invalid
 from ..engine.ruleset import AnyRules
-from ..engine.table import RESERVED_SEATS, SPECTATOR, Identity, Seat, Seating
-from ..engine.values import GM, Board, Frozen, Id
-from ..rules import RULE_SETS, rule_set
-from .files import faults_in, parse, split_keys
+from ..engine.values import Frozen
+from ..kit.scenario import Scenario, scenario_under
+from ..rules import rule_set, rule_set_names, working_rule_sets
+from .files import faults_in, parse
 
-# A case file opens as the scenario that it starts from.
-_OWN_KEYS = ("title", "about", "rules", "step", "covers")
-
-
-class Scenario(Frozen):
-    """`seat_names` holds the figures that the file gives a `seat` of their own."""
-
-    rules: AnyRules
-    title: str
-    about: str
-    board: Board
-    seat_names: dict[Id, str]
-
-    def identity(self, table_id: str, *, practice: bool) -> Identity:
-        return Identity(table_id, self.rules.name, self.title, self.about, practice)
-
-    def seating(self, bots: Collection[str] = (), time_limit_seconds: int = 0) -> Seating:
-        """The GM, a spectator, and a player for each side or named seat. The bot plays `bots`."""
-        seats = {GM: Seat("gm"), SPECTATOR: Seat("spectator")}
-        for figure_id, figure in self.board.figures.items():
-            name = self.seat_names.get(figure_id, figure.side)
-            if name not in RESERVED_SEATS:
-                seats[name] = Seat("player")
-        if len(seats) > limits.SEATS:
-            raise over_limit("seats", limits.SEATS)
-        if time_limit_seconds > limits.TIME_LIMIT_SECONDS:
-            raise over_limit("seconds in the time limit", limits.TIME_LIMIT_SECONDS)
-        playable = [name for name in seats if name != SPECTATOR]
-        for name in [match_name(bot, playable, "seat") for bot in bots]:
-            seats[name] = seats[name].but(bot=True)
-        return Seating(seats, self.seat_names, {}, time_limit_seconds)
+_RULES_LINE = re.compile(rb"(?m)^rules\s*=[^\r\n]*")
 
 
 def load_scenario(data: bytes, file_name: str) -> Scenario:
@@ -53,49 +22,13 @@ def load_scenario(data: bytes, file_name: str) -> Scenario:
 
 
 def read_scenario(document: dict[str, Any]) -> Scenario:
-    own, rest = split_keys(document, _OWN_KEYS)
-    rules = rules_of(own)
-    seats = _take_seats(rest)
-    board = rules.set_up(rest)
-    for figure in board.figures.values():
-        if fold_name(figure.side) == SPECTATOR:
-            raise invalid("side", f'"{figure.side}" is the name of the seat that only watches.')
-    spellings = {fold_name(name): name for name in RESERVED_SEATS}
-    spellings |= {fold_name(figure.side): figure.side for figure in board.figures.values()}
-    seat_names = {
-        match_name(figure, board.figures, "figure"): spellings.setdefault(fold_name(seat), seat)
-        for figure, seat in seats
-    }
-    title = read(str, own.get("title", ""), place="title") or "Untitled fight"
-    return Scenario(rules, title, read(str, own.get("about", ""), place="about"), board, seat_names)
+    return scenario_under(rules_of(split_keys(document, ("rules",))[0]), document)
 
 
 def rules_of(own: dict[str, Any]) -> AnyRules:
     if "rules" not in own:
-        raise invalid("", f'"rules" is missing: it is one of {", ".join(RULE_SETS)}.')
+        raise invalid("", f'"rules" is missing: it is one of {", ".join(rule_set_names())}.')
     return rule_set(read(str, own["rules"], place="rules"), "rules")
-
-
-def _take_seats(document: dict[str, Any]) -> list[tuple[str, str]]:
-    """Remove each figure's `seat`, which is no business of a rule set's."""
-    seats = []
-    for key, figures in document.items():
-        if fold_name(key) != "figure" or not isinstance(figures, list):
-            continue
-        if len(figures) > limits.FIGURES:
-            raise over_limit("figures", limits.FIGURES)
-        document[key] = []
-        for number, figure in enumerate(figures, 1):
-            place = f"figure {number}"
-            own, rest = split_keys(figure, ("seat",), place)
-            document[key].append(rest)
-            if own:
-                seat = read(Name, own["seat"], place=f"{place}, seat")
-                if fold_name(seat) == SPECTATOR:
-                    raise invalid(f"{place}, seat", "a spectator cannot have a figure.")
-                figure_id = next((rest[each] for each in rest if fold_name(each) == "id"), "")
-                seats.append((str(figure_id), seat))
-    return seats
 
 
 class Sample(Frozen):
@@ -108,19 +41,31 @@ class Sample(Frozen):
 
 
 def samples() -> dict[str, Sample]:
-    return {sample.name: sample for rules in RULE_SETS for sample in _samples_of(rules)}
+    return {each.name: each for each in _samples()}
 
 
 def sample(name: str) -> Sample:
+    # An exact name is found without loading the rule sets after its own.
+    if found := next((each for each in _samples() if each.name == name), None):
+        return found
     known = samples()
     return known[match_name(name, known, "sample")]
 
 
-def _samples_of(rules: str) -> list[Sample]:
-    """The shortest first, which is where a newcomer should start."""
-    folder = files(rule_set(rules).package) / "samples"
-    found = [
-        Sample(file.name.removesuffix(".toml"), rules, file.read_bytes())
-        for file in (folder.iterdir() if folder.is_dir() else ())
-    ]
-    return sorted(found, key=lambda each: (len(each.data), each.name))
+def demo_sample(rules: AnyRules) -> Sample:
+    own = [each for each in _samples() if each.rules == rules.name]
+    if not own:
+        raise invalid("", f'The rule set "{rules.name}" has no sample.')
+    return next((each for each in own if each.name.endswith(rules.demo_sample)), own[0])
+
+
+def _samples() -> Iterator[Sample]:
+    """A name that an earlier rule set has taken gets its rule set's in front: "d20-duel"."""
+    taken = set()
+    for rules in working_rule_sets():
+        for name, data in rules.samples.items():
+            name = f"{rules.name}-{name}" if fold_name(name) in taken else name
+            taken.add(fold_name(name))
+            # A subclass's samples may be its parent's, which name the parent.
+            data = _RULES_LINE.sub(f'rules = "{rules.name}"'.encode(), data, count=1)
+            yield Sample(name, rules.name, data)

@@ -12,8 +12,9 @@ from ..engine.referee.decisions import open_decisions
 from ..engine.referee.referee import Referee, Step
 from ..engine.table import SPECTATOR, Table
 from ..engine.values import GM, Frozen, Scalar
+from ..kit.scenario import Scenario
 from ..scenarios.files import faults_in, parse
-from ..scenarios.scenario import Scenario, read_scenario
+from ..scenarios.scenario import read_scenario
 from .options import with_options
 
 Bot: TypeAlias = Literal["smart", "random"]
@@ -57,7 +58,8 @@ class FightRunner:
         """Each record of that fight, from its first."""
         setup, scenario, rules = self._setup, self.scenario, self.scenario.rules
         key = sha256(practice_key(setup.seed) + str(number).encode()).digest()
-        referee, choices = Referee(rules, Secret(key, _CHAIN_LINKS)), Random(key)
+        referee = Referee(rules, Secret(key, _CHAIN_LINKS), only_in_memory=True)
+        choices = Random(key)
         identity = scenario.identity(f"simulated-{number}", practice=True)
         yield (step := referee.open(identity, self._seating, scenario.board, 0))
         for _ in range(setup.max_turns * len(scenario.board.figures) * _COMMANDS_FOR_A_FIGURE):

@@ -9,10 +9,11 @@ from fraylog_server.engine.refusal import Refusal
 from fraylog_server.engine.review.audit import audit
 from fraylog_server.engine.rolls import Rolled
 from fraylog_server.engine.table import Edition
+from fraylog_server.kit.fights import act, give, story
 from fraylog_server.rules.tft import RULES
 from fraylog_server.rules.tft.board import Board
 from fraylog_server.rules.tft.grappling import tackle
-from tests.support.fights import act, first_edition, give, open_fight, scenario_of, story
+from tests.support.fights import first_edition, open_fight, scenario_of
 from tests.support.scenes import FACE_TO_FACE, PAST_A_FRIEND
 
 SAMPLES = {"duel": ("wolf", {"at": (0, 0)}), "ambush": ("thug", {"at": (0, 0)})}

@@ -4,7 +4,8 @@ import pytest
 
 from fraylog_server.engine.referee.automatic import automatic_request, deadline_ms
 from fraylog_server.engine.refusal import Refusal
-from tests.support.fights import act, answer, decisions, give, open_fight
+from fraylog_server.kit.fights import act, answer, decisions, give
+from tests.support.fights import open_fight
 from tests.support.scenes import FACE_TO_FACE, provoked
 
 

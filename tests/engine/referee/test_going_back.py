@@ -3,7 +3,8 @@
 import pytest
 
 from fraylog_server.engine.refusal import Reason, Refusal
-from tests.support.fights import act, answer, decisions, give, open_fight, play_smart
+from fraylog_server.kit.fights import act, answer, decisions, give, play_smart
+from tests.support.fights import open_fight
 from tests.support.scenes import BREAKING_OFF, FACE_TO_FACE, provoked
 
 

@@ -10,7 +10,8 @@ from fraylog_server.engine.refusal import Reason, Refusal
 from fraylog_server.engine.review.audit import audit
 from fraylog_server.engine.rolls import Modifier
 from fraylog_server.engine.values import Command
-from tests.support.fights import act, answer, decisions, give, open_fight, story
+from fraylog_server.kit.fights import act, answer, decisions, give, story
+from tests.support.fights import open_fight
 from tests.support.scenes import BREAKING_OFF, FACE_TO_FACE, failed_tackle, provoked
 
 

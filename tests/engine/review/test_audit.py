@@ -8,7 +8,8 @@ from fraylog_server.engine.log.dice import Faces, Secret, practice_key
 from fraylog_server.engine.log.records import Request, digest
 from fraylog_server.engine.rolls import Die, Modifier, Rolled
 from fraylog_server.history.verifying import verify_records
-from tests.support.fights import give, open_fight, play_smart, records_of
+from fraylog_server.kit.fights import give, play_smart
+from tests.support.fights import open_fight, records_of
 from tests.support.scenes import failed_tackle
 
 

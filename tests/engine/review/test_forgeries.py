@@ -14,8 +14,9 @@ from fraylog_server.engine.review.audit import audit
 from fraylog_server.engine.rolls import Die
 from fraylog_server.engine.values import Command
 from fraylog_server.history.verifying import verify_records
+from fraylog_server.kit.fights import act, adopt_at, decisions
 from tests.releases.pinned import RELEASES
-from tests.support.fights import act, adopt_at, decisions, open_fight, records_of
+from tests.support.fights import open_fight, records_of
 from tests.support.forging import leaves, rehashed, unpacked
 from tests.support.random_play import RandomPlay
 from tests.support.scenes import FACE_TO_FACE, failed_tackle
@@ -48,7 +49,7 @@ def wild_log(name):
     if name in RELEASES[0].archives:
         return unpacked(RELEASES[0].archives[name])[:RECORDS]
     fight = open_fight(name, seed=4)
-    RandomPlay(fight, random.Random(4), meddle=True).to_the_end()
+    RandomPlay(fight, random.Random(4), intervene=True).to_the_end()
     return [msgpack.unpackb(encode(body)) for body in fight.bodies[:RECORDS]]
 
 

@@ -3,7 +3,8 @@
 from fraylog_server.engine.referee.decisions import offers
 from fraylog_server.engine.referee.preview import preview
 from fraylog_server.engine.values import Command
-from tests.support.fights import decisions, open_fight
+from fraylog_server.kit.fights import decisions
+from tests.support.fights import open_fight
 
 
 def scenario(ada=(), bram=(), others=(), **keys):

@@ -1,8 +1,9 @@
 import pytest
 
 from fraylog_server.engine.referee.automatic import suggest
+from fraylog_server.kit.fights import act, decisions, play_smart
 from tests.rules.llcf.scenes import scenario, scene
-from tests.support.fights import act, decisions, open_fight, play_smart
+from tests.support.fights import open_fight
 
 SWORD = {"ready": ["sword"]}
 BOW = {"ready": ["shortbow"]}

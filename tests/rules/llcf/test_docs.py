@@ -1,8 +1,9 @@
 import re
 from pathlib import Path
 
+from fraylog_server.kit.fights import play_smart
 from fraylog_server.rules.llcf import RULES
-from tests.support.fights import open_fight, play_smart
+from tests.support.fights import open_fight
 
 PAGE = (Path(__file__).parents[3] / "docs" / "llcf.md").read_text("utf-8")
 
@@ -10,7 +11,7 @@ PAGE = (Path(__file__).parents[3] / "docs" / "llcf.md").read_text("utf-8")
 def test_the_pages_scenario_plays_with_its_overrides():
     fight = play_smart(open_fight("\n".join(re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL))))
     assert fight.table.fight.ended
-    assert fight.table.fight.board.gear.weapons["crossbow"].range == 100
+    assert fight.table.fight.board.catalog.weapons["crossbow"].range == 100
 
 
 def test_the_page_names_every_command_ruling_answer_and_preset():

@@ -3,10 +3,10 @@ from itertools import product
 
 import pytest
 
-from fraylog_server.rules.llcf.board import Field
-from fraylog_server.rules.llcf.space import wall_between
+from fraylog_server.kit.fights import act
+from fraylog_server.kit.squares import wall_between
+from fraylog_server.rules.llcf.board import TerrainMap
 from tests.rules.llcf.scenes import labels, look, scene
-from tests.support.fights import act
 
 SWORD = {"ready": ["sword"]}
 
@@ -94,12 +94,12 @@ def test_the_squares_offered_are_exactly_those_of_legal_paths(hold):
 
 
 def test_a_wall_blocks_just_the_lines_that_pass_through_its_inside():
-    field = Field(walls=((3, 3),))
+    grid = TerrainMap(walls=((3, 3),))
     squares = [each for each in product(range(7), repeat=2) if each != (3, 3)]
     for a, b in product(squares, repeat=2):
         points = ([a[i] * 240 + (b[i] - a[i]) * t for i in (0, 1)] for t in range(241))
         inside = any(abs(x - 720) < 120 and abs(y - 720) < 120 for x, y in points)
-        assert wall_between(field, a, b) == inside, (a, b)
+        assert wall_between(grid, a, b) == inside, (a, b)
 
 
 def test_an_archer_is_offered_only_the_targets_in_sight():

@@ -3,8 +3,8 @@ import pytest
 from fraylog_server.engine.referee.preview import preview
 from fraylog_server.engine.refusal import Refusal
 from fraylog_server.engine.values import Command
+from fraylog_server.kit.fights import act, decisions, give, story
 from tests.rules.llcf.scenes import labels, scene
-from tests.support.fights import act, decisions, give, story
 
 
 def next_blank(fight, kind, /, **args):

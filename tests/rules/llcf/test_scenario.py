@@ -13,8 +13,8 @@ HOLD = {"by": "ada", "on": "bram"}
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"bram": {"id": "ADA"}}, 'figure 2: The id "ADA" is taken'),
-        ({"bram": {"id": "GM"}}, 'figure 2: The id "GM" is taken'),
+        ({"bram": {"id": "ADA"}}, 'figure 2, id: "ADA" is taken'),
+        ({"bram": {"id": "GM"}}, 'figure 2, id: "GM" is taken'),
         ({"bram": {"at": [5, 5]}}, "figure 2: Ada is already in [5, 5]"),
         ({"bram": {"at": [20, 0]}}, "figure 2: [20, 0] is off the map"),
         ({"map": {"walls": [[6, 5]]}}, "figure 2: [6, 5] is a wall"),
@@ -63,9 +63,9 @@ def test_names_and_order_as_typed_give_the_same_board():
 
 
 def test_an_override_changes_one_table_and_keeps_what_it_leaves_unsaid():
-    changed = scenario_of(scenario(weapons={"dagger": {"ftm": 2}})).board.gear.weapons["dagger"]
+    changed = scenario_of(scenario(weapons={"dagger": {"ftm": 2}})).board.catalog.weapons["dagger"]
     assert (changed.itm, changed.ftm, changed.thrown) == (None, 2, 20)
-    assert scenario_of(scenario()).board.gear.weapons["dagger"].itm == -1
+    assert scenario_of(scenario()).board.catalog.weapons["dagger"].itm == -1
 
 
 def test_the_book_lists_each_option_with_its_default_first():

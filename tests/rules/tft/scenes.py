@@ -1,6 +1,7 @@
 """Small fights, set up in a line or two."""
 
-from tests.support.fights import answer, decisions, open_fight
+from fraylog_server.kit.fights import answer, decisions
+from tests.support.fights import open_fight
 
 
 def person(name, at, **keys):

@@ -1,8 +1,9 @@
 import pytest
 
 from fraylog_server.engine.referee.automatic import suggest
+from fraylog_server.kit.fights import play_smart
 from tests.rules.tft.scenes import action_of, person, scene
-from tests.support.fights import open_fight, play_smart, scenario_of
+from tests.support.fights import open_fight, scenario_of
 
 KNIGHT = {"armor": "plate", "dx": 16, "ready": ["broadsword"]}
 SPEAR = {"ready": ["spear"], "dx": 9}

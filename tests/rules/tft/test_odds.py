@@ -6,8 +6,8 @@ import pytest
 from fraylog_server.engine.referee.preview import preview
 from fraylog_server.engine.rolls import Rolled
 from fraylog_server.engine.values import Command
+from fraylog_server.kit.fights import answer
 from tests.rules.tft.scenes import action_of, person, scene
-from tests.support.fights import answer
 
 THREE_DICE = [sum(faces) for faces in product(range(1, 7), repeat=3)]
 HELD = {"hold": [{"by": "bram", "on": "ada"}]}

@@ -3,9 +3,9 @@ import pytest
 from fraylog_server.engine.referee.decisions import offers
 from fraylog_server.engine.referee.preview import preview
 from fraylog_server.engine.values import Command
+from fraylog_server.kit.fights import decisions
 from fraylog_server.kit.hexes import distance
 from tests.rules.tft.scenes import action_of, person, scene
-from tests.support.fights import decisions
 
 
 def look(fight, kind, **args):

@@ -6,14 +6,16 @@ from fraylog.v1 import host_service_pb2 as pb
 
 from ...engine.offers import Option
 from ...engine.ruleset import AnyRules
-from ...rules import RULE_SETS, rule_set
+from ...rules import broken_rule_sets, working_rule_sets
 from ...scenarios.scenario import samples
 from . import commands, records, views
 
 
 @cache
 def rule_sets() -> pb.ListRuleSetsResponse:
-    return pb.ListRuleSetsResponse(rule_sets=[_rule_set(rule_set(name)) for name in RULE_SETS])
+    return pb.ListRuleSetsResponse(
+        rule_sets=map(_rule_set, working_rule_sets()), broken=broken_rule_sets()
+    )
 
 
 def _rule_set(rules: AnyRules) -> pb.RuleSet:

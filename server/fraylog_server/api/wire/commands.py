@@ -9,16 +9,14 @@ from ...engine import limits
 from ...engine.odds import Caution
 from ...engine.offers import Blank, Offer, Option
 from ...engine.refusal import Refusal, invalid, over_limit
-from ...engine.values import Cell, Command, Value
+from ...engine.values import Cell, Command, as_value
+from .meanings import BLANK_MEANINGS, NO_FORMS, AnyForm, Forms, Meaning, meaning_of
 
 _MOST_ARGUMENTS = 32
 _LONGEST_DECISION_ID = 4 * limits.NAME_CHARACTERS
 _BLANK_TYPES = {
     name.removeprefix("BLANK_TYPE_").lower(): number for name, number in pb.BlankType.items()
 }
-# A pair of numbers is a cell, except as the faces of two dice.
-_FACES = "faces"
-_FIGURE_ARGUMENTS = frozenset({"target", "figure"})
 
 
 def read_command(message: pb.Command) -> Command:
@@ -57,54 +55,58 @@ def cell(at: Cell) -> pb.Cell:
     return pb.Cell(x=at[0], y=at[1])
 
 
-def value(item: Value | list[Any], name: str = "") -> pb.Value:
-    if isinstance(item, bool):
-        return pb.Value(flag=item)
-    if isinstance(item, int):
-        return pb.Value(integer=item)
-    if isinstance(item, str):
-        return pb.Value(figure=item) if name in _FIGURE_ARGUMENTS else pb.Value(text=item)
-    match item:
-        case (int(x), int(y)) if name != _FACES:
+def value(item: Any, meaning: Meaning = "plain") -> pb.Value:
+    match item := as_value(item):
+        case bool():
+            return pb.Value(flag=item)
+        case int():
+            return pb.Value(integer=item)
+        case str():
+            return pb.Value(figure=item) if meaning == "figure" else pb.Value(text=item)
+        case (int(x), int(y)) if meaning == "cell":
             return pb.Value(cell=pb.Cell(x=x, y=y))
-    return pb.Value(list=pb.ValueList(values=[value(each) for each in item]))
+    # Lists do not nest, so a pair inside one can only go as a cell.
+    values = [value(each, "cell" if isinstance(each, tuple) else meaning) for each in item]
+    return pb.Value(list=pb.ValueList(values=values))
 
 
-def command(plain: Command, decision_id: str = "") -> pb.Command:
-    args = {name: value(item, name) for name, item in plain.args.items()}
+def command(plain: Command, decision_id: str = "", forms: Forms = NO_FORMS) -> pb.Command:
+    form = forms.get(plain.kind)
+    args = {name: value(item, meaning_of(form, name)) for name, item in plain.args.items()}
     return pb.Command(decision_id=decision_id, kind=plain.kind, args=args)
 
 
-def offers(offered: Iterable[Offer], decision_id: str = "") -> list[pb.Offer]:
+def offers(offered: Iterable[Offer], forms: Forms) -> list[pb.Offer]:
+    """Their commands name no decision."""
     return [
         pb.Offer(
             label=offer.label,
-            command=command(offer.command, decision_id),
-            blanks=[blank(each.but(options=())) for each in offer.blanks],
+            command=command(offer.command, "", forms),
+            blanks=[blank(b.but(options=()), forms.get(offer.command.kind)) for b in offer.blanks],
             group=offer.group,
         )
         for offer in offered
     ]
 
 
-def blank(plain: Blank) -> pb.Blank:
-    name = "figure" if plain.type == "figure" else plain.name
+def blank(plain: Blank, form: AnyForm | None) -> pb.Blank:
+    meaning = BLANK_MEANINGS.get(plain.type) or meaning_of(form, plain.name)
     return pb.Blank(
         name=plain.name,
         label=plain.label,
         type=_BLANK_TYPES[plain.type],
-        options=[option(each, name) for each in plain.options],
+        options=[option(each, meaning) for each in plain.options],
         minimum=plain.minimum,
         maximum=plain.maximum,
         count=plain.count,
-        suggested=None if plain.default is None else value(plain.default, name),
+        suggested=None if plain.default is None else value(plain.default, meaning),
     )
 
 
-def option(plain: Option, name: str = "") -> pb.Option:
+def option(plain: Option, meaning: Meaning = "plain") -> pb.Option:
     return pb.Option(
         label=plain.label,
-        value=value(plain.value, name),
+        value=value(plain.value, meaning),
         cell=cell(plain.cell) if plain.cell else None,
         heading=plain.heading,
         cautions=cautions(plain.cautions),

@@ -9,6 +9,7 @@ from ...engine.review.whatif import WhatIf
 from ...engine.ruleset import AnyRules
 from ...history.verifying import Verdict
 from . import commands
+from .meanings import forms_for
 from .records import lines
 from .views import view
 
@@ -30,7 +31,7 @@ def what_if(rules: AnyRules, outcome: WhatIf) -> pb.WhatIfResponse:
         would=view(rules, outcome.would, with_decisions=False),
         stopped=commands.refusal(stopped[1]) if stopped else None,
         stopped_at=stopped[0] if stopped else None,
-        strikes=commands.offers(outcome.strikes),
+        strikes=commands.offers(outcome.strikes, forms_for(rules, "nothing")),
         adoption=pb.Adoption(
             refusal=commands.refusal(adoption.refusal) if adoption.refusal else None,
             undoes=adoption.undoes,

@@ -17,6 +17,7 @@ from ...history.disputes import RecordContext
 from ...history.log import LoggedRecord
 from . import commands, views
 from .joining import field
+from .meanings import forms_for
 
 _AS_VIEW = field(pb.Update.VIEW_FIELD_NUMBER)
 
@@ -99,6 +100,7 @@ def chance(forecast: Forecast) -> pb.Chance | None:
 
 def table_info(rules: AnyRules, head: LoggedRecord, seat: str) -> pb.TableInfo:
     table, identity = head.table, head.table.identity
+    forms = forms_for(rules, "nothing")
     return pb.TableInfo(
         table_id=identity.table_id,
         title=identity.title,
@@ -108,8 +110,8 @@ def table_info(rules: AnyRules, head: LoggedRecord, seat: str) -> pb.TableInfo:
         map=views.ground(rules.draw_map(table.fight.board)),
         seat=seat,
         role=views.ROLES[table.seating.seats[seat].role],
-        offers=commands.offers(seat_offers(rules, table, seat)),
-        rulings=commands.offers(ruling_offers(rules)),
+        offers=commands.offers(seat_offers(rules, table, seat), forms),
+        rulings=commands.offers(ruling_offers(rules), forms),
         order_topics=[pb.OrderTopic(topic=k, label=v) for k, v in rules.order_topics.items()],
         head_seq=head.seq,
         head_hash=head.record.hash,

@@ -19,6 +19,7 @@ from ...engine.values import Board, Command, Figure, Id
 from . import commands
 from .commands import cell
 from .joining import field
+from .meanings import Answering, answering, forms_for
 
 ROLES = {"gm": pb.ROLE_GM, "player": pb.ROLE_PLAYER, "spectator": pb.ROLE_SPECTATOR}
 _PARTS_KEPT = 8192
@@ -105,14 +106,14 @@ def _overview(table: Table, drawing: Drawing) -> bytes:
 def _decision(rules: AnyRules, table: Table, decision: Decision) -> bytes:
     owner, question = decision.owner, question_text(rules, table, decision)
     name = decision.id.encode()
-    answers = _AS_DECISION_ID(name)
+    answers, what = _AS_DECISION_ID(name), answering(table, decision.id)
     parts = [
         _AS_ID(name),
         _asking(owner, table.seat_of(owner), question, table.fight.paused is not None),
-        _AS_DEFAULT(answers + _command(_pack(decision.default))),
+        _AS_DEFAULT(answers + _command(rules, what, _pack(decision.default))),
     ]
     for offer in offers(rules, table, decision):
-        command, rest = _offer(_pack(offer))
+        command, rest = _offer(rules, what, _pack(offer))
         parts.append(_AS_OFFER(_AS_COMMAND(answers + command) + rest))
     return _AS_DECISION(b"".join(parts))
 
@@ -156,17 +157,18 @@ def _token(token: Token) -> bytes:
 
 
 @lru_cache(maxsize=_PARTS_KEPT)
-def _offer(packed: bytes) -> tuple[bytes, bytes]:
+def _offer(rules: AnyRules, what: Answering, packed: bytes) -> tuple[bytes, bytes]:
     """Its command, which has yet to name a decision, and the rest of it."""
-    (offer,) = commands.offers([msgspec.msgpack.decode(packed, type=Offer)])
+    (offer,) = commands.offers([msgspec.msgpack.decode(packed, type=Offer)], forms_for(rules, what))
     command = offer.command.SerializeToString()
     offer.ClearField("command")
     return command, offer.SerializeToString()
 
 
 @lru_cache(maxsize=_PARTS_KEPT)
-def _command(packed: bytes) -> bytes:
-    return commands.command(msgspec.msgpack.decode(packed, type=Command)).SerializeToString()
+def _command(rules: AnyRules, what: Answering, packed: bytes) -> bytes:
+    plain = msgspec.msgpack.decode(packed, type=Command)
+    return commands.command(plain, "", forms_for(rules, what)).SerializeToString()
 
 
 def _seats(seating: Seating, sides: Sequence[tuple[Id, str]]) -> bytes:

@@ -6,6 +6,7 @@ from ..fight import Asked, Began, Closed, Ended, FightOf, Tweaked, TweakUsed, ev
 from ..refusal import Reason, Refusal
 from ..table import Activity, ChainPosition, Seating, Table, TableOf
 from ..values import Event
+from .decision_ids import owner_of
 from .editions import edition_in, under_edition
 from .records import Body
 from .table_events import (
@@ -114,7 +115,7 @@ def _activity(table: Table, body: Body) -> Activity:
     by_person = request.origin == "person"
     person_turn = table.fight.board.turn if by_person else activity.person_turn
     if request.decision:
-        acted = {**activity.acted, request.decision.rsplit("/", 3)[0]: seq}
+        acted = {**activity.acted, owner_of(request.decision): seq}
         undo_seat = request.seat if by_person and body.link is None and not body.dice else None
         return Activity(activity.epoch, seq, acted, undo_seat, body.time_ms, person_turn)
     kinds: set[Any] = set(map(type, body.events))

@@ -120,9 +120,12 @@ def _roll_text(rules: AnyRules, rolled: Rolled) -> str:
         if each.on == "dice"
     ]
     terms = _terms(rules, roll, "total")
-    if terms or edges:
+    if terms or edges or roll.keep:
         kept = str(roll.kept(rolled.faces))
-        if roll.edge:
+        if roll.keep or (roll.edge and roll.dice > 1):
+            counted = " and ".join(map(str, sorted(rolled.faces)[roll.counted]))
+            kept = f"{counted}, out of {', '.join(map(str, rolled.faces))}"
+        elif roll.edge:
             which = "higher" if roll.edge > 0 else "lower"
             kept = f"the {which} of {' and '.join(map(str, rolled.faces))}"
         text += f" ({'; '.join([f'{kept}, {terms}' if terms else kept, *edges])})"

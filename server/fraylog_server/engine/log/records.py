@@ -1,7 +1,9 @@
 """A record's body, and its bytes."""
 
 import json
-from functools import cache
+from contextlib import suppress
+from enum import Enum
+from functools import cache, cached_property
 from hashlib import sha256
 from typing import Any, Generic, Literal, TypeAlias, Union
 
@@ -28,6 +30,7 @@ from .table_events import (
     SeatSet,
     TimeLimitSet,
 )
+from .unknown import unknown_parts
 
 Origin: TypeAlias = Literal["person", "bot", "order", "timeout", "server"]
 
@@ -89,8 +92,27 @@ class Codec:
         try:
             body: Body = self._body.decode(data)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise _unreadable(seq, error) from None
+            raise self._unreadable(seq, data, error) from None
         return body
+
+    def check_storable(self, body: Body) -> None:
+        """Raise a `TypeError` for a record that, once stored, could never be read."""
+        try:
+            self._body.decode(encode(body))
+        except msgspec.DecodeError as error:
+            raise TypeError(f"the rules made a record that cannot be read back: {error}") from None
+
+    def _unreadable(self, seq: int, data: bytes, error: Exception) -> Refusal:
+        with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            plainly = msgspec.msgpack.decode(data)
+            for part in unknown_parts(plainly, self._type_info):
+                message = f"Record {seq} needs a newer Fraylog: it has {part[:200]}."
+                return Refusal("", message, Reason.TOO_NEW)
+        return Refusal("", f"Record {seq} cannot be read: {str(error)[:200]}", Reason.DAMAGED)
+
+    @cached_property
+    def _type_info(self) -> msgspec.inspect.Type:
+        return msgspec.inspect.type_info(self.body_type)
 
     def snapshot(self, data: bytes) -> Table | None:
         """A table saved with `encode`, or None if this release cannot read it."""
@@ -152,14 +174,6 @@ def rules_name(first_body: bytes) -> str:
         raise Refusal("", "Record 0 does not open a fight.", Reason.DAMAGED) from None
 
 
-def _unreadable(seq: int, error: Exception) -> Refusal:
-    problem = str(error)[:200]
-    if "unknown field" in problem or (problem.startswith("Invalid value") and ".event`" in problem):
-        message = f"Record {seq} needs a newer Fraylog: {problem}"
-        return Refusal("", message, Reason.TOO_NEW)
-    return Refusal("", f"Record {seq} cannot be read: {problem}", Reason.DAMAGED)
-
-
 def plain(value: Any) -> Any:
     """Structs as dicts and lists, without the fields that equal their defaults."""
     if isinstance(value, msgspec.Struct):
@@ -173,6 +187,8 @@ def plain(value: Any) -> Any:
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, tuple | list):
         return [plain(item) for item in value]
+    if isinstance(value, Enum):
+        return value.value
     return value.hex() if isinstance(value, bytes) else value
 
 

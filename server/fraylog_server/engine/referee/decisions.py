@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, cast
 
 from ..fight import DICE, STALLED, Question
+from ..log.decision_ids import decision_id
 from ..names import fold_name
 from ..offers import Blank, Offer, Prompt
 from ..play import ENTER_FACES, SERVER_ROLLS
@@ -42,17 +43,17 @@ def _open(rules: AnyRules, table: Table) -> Iterable[Decision]:
     return map(partial(_prompted, table), rules.prompts(table.fight.board))
 
 
-def find_decision(rules: AnyRules, table: Table, decision_id: str) -> Decision:
+def find_decision(rules: AnyRules, table: Table, wanted: str) -> Decision:
     """The open decision with that id, or a refusal that says why it is not open."""
     for decision in _open(rules, table):
-        if decision.id == decision_id:
+        if decision.id == wanted:
             return decision
     if table.fight.ended:
         raise Refusal("table.decision", "The fight is over.", Reason.STALE)
     paused = table.fight.paused
     if paused and paused.question:
         set_aside = [_prompted(table, prompt).id for prompt in rules.prompts(paused.board)]
-        if decision_id in set_aside:
+        if wanted in set_aside:
             message = f"{name_of(table, paused.question.owner)} must answer a question first."
             raise Refusal("table.decision", message, Reason.WAITING)
     message = "That decision is no longer open: the fight has moved on."
@@ -64,7 +65,7 @@ def _prompted(table: Table, prompt: Prompt) -> Decision:
 
 
 def _decision(table: Table, source: Prompt | Question, since: int) -> Decision:
-    return Decision(f"{source.owner}/{source.kind}/{table.fight.board.turn}/{since}", source)
+    return Decision(decision_id(source.owner, source.kind, table.fight.board.turn, since), source)
 
 
 def name_of(table: Table, owner: Id) -> str:

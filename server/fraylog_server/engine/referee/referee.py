@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ..log.dice import ChainDice, Secret
 from ..log.editions import edition_args, latest_edition
 from ..log.evolve import fold, opening
-from ..log.records import Body, BodyOf, Request
+from ..log.records import Body, BodyOf, Request, codec
 from ..log.table_events import FORMAT, Failed, Forked, Opened
 from ..rolls import Dice
 from ..ruleset import AnyRules
@@ -35,11 +35,15 @@ def fork_request(table_id: str) -> Request:
 
 
 class Referee:
-    """Holds one table's rules and dice secret, and no state: a step counts only once stored."""
+    """Holds one table's rules and dice secret, and no state: a step counts only once stored.
 
-    def __init__(self, rules: AnyRules, secret: Secret) -> None:
+    Unless its records are `only_in_memory`, it makes none that could not be read back.
+    """
+
+    def __init__(self, rules: AnyRules, secret: Secret, *, only_in_memory: bool = False) -> None:
         self.rules = rules
         self._secret = secret
+        self._codec = None if only_in_memory else codec(rules)
 
     def open(self, identity: Identity, seating: Seating, board: Board, time_ms: int) -> Step:
         anchor, request = self._secret.anchor(0), open_request(latest_edition(self.rules))
@@ -87,7 +91,7 @@ class Referee:
     ) -> Body:
         left = None if dice.link is None else table.chain.left - 1
         anchor = self._secret.anchor(table.chain.generation + 1) if left == 0 else None
-        return BodyOf(
+        body: Body = BodyOf(
             table.seq + 1,
             time_ms,
             self.rules.version,
@@ -98,3 +102,6 @@ class Referee:
             left,
             anchor,
         )
+        if self._codec:
+            self._codec.check_storable(body)
+        return body

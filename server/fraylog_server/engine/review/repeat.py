@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from ..fight import DICE, Answered, Question
 from ..log.timeline import Moment
 from ..play import SERVER_ROLLS
-from ..referee.decisions import Decision, match_answer, name_of, open_decisions
+from ..referee.decisions import Decision, find_decision, match_answer, name_of, open_decisions
 from ..refusal import Refusal
 from ..rolls import Dice, Die, Roll, Rolled
 from ..ruleset import AnyRules
 from ..table import Table
-from ..values import Command, Frozen, Id, RuleId
+from ..values import GM, Command, Frozen, Id, RuleId
 
 
 class PlayedAction(Frozen):
@@ -42,17 +42,21 @@ class PlayedAction(Frozen):
     def finished(self) -> bool:
         return self.moments[-1].finishes_an_action
 
+    def actor(self, rules: AnyRules) -> Id:
+        return find_decision(rules, self.start, self.decision_id).owner if self.decision_id else GM
+
     def same_decision(self, rules: AnyRules, table: Table) -> str:
         """The id in another table of the decision that this answered; empty for a ruling."""
         if not self.decision_id:
             return ""
-        owner, kind, turn, _ = self.decision_id.rsplit("/", 3)
-        for decision in open_decisions(rules, table):
-            if decision.id.rsplit("/", 3)[:3] == [owner, kind, turn]:
+        old = find_decision(rules, self.start, self.decision_id)
+        same_turn = table.fight.board.turn == self.start.fight.board.turn
+        for decision in open_decisions(rules, table) if same_turn else ():
+            if (decision.owner, decision.source.kind) == (old.owner, old.source.kind):
                 return decision.id
         if table.fight.ended:
             raise Refusal(table.fight.ended.rule, "The fight would be over by then.")
-        message = f"It would not be for {name_of(self.start, owner)} to decide then."
+        message = f"It would not be for {name_of(self.start, old.owner)} to decide then."
         raise Refusal(rules.turn_rule, message)
 
 

@@ -113,6 +113,7 @@ class RulingsAudit:
         try:
             outcome = self._decide(before, body, dice)
             given = body.but(events=outcome.events, dice=outcome.dice)
+            codec(self._rules).check_storable(given)
             fold(before, given)
         except Exception:
             if dice.link is None:

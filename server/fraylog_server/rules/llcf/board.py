@@ -1,17 +1,21 @@
 """The board. It is stored in logs, so fields are only ever added and defaults never change."""
 
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
+from msgspec import field
+
 from ...engine.values import Cell, Frozen, Id
-from .catalog import Core, Gear
+from ...kit.boards import BaseBoard, BaseFigure
+from ...kit.squares import Edge, SquareMap
+from .catalog import Catalog, Core
 
 Slot: TypeAlias = Literal["move", "main"]
 """One of the two actions of a turn."""
 Posture: TypeAlias = Literal["standing", "kneeling", "prone"]
 Harm: TypeAlias = Literal["injury", "fatigue"]
 Style: TypeAlias = Literal["melee", "shot", "thrown"]
-Edge: TypeAlias = tuple[Cell, Cell]
-"""The side that two squares share, with the lesser square first."""
 
 SLOTS: tuple[Slot, ...] = ("move", "main")
 APTITUDES = (
@@ -39,12 +43,7 @@ class Options(Frozen):
     terrain: bool = True
 
 
-class Field(Frozen):
-    """The map. Each list is sorted, so that a square is found by bisection."""
-
-    width: int = 20
-    height: int = 20
-    walls: tuple[Cell, ...] = ()
+class TerrainMap(SquareMap):
     difficult: tuple[Cell, ...] = ()
     obscured: tuple[Cell, ...] = ()
     shrouded: tuple[Cell, ...] = ()
@@ -52,7 +51,7 @@ class Field(Frozen):
     full_cover: tuple[Edge, ...] = ()
 
 
-class Figure(Frozen):
+class Figure(BaseFigure):
     """`last_turn` is the round in which it last began a turn.
 
     In that turn it has `spent` some actions and `forfeited` others; it `owed` those that its next
@@ -60,10 +59,6 @@ class Figure(Frozen):
     subordinate that has itself grappled in its present grapple.
     """
 
-    id: Id
-    name: str
-    side: str
-    at: Cell
     speed: int
     aptitudes: tuple[str, ...] = ()
     armor: str | None = None
@@ -106,38 +101,40 @@ class Lying(Frozen):
     at: Cell
 
 
-class Board(Frozen):
-    """`order` lists the figures as the scenario does, and `sides` the sides as they play.
+class Board(BaseBoard[Figure], kw_only=True):
+    """`sides` lists the sides as they play.
 
-    `turn` counts rounds. `side` is unset until initiative is settled, and `acting` is the figure
+    `turn` counts rounds. `side` is unset until initiative is settled, and `actor` is the figure
     that is partway through its turn.
     """
 
+    roster: tuple[Id, ...] = field(name="order")
     options: Options
     core: Core
-    gear: Gear
-    field: Field
-    figures: dict[Id, Figure]
-    order: tuple[Id, ...]
+    catalog: Catalog = field(name="gear")
+    map: TerrainMap = field(name="field")
     sides: tuple[str, ...]
     ground: tuple[Lying, ...] = ()
     turn: int = 1
     side: str | None = None
-    acting: Id | None = None
-    harmed_turn: int = 0
+    actor: Id | None = field(default=None, name="acting")
+    last_harm_turn: int = field(default=0, name="harmed_turn")
 
-    def everyone(self) -> list[Figure]:
-        return [self.figures[each] for each in self.order]
+    @cached_property
+    def occupants(self) -> Mapping[Cell, Figure]:
+        """The active figure in each square that has one."""
+        return {each.at: each for each in self.figures.values() if not each.out}
+
+    def adding(self, figure: Figure) -> Self:
+        """A side that is new plays last in each round."""
+        return super().adding(figure).but(sides=tuple(dict.fromkeys((*self.sides, figure.side))))
 
     def enemies(self, figure: Figure) -> list[Figure]:
         return [each for each in self.everyone() if each.side != figure.side and not each.out]
 
     def weapons(self, figure: Figure) -> list[str]:
         """The kinds of weapon in its hands, in order."""
-        return [item for item in dict.fromkeys(figure.ready) if item in self.gear.weapons]
-
-    def change(self, figure: Id, /, **facts: Any) -> Self:
-        return self.but(figures={**self.figures, figure: self.figures[figure].but(**facts)})
+        return [item for item in dict.fromkeys(figure.ready) if item in self.catalog.weapons]
 
 
 def less(items: tuple[Any, ...], *taken: Any) -> tuple[Any, ...]:

@@ -48,7 +48,7 @@ class Weapon(Frozen):
 _FISTS = Weapon(ftm=-1)
 
 
-class Gear(Frozen):
+class Catalog(Frozen):
     """`armor` and `shields` give what each adds to defense."""
 
     weapons: dict[str, Weapon]
@@ -77,7 +77,7 @@ def read_core(scenario: Mapping[str, object]) -> Core:
     return read(Core, {**_OURS["core"], **given}, place="core")
 
 
-def read_gear(scenario: Mapping[str, object]) -> Gear:
+def read_catalog(scenario: Mapping[str, object]) -> Catalog:
     weapons = {
         name: _read_weapon(name, keys) for name, keys in _overlay(scenario, "weapons").items()
     }
@@ -86,7 +86,7 @@ def read_gear(scenario: Mapping[str, object]) -> Gear:
     for name in (*weapons, *armor, *shields):
         if name in (UNARMED, NO_ARMOR) or (name in weapons and name in shields):
             raise invalid("", f'The name "{name}" is taken, so new gear cannot have it.')
-    return Gear(weapons, armor, shields)
+    return Catalog(weapons, armor, shields)
 
 
 def _overlay(scenario: Mapping[str, object], key: str) -> dict[str, Any]:

@@ -12,7 +12,7 @@ def broken_invariants(before: Board, after: Board) -> Iterator[str]:
         yield "an item appeared or vanished"
     if after.turn < before.turn:
         yield "the round went back"
-    if after.acting and after.figures[after.acting].side != after.side:
+    if after.actor and after.figures[after.actor].side != after.side:
         yield "a figure is acting out of its side's turn"
     for figure in after.everyone():
         for fault in (*_faults(after, figure), *_changes(before.figures[figure.id], figure)):
@@ -26,9 +26,9 @@ def _items(board: Board) -> Counter[str]:
 
 def _faults(board: Board, figure: Figure) -> Iterator[str]:
     if fault := figure_fault(board, figure):
-        yield fault
+        yield fault.message
     if figure.holding and (fault := hold_fault(board, figure.id, figure.holding)):
-        yield fault
+        yield fault.message
     if figure.partner:
         other = board.figures[figure.partner]
         if (other.held_by, other.holding) != (
@@ -39,7 +39,7 @@ def _faults(board: Board, figure: Figure) -> Iterator[str]:
     if figure.out and figure.posture != "prone":
         yield "it is out but has not fallen"
     used = figure.spent + figure.forfeited
-    if used and board.acting != figure.id:
+    if used and board.actor != figure.id:
         yield "it has used actions outside its turn"
     if len(set(used)) < len(used) or len(set(figure.owed)) < len(figure.owed):
         yield "it has used or owes an action twice"

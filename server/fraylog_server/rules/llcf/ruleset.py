@@ -7,8 +7,8 @@ from ...engine.ruleset import RuleSet
 from ...engine.values import Id
 from . import bot, invariants, turn
 from .board import Board
-from .combat.attack import Attack, Hurl
-from .combat.blows import defense
+from .combat.attack import defense
+from .combat.attack_commands import Attack, Hurl
 from .combat.equipment import PickUp, Ready
 from .combat.maneuvers import Disarm, Shove, Trip
 from .events import EVENTS
@@ -33,6 +33,7 @@ class Llcf(RuleSet[Board]):
     order_topics = questions.ORDER_TOPICS
     turn_rule = "turn.sides"
     case_options = {"initiative": "fixed"}
+    demo_sample = "ambush"
 
     set_up = staticmethod(scenario.set_up)
     names = staticmethod(scenario.names)
@@ -49,10 +50,10 @@ class Llcf(RuleSet[Board]):
     broken_invariants = staticmethod(invariants.broken_invariants)
 
     def quiet_turns(self, board: Board) -> int:
-        return max(0, board.turn - board.harmed_turn - 1)
+        return max(0, board.turn - board.last_harm_turn - 1)
 
     def draw_map(self, board: Board) -> Map:
-        return drawing.draw_map(board.field)
+        return drawing.draw_map(board.map)
 
     def report(self, board: Board, figure: Id) -> dict[str, Any]:
         facts = board.figures[figure]

@@ -30,7 +30,7 @@ class Pass(TurnAction):
     title: ClassVar = "End the turn"
 
     def resolve(self, play: Play[Board], who: Id) -> None:
-        idle = play.board.acting != who
+        idle = play.board.actor != who
         spend(play, who)
         play.emit(TurnEnded(who, idle))
 
@@ -57,7 +57,7 @@ def check_option(board: Board, option: str, rule: RuleId) -> None:
 
 def spend(play: Play[Board], who: Id, *slots: Slot) -> None:
     """Use up actions, first beginning the figure's turn if this is the start of it."""
-    if play.board.acting != who:
+    if play.board.actor != who:
         play.emit(TurnBegan(who, play.board.figures[who].owed))
     if slots:
         play.emit(Spent(who, slots))
@@ -65,12 +65,12 @@ def spend(play: Play[Board], who: Id, *slots: Slot) -> None:
 
 def forfeit(play: Play[Board], who: Id, slot: Slot) -> None:
     """Take the first unspent action of that kind: this turn's if it has one, else the next's."""
-    now = play.board.acting == who and play.board.figures[who].has(slot)
+    now = play.board.actor == who and play.board.figures[who].has(slot)
     play.emit(Forfeited(who, slot, _FORFEITS[slot][0], now))
 
 
 def prompts(board: Board) -> list[Prompt]:
-    owners = [board.acting] if board.acting else [each.id for each in _waiting(board)]
+    owners = [board.actor] if board.actor else [each.id for each in _waiting(board)]
     return [Prompt(owner, TURN, _PASS) for owner in owners]
 
 
@@ -81,10 +81,10 @@ def settle(play: Play[Board]) -> None:
         return
     if play.board.side is None:
         _settle_initiative(play)
-    if acting := play.board.acting:
-        if _can_act(play.board.figures[acting]):
+    if actor := play.board.actor:
+        if _can_act(play.board.figures[actor]):
             return
-        play.emit(TurnEnded(acting))
+        play.emit(TurnEnded(actor))
     while not _side_can_act(play):
         _begin_next_side(play, sides_left)
 
@@ -123,5 +123,5 @@ def _begin_next_side(play: Play[Board], sides_left: set[str]) -> None:
 def _settle_initiative(play: Play[Board]) -> None:
     board = play.board
     if board.options.initiative == "rolled":
-        odd = play.roll(Roll(board.order[0], "turn.sides", "amount", 1)).total % 2
+        odd = play.roll(Roll(board.roster[0], "turn.sides", "amount", 1)).total % 2
         play.emit(InitiativeSettled(board.sides if odd else board.sides[1:] + board.sides[:1]))

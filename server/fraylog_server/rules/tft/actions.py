@@ -13,9 +13,9 @@ from ...engine.play import Play
 from ...engine.reading import named
 from ...engine.refusal import Refusal
 from ...engine.values import Id, RuleId
+from ...kit.hexes import cell_name
 from .board import Board, Figure
 from .events.turn import Acted, Passed
-from .space import spot
 
 INITIATIVE, MOVEMENT, ACTION, RETREAT = "initiative", "movement", "action", "retreat"
 """The kinds of prompt."""
@@ -50,11 +50,6 @@ def restriction(board: Board, figure: Figure, kind: str) -> Refusal | None:
         )
         return Refusal("turn.options", f"{name} can do that only {limit}.")
     return None
-
-
-def refuse(refusal: Refusal | None) -> None:
-    if refusal:
-        raise refusal
 
 
 def check_foe(figure: Figure, target: Figure, rule: RuleId) -> None:
@@ -106,7 +101,7 @@ def _offer_of(action: Enumerated, label: str) -> Offer:
 
 def _option(figure: Figure, value: Any) -> Option:
     if isinstance(value, tuple):
-        return Option("Stay here" if value == figure.at else spot(value), value, value)
+        return Option("Stay here" if value == figure.at else cell_name(value), value, value)
     return Option({False: "No", True: "Yes"}.get(value, value), value)
 
 

@@ -1,11 +1,14 @@
 """The state of a fight. It is stored in logs, so fields are only ever added, with defaults."""
 
-from typing import Annotated, Literal, TypeAlias
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Literal, TypeAlias
 
-from msgspec import Meta
+from msgspec import field
 
 from ...engine.values import Cell, Frozen, Id
-from ...kit.hexes import Facing, placed
+from ...kit.boards import BaseBoard, BaseFigure
+from ...kit.hexes import Facing, HexMap, placed
 from .catalog import Catalog, GripsWith, Shape
 
 Posture: TypeAlias = Literal["standing", "kneeling", "prone"]
@@ -18,8 +21,6 @@ Phase: TypeAlias = Literal["initiative", "choice", "movement", "actions", "retre
 
 PARTS: tuple[Part, ...] = ("body", "head", "right arm", "left arm", "leg")
 ARMS: tuple[Part, ...] = ("right arm", "left arm")
-MOST_RADIUS = 114
-"""The largest map that stays within the engine's limit on cells."""
 
 _FRONT = ((0, -1), (-1, 0), (1, -1))
 _REAR = ((0, 1),)
@@ -30,11 +31,6 @@ class Options(Frozen):
     ties: Literal["rolled", "listed"] = "rolled"
     contest: Literal["must-succeed", "margin"] = "must-succeed"
     failed_tackle: Literal["ask-gm", "own-hex", "far-side"] = "ask-gm"
-
-
-class Arena(Frozen):
-    radius: Annotated[int, Meta(ge=1, le=MOST_RADIUS)] = 10
-    walls: tuple[Cell, ...] = ()
 
 
 class Body(Frozen):
@@ -91,17 +87,13 @@ class ThisTurn(Frozen):
 FRESH = ThisTurn()
 
 
-class Figure(Frozen):
+class Figure(BaseFigure):
     """`ready` goes arm by arm from the right, with "" for an empty hand before a full one.
 
     Each `_until` is the last turn in which that state lasts. `reloading` gives the turns that
     each of its crossbows still needs.
     """
 
-    id: Id
-    name: str
-    side: str
-    at: Cell
     facing: Facing
     st: int
     dx: int
@@ -187,35 +179,43 @@ class Lying(Frozen):
     at: Cell
 
 
-class Board(Frozen):
-    """`roster` is the figures in the scenario's order.
+class Board(BaseBoard[Figure], kw_only=True):
+    """`sides` is this turn's order of moving.
 
     `side` has won the initiative or is moving, by the phase; `actor` is the figure due to act.
     """
 
     options: Options
-    arena: Arena
+    map: HexMap = field(name="arena")
     catalog: Catalog
-    roster: tuple[Id, ...]
-    figures: dict[Id, Figure]
     holds: tuple[Hold, ...] = ()
     ground: tuple[Lying, ...] = ()
     broken: tuple[str, ...] = ()
     turn: int = 1
     phase: Phase = "initiative"
-    order: tuple[str, ...] = ()
+    sides: tuple[str, ...] = field(default=(), name="order")
     side: str = ""
     actor: Id = ""
     last_harm_turn: int = 0
 
-    def everyone(self) -> list[Figure]:
-        return list(map(self.figures.__getitem__, self.roster))
+    @cached_property
+    def occupants(self) -> Mapping[Cell, Sequence[Figure]]:
+        """The figures in each occupied hex, in the scenario's order."""
+        index: dict[Cell, list[Figure]] = {}
+        for figure in self.everyone():
+            if figure.body.shape is None and figure.at not in index:
+                index[figure.at] = [figure]
+                continue
+            for cell in figure.cells:
+                index.setdefault(cell, []).append(figure)
+        return index
 
-    def with_figure(self, figure: Figure) -> "Board":
-        return self.but(figures={**self.figures, figure.id: figure})
-
-    def changing(self, who: Id, /, **changes: object) -> "Board":
-        return self.with_figure(self.figures[who].but(**changes))
+    @cached_property
+    def holds_by_victim(self) -> Mapping[Id, Sequence[Hold]]:
+        index: dict[Id, list[Hold]] = {}
+        for hold in self.holds:
+            index.setdefault(hold.on, []).append(hold)
+        return index
 
     def noting(self, who: Id, /, **changes: object) -> "Board":
         """The board with changes to what a figure has done this turn."""

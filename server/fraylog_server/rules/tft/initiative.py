@@ -21,7 +21,7 @@ def leaders(board: Board) -> dict[str, Id]:
 
 def moving_order(board: Board) -> list[str]:
     """This turn's order of sides, and after them any side that has joined since it was set."""
-    return list(dict.fromkeys([*board.order, *[figure.side for figure in board.everyone()]]))
+    return list(dict.fromkeys([*board.sides, *[figure.side for figure in board.everyone()]]))
 
 
 def settle_initiative(play: Play[Board]) -> None:

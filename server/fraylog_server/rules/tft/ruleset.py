@@ -10,10 +10,11 @@ from ...engine.offers import Prompt
 from ...engine.play import Play
 from ...engine.ruleset import NameOf, RuleSet
 from ...engine.values import Command, Event, Id
+from ...kit import hexes
 from . import bot, invariants, turn
 from .actions import Pass
 from .board import Board, Options
-from .combat.attacks import Attack, Hurl
+from .combat.attack_commands import Attack, Hurl
 from .combat.defense import Defend, Dodge
 from .combat.equipment import PickUp, Ready
 from .events import EVENTS
@@ -80,6 +81,7 @@ class Tft(RuleSet[Board]):
     turn_rule = "turn.options"
     case_options = {"initiative": "fixed", "ties": "listed"}
     side_rolls = ("attack.line",)
+    demo_sample = "duel"
 
     def set_up(self, scenario: Mapping[str, object]) -> Board:
         return set_up(scenario)
@@ -107,7 +109,7 @@ class Tft(RuleSet[Board]):
         return bot.advise(board, decision)
 
     def draw_map(self, board: Board) -> Map:
-        return drawing.draw_arena(board.arena)
+        return hexes.draw_map(board.map)
 
     def draw(self, board: Board) -> Drawing:
         return drawing.draw(board)

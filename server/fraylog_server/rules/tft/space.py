@@ -1,45 +1,20 @@
 """Who is where: hexes, neighbors, and the direction from which one figure meets another."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from functools import partial
-from operator import attrgetter
 from typing import Literal, TypeAlias
 
 from ...engine.values import Cell
 from ...kit.hexes import distance, lines
 from .board import Board, Figure
-from .memo import per
 
 Aspect: TypeAlias = Literal["front", "side", "rear"]
 ASPECTS: tuple[Aspect, ...] = ("front", "side", "rear")
 MOST_IN_A_HEX = 3
 
 
-@per(attrgetter("arena"))
-def walls(board: Board) -> frozenset[Cell]:
-    return frozenset(board.arena.walls)
-
-
-@per(attrgetter("figures"))
-def occupants(board: Board) -> Mapping[Cell, Sequence[Figure]]:
-    """The figures in each occupied hex, in the scenario's order."""
-    index: dict[Cell, list[Figure]] = {}
-    for figure in board.everyone():
-        if figure.body.shape is None and figure.at not in index:
-            index[figure.at] = [figure]
-            continue
-        for cell in figure.cells:
-            index.setdefault(cell, []).append(figure)
-    return index
-
-
-def on_map(board: Board, cell: Cell) -> bool:
-    q, r = cell
-    return max(abs(q), abs(r), abs(q + r)) <= board.arena.radius
-
-
 def figures_in(board: Board, cells: Iterable[Cell]) -> list[Figure]:
-    index, found = occupants(board), {}
+    index, found = board.occupants, {}
     for cell in cells:
         for each in index.get(cell, ()):
             found[each.id] = each
@@ -60,7 +35,7 @@ def foes_within(board: Board, figure: Figure, hexes: int) -> list[Figure]:
 
 
 def in_hth(board: Board, figure: Figure) -> bool:
-    index = occupants(board)
+    index = board.occupants
     for cell in figure.cells:
         for other in index.get(cell, ()):
             if other.side != figure.side and other.conscious:
@@ -74,7 +49,7 @@ def takes_room(figure: Figure) -> bool:
 
 def crowd(board: Board, cell: Cell) -> int:
     """How many of size 1 or more stand or kneel there."""
-    return sum(map(takes_room, occupants(board).get(cell, ())))
+    return sum(map(takes_room, board.occupants.get(cell, ())))
 
 
 def gap(figure: Figure, other: Figure) -> int:
@@ -110,11 +85,3 @@ def aspect(defender: Figure, attacker: Figure) -> Aspect:
     if not through.isdisjoint(front):
         return "front"
     return "rear" if through.issubset(defender.rear) else "side"
-
-
-def walled_off(board: Board, start: Cell, end: Cell) -> bool:
-    return not any(map(walls(board).isdisjoint, lines(start, end)))
-
-
-def spot(cell: Cell) -> str:
-    return f"({cell[0]}, {cell[1]})"

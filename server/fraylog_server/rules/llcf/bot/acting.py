@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ....engine.values import Cell, Command
+from ....kit.squares import in_reach, wall_between
 from ..board import Board, Figure
-from ..combat.attack import Attack, Hurl
-from ..combat.blows import Blow, melee_means
+from ..combat.attack import Blow, melee_means
+from ..combat.attack_commands import Attack, Hurl
 from ..combat.equipment import PickUp, Ready, lying_in_reach
 from ..combat.maneuvers import Disarm, Shove, Trip, balance_roll, maneuver_roll
 from ..grappling.grapple import Grapple, Release, grapple_roll
 from ..grappling.holds import weapon_tied_up
 from ..movement.move import Move, Stand, can_move
-from ..space import enemies_in_reach, feet_between, in_reach, wall_between
+from ..space import enemies_in_reach, feet_between
 from ..turn import Pass, TurnAction
 from .moving import head_for, nearest, seek_cover
 from .worth import LOST_WEAPON, blow_worth, fall_worth, hampering_worth, odds, shoots
@@ -38,13 +39,13 @@ def _arming(board: Board, figure: Figure) -> Iterator[TurnAction]:
         yield Release()
     armed = board.weapons(figure)
     for lying in lying_in_reach(board, figure):
-        if lying.item in board.gear.shields:
+        if lying.item in board.catalog.shields:
             if armed and enemies_in_reach(board, figure):
                 yield PickUp(lying.item, "move")
-        elif not armed and not (figure.holding and board.gear.hands((lying.item,)) > 1):
+        elif not armed and not (figure.holding and board.catalog.hands((lying.item,)) > 1):
             yield PickUp(lying.item)
     if not armed and not figure.partner:
-        yield from [Ready(item) for item in figure.carried if item in board.gear.weapons]
+        yield from [Ready(item) for item in figure.carried if item in board.catalog.weapons]
 
 
 def _rising(board: Board, figure: Figure) -> Iterator[TurnAction]:
@@ -55,29 +56,29 @@ def _rising(board: Board, figure: Figure) -> Iterator[TurnAction]:
 def _path(board: Board, figure: Figure) -> tuple[Cell, ...]:
     if figure.partner or not can_move(board, figure) or enemies_in_reach(board, figure):
         return ()
-    field, enemies = board.field, board.enemies(figure)
+    grid, enemies = board.map, board.enemies(figure)
     enemy = nearest(figure.at, enemies)
     if shoots(board, figure):
-        reach_feet = max([board.gear.weapons[each].range or 0 for each in board.weapons(figure)])
+        reach_feet = max([board.catalog.weapons[each].range or 0 for each in board.weapons(figure)])
 
         def can_shoot(at: Cell, target: Figure = enemy) -> bool:
             near_enough = feet_between(at, target.at) <= reach_feet
-            return near_enough and not wall_between(field, at, target.at)
+            return near_enough and not wall_between(grid, at, target.at)
 
         if seen := [each for each in enemies if can_shoot(figure.at, each)]:
             return seek_cover(board, figure, nearest(figure.at, seen), reach_feet)
         return head_for(board, figure, enemy.at, can_shoot)
     if fetch := _weapon_to_fetch(board, figure):
-        return head_for(board, figure, fetch, lambda at: in_reach(field, at, fetch))
+        return head_for(board, figure, fetch, lambda at: in_reach(grid, at, fetch))
     return head_for(board, figure, enemy.at, lambda at: enemies_in_reach(board, figure, at))
 
 
 def _weapon_to_fetch(board: Board, figure: Figure) -> Cell | None:
     if figure.ready or "brawling" in figure.aptitudes:
         return None
-    squares = [each.at for each in board.ground if each.item in board.gear.weapons]
+    squares = [each.at for each in board.ground if each.item in board.catalog.weapons]
     at = min(squares, key=lambda at: feet_between(figure.at, at), default=None)
-    if at is None or in_reach(board.field, figure.at, at):
+    if at is None or in_reach(board.map, figure.at, at):
         return None
     return at if feet_between(figure.at, at) <= _FETCH_FEET or not board.options.unarmed else None
 
@@ -106,7 +107,7 @@ def _close_choices(
     if board.weapons(enemy):
         # A figure that is held cannot go after its weapon.
         yield works * LOST_WEAPON * (3 if enemy.held_by else 1), Disarm(enemy.id)
-    if not figure.holding and board.gear.hands(figure.ready) < 2:
+    if not figure.holding and board.catalog.hands(figure.ready) < 2:
         grips = odds(grapple_roll(board, figure, enemy))
         yield _MANEUVER_DISCOUNT * grips * hampering_worth(board, enemy), Grapple(enemy.id)
 
@@ -115,13 +116,13 @@ def _ranged_choices(
     board: Board, figure: Figure, *, may_throw: bool
 ) -> Iterator[tuple[float, TurnAction]]:
     """It throws only a weapon made for that, and only if it has another."""
-    spare = sum([item in board.gear.weapons for item in figure.ready + figure.carried]) > 1
+    spare = sum([item in board.catalog.weapons for item in figure.ready + figure.carried]) > 1
     for name in board.weapons(figure):
-        weapon = board.gear.weapons[name]
+        weapon = board.catalog.weapons[name]
         if not weapon.range and not (weapon.thrown and spare and may_throw):
             continue
         enemies = sorted(board.enemies(figure), key=lambda each: feet_between(figure.at, each.at))
-        seen = (each for each in enemies if not wall_between(board.field, figure.at, each.at))
+        seen = (each for each in enemies if not wall_between(board.map, figure.at, each.at))
         for enemy in islice(seen, _TARGETS_WEIGHED):
             attack = (Attack if weapon.range else Hurl)(enemy.id, name)
             rearming = 0 if weapon.range else LOST_WEAPON

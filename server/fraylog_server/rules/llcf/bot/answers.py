@@ -4,7 +4,7 @@ from ....engine.fight import Question
 from ....engine.odds import chance
 from ....engine.values import Command
 from ..board import Board, Figure
-from ..combat.blows import Blow
+from ..combat.attack import Blow
 from ..combat.opportunity import opportunity_blow
 from ..combat.reactions import DODGE, ways_out
 from ..grappling.grapple import COUNTER
@@ -82,7 +82,7 @@ def _cost(board: Board, figure: Figure, guard: Command) -> float:
 def _delay_helps(board: Board, figure: Figure) -> bool:
     """A figure can parry, drop and pick up for ever, which wins nothing unless its friends do."""
     friends = [each for each in board.figures.values() if each.side == figure.side and not each.out]
-    return len(friends) > 1 and board.turn - board.harmed_turn <= _PATIENCE_ROUNDS
+    return len(friends) > 1 and board.turn - board.last_harm_turn <= _PATIENCE_ROUNDS
 
 
 def _price(board: Board, figure: Figure, option: Command) -> float:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from ....engine.odds import chance
 from ....engine.rolls import Modifier, Roll
 from ..board import Board, Figure
-from ..combat.blows import Blow, attack_roll
+from ..combat.attack import Blow, attack_roll
 from ..combat.harm import harm_roll
 from ..space import enemies_in_reach
 
@@ -46,4 +46,4 @@ def fall_worth(board: Board, figure: Figure) -> float:
 
 
 def shoots(board: Board, figure: Figure) -> bool:
-    return any(board.gear.weapons[weapon].range for weapon in board.weapons(figure))
+    return any(board.catalog.weapons[weapon].range for weapon in board.weapons(figure))

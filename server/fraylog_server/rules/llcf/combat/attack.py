@@ -1,129 +1,116 @@
-"""Attacking as a main action: in melee, with a bow, or by throwing a weapon."""
+"""An attack: what it needs, its roll, and its steps, as a main action or of opportunity."""
 
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, ClassVar
+from collections.abc import Mapping
+from typing import Literal, TypeAlias
+
+import msgspec
 
 from ....engine.odds import Forecast
-from ....engine.offers import Blank, Offer, Option, yes_or_no
 from ....engine.play import Play
-from ....engine.reading import FigureId, named
 from ....engine.refusal import Refusal
-from ....engine.values import Id
+from ....engine.rolls import Modifier, Roll, present
+from ....engine.values import Command, Frozen, Id, RuleId, Value
 from ..board import Board, Figure, Style
 from ..catalog import UNARMED
-from ..grappling.holds import weapon_tied_up
-from ..space import enemies_in_reach, feet_between, wall_between
-from ..turn import TurnAction, check_has, check_option, spend
-from .blows import Blow, can_stun, forecast_blow, melee_means, strike
-from .ranges import is_improvised, range_feet
+from ..checks import Threshold, check
+from ..events.combat import Attacked, Missed
+from ..events.turn import Dropped
+from ..grappling.holds import attack_hindrance, maneuver_edge, weapon_tied_up
+from ..luck import DECLINE, make_check
+from ..movement.terrain import cover
+from ..space import feet_between
+from ..turn import check_option
+from .harm import take_hit
+from .ranges import is_improvised, range_feet, range_modifiers
+from .reactions import DODGE, guards, make_guard, pay_price, ways_out
 from .targets import check_in_reach, check_target
 
-_TARGET = Blank("target", "At whom", "figure")
+_MELEE = ("coordination", "might", "speed")
+_UNARMED = (*_MELEE, "brawling")
+_RANGED = ("coordination", "steadiness", "vision")
+
+_Outcome: TypeAlias = Literal["hit", "missed", "escaped at a price"]
 
 
-class _AnyAttack(TurnAction):
-    target: FigureId
-    weapon: Annotated[str, named("weapon")] | None = None
+class Blow(Frozen):
+    attacker: Id
+    target: Id
+    weapon: str
+    style: Style = "melee"
     stun: bool = False
 
-    def style(self, board: Board, weapon: str) -> Style:
-        raise NotImplementedError
+    @property
+    def ranged(self) -> bool:
+        return self.style != "melee"
 
-    def blow(self, board: Board, who: Id) -> Blow:
-        weapon = self.weapon or next(iter(board.weapons(board.figures[who])), UNARMED)
-        return Blow(who, self.target, weapon, self.style(board, weapon), self.stun)
+    @property
+    def rule(self) -> RuleId:
+        if self.stun:
+            return "stun.attack"
+        return "unarmed.attack" if self.weapon == UNARMED else "attack.roll"
 
-    def check(self, state: Board, who: Id) -> None:
-        attacker, target = state.figures[who], state.figures[self.target]
-        blow = self.blow(state, who)
-        check_has(attacker, "main")
-        _check_weapon(state, attacker, blow)
-        check_target(state, attacker, target, "attack.roll")
-        if blow.ranged:
-            _check_range(state, blow, feet_between(attacker.at, target.at))
-        else:
-            check_in_reach(attacker, target)
-
-    def resolve(self, play: Play[Board], who: Id) -> None:
-        spend(play, who, "main")
-        strike(play, self.blow(play.board, who))
-
-    def forecast(self, board: Board, who: Id) -> Forecast:
-        return forecast_blow(board, self.blow(board, who))
+    def facts(self) -> dict[str, Value]:
+        """This blow as the subject of a question."""
+        return msgspec.structs.asdict(self)
 
     @classmethod
-    def fill(cls, state: Board, who: Id, blank: Blank, args: Mapping[str, Any]) -> Blank | None:
-        if blank.name == "stun":
-            return blank if cls(**args, stun=True).is_legal(state, who) else None
-        at = state.figures[who].at
-        targets = [
-            Option(f"{each.name}, {feet_between(at, each.at)} feet away", each.id, each.at)
-            for each in state.enemies(state.figures[who])
-            if cls(each.id, **args).is_legal(state, who)
-        ]
-        if not targets:
-            raise Refusal("attack.roll", f"{state.figures[who].name} has nobody to aim that at.")
-        return blank.among(targets)
-
-    @classmethod
-    def has_target(cls, board: Board, figure: Figure, weapon: str) -> bool:
-        return not weapon_tied_up(board, figure) and any(
-            cls(each.id, weapon).is_legal(board, figure.id)
-            for each in board.figures.values()
-            if each.side != figure.side
-            and not each.out
-            and not wall_between(board.field, figure.at, each.at)
-        )
+    def from_facts(cls, facts: Mapping[str, Value]) -> "Blow":
+        return msgspec.convert({name: facts[name] for name in cls.__struct_fields__}, cls)
 
 
-class Attack(_AnyAttack):
-    kind: ClassVar = "attack"
-    title: ClassVar = "Attack"
-    blanks: ClassVar = (_TARGET,)
-
-    def style(self, board: Board, weapon: str) -> Style:
-        return "shot" if board.gear.weapon(weapon).range else "melee"
-
-    @classmethod
-    def offers(cls, board: Board, who: Id) -> Iterator[Offer]:
-        figure = board.figures[who]
-        if not figure.has("main"):
-            return
-        for enemy in enemies_in_reach(board, figure):
-            for weapon, stun in melee_means(board, figure):
-                label = f"Attack {enemy.name} {means_text(weapon, stun)}"
-                yield Offer(label, cls(enemy.id, weapon, stun).command(), (), cls.title)
-        for weapon in board.weapons(figure):
-            if board.gear.weapons[weapon].range and cls.has_target(board, figure, weapon):
-                yield cls.open_offer(f"Shoot the {weapon}", weapon=weapon)
-                if can_stun(board, weapon):
-                    yield cls.open_offer(f"Shoot the {weapon}, to stun", weapon=weapon, stun=True)
+def defense(board: Board, figure: Figure) -> Threshold:
+    catalog, armor = board.catalog, figure.armor
+    shields = [item for item in figure.ready if item in catalog.shields]
+    shield = max(shields, key=catalog.shields.__getitem__, default=None)
+    worn = Modifier("attack.defense", catalog.armor[armor], armor) if armor else None
+    held = Modifier("attack.defense", catalog.shields[shield], shield) if shield else None
+    return Threshold(board.core.defense, present(worn, held))
 
 
-class Hurl(_AnyAttack):
-    kind: ClassVar = "hurl"
-    title: ClassVar = "Throw"
-    blanks: ClassVar = (_TARGET, yes_or_no("stun", "Only to stun?"))
-
-    def style(self, board: Board, weapon: str) -> Style:
-        return "thrown"
-
-    @classmethod
-    def offers(cls, board: Board, who: Id) -> Iterator[Offer]:
-        figure = board.figures[who]
-        for name in board.weapons(figure) if figure.has("main") else ():
-            weapon = board.gear.weapons[name]
-            throwable = weapon.thrown or (is_improvised(weapon) and board.options.over_ranging)
-            if throwable and cls.has_target(board, figure, name):
-                yield cls.open_offer(f"Throw the {name}", weapon=name)
+def attack_roll(board: Board, blow: Blow) -> Roll:
+    attacker, target = board.figures[blow.attacker], board.figures[blow.target]
+    counting = _RANGED if blow.ranged else _UNARMED if blow.weapon == UNARMED else _MELEE
+    modifiers = cover(board, attacker.at, target.at, ranged=blow.ranged)
+    if blow.ranged:
+        distance_feet = feet_between(attacker.at, target.at)
+        modifiers += range_modifiers(board.catalog.weapon(blow.weapon), distance_feet)
+    if target.down:
+        bonus = board.core.down_attack_bonus
+        modifiers.append(Modifier("maneuver.down", bonus, "target", "total"))
+    grappling = maneuver_edge(attacker, target), attack_hindrance(attacker, target)
+    threshold = defense(board, target)
+    return check(board, attacker, "attack.roll", counting, threshold, *modifiers, *grappling)
 
 
-def means_text(weapon: str, stun: bool) -> str:
-    return "unarmed" if weapon == UNARMED else f"with the {weapon}{', to stun' if stun else ''}"
+def forecast_blow(board: Board, blow: Blow) -> Forecast:
+    return Forecast((attack_roll(board, blow),), goal="to hit")
+
+
+def can_stun(board: Board, weapon: str) -> bool:
+    return board.options.stunning and board.catalog.weapon(weapon).ftm is None
+
+
+def melee_means(board: Board, figure: Figure) -> list[tuple[str, bool]]:
+    """Each weapon that it can strike with, once plainly and once more if it can stun."""
+    held = [] if weapon_tied_up(board, figure) else board.weapons(figure)
+    weapons = [weapon for weapon in held if not board.catalog.weapons[weapon].range]
+    means = [(weapon, False) for weapon in weapons]
+    means += [(weapon, True) for weapon in weapons if can_stun(board, weapon)]
+    return [*means, (UNARMED, False)] if board.options.unarmed else means
+
+
+def check_blow(board: Board, blow: Blow) -> None:
+    attacker, target = board.figures[blow.attacker], board.figures[blow.target]
+    _check_weapon(board, attacker, blow)
+    check_target(board, attacker, target, "attack.roll")
+    if blow.ranged:
+        _check_range(board, blow, feet_between(attacker.at, target.at))
+    else:
+        check_in_reach(attacker, target)
 
 
 def _check_weapon(board: Board, attacker: Figure, blow: Blow) -> None:
-    name, weapon = attacker.name, board.gear.weapon(blow.weapon)
+    name, weapon = attacker.name, board.catalog.weapon(blow.weapon)
     if blow.weapon == UNARMED:
         if blow.ranged:
             raise Refusal("attack.roll", f"{name} needs a weapon in hand to throw.")
@@ -142,7 +129,7 @@ def _check_weapon(board: Board, attacker: Figure, blow: Blow) -> None:
 
 
 def _check_range(board: Board, blow: Blow, distance_feet: int) -> None:
-    weapon = board.gear.weapon(blow.weapon)
+    weapon = board.catalog.weapon(blow.weapon)
     if is_improvised(weapon):
         check_option(board, "over_ranging", "range.improvised")
     if distance_feet > range_feet(weapon) and not board.options.over_ranging:
@@ -151,3 +138,48 @@ def _check_range(board: Board, blow: Blow, distance_feet: int) -> None:
             f"The {blow.weapon} reaches {range_feet(weapon)} feet, not {distance_feet}, and this "
             'table plays without the "over_ranging" rules.',
         )
+
+
+def strike(play: Play[Board], blow: Blow) -> bool:
+    """Make the attack, and say whether it ended with the target falling."""
+    _declare(play, blow)
+    guard = _ask_for_a_guard(play, blow)
+    outcome = _roll_against_defense(play, blow) if guard == DECLINE else _contest(play, blow, guard)
+    if outcome == "hit":
+        take_hit(play, blow.target, blow.weapon, blow.stun)
+    _land_if_thrown(play, blow)
+    fell_dodging = outcome == "escaped at a price" and guard == DODGE
+    return fell_dodging or play.board.figures[blow.target].out
+
+
+def _declare(play: Play[Board], blow: Blow) -> None:
+    play.emit(Attacked(blow.attacker, blow.target, blow.weapon, blow.style, blow.stun, blow.rule))
+
+
+def _ask_for_a_guard(play: Play[Board], blow: Blow) -> Command:
+    options = guards(play.board, play.board.figures[blow.target], ranged=blow.ranged)
+    return play.ask(blow.target, "guard", [DECLINE, *options], **blow.facts())
+
+
+def _roll_against_defense(play: Play[Board], blow: Blow) -> _Outcome:
+    if make_check(play, attack_roll(play.board, blow), against=blow.target).success:
+        return "hit"
+    play.emit(Missed(blow.attacker, "attack.roll"))
+    return "missed"
+
+
+def _contest(play: Play[Board], blow: Blow, guard: Command) -> _Outcome:
+    result = make_guard(play, blow.target, guard, attack_roll(play.board, blow))
+    if result != "lost":
+        return "escaped at a price" if result == "tied" else "missed"
+    options = [DECLINE, *ways_out(play.board.figures[blow.target], guard)]
+    if play.ask(blow.target, "way-out", options, **blow.facts(), **guard.args) == DECLINE:
+        return "hit"
+    pay_price(play, blow.target, guard, f"{guard.kind}.fail")
+    return "escaped at a price"
+
+
+def _land_if_thrown(play: Play[Board], blow: Blow) -> None:
+    if blow.style == "thrown":
+        at = play.board.figures[blow.target].at
+        play.emit(Dropped(blow.attacker, blow.weapon, at, "attack.roll"))

@@ -10,10 +10,10 @@ from ....engine.play import Play
 from ....engine.reading import named
 from ....engine.refusal import Refusal
 from ....engine.values import Id
+from ....kit.squares import in_reach
 from ..board import SLOTS, Board, Figure, Lying, Slot, less
 from ..catalog import HANDS
 from ..events.turn import PickedUp, Readied
-from ..space import in_reach
 from ..turn import TurnAction, check_has, spend
 
 Item: TypeAlias = Annotated[str, named("item")]
@@ -51,7 +51,7 @@ class Ready(TurnAction):
         for item in dict.fromkeys(figure.carried) if figure.has("main") else ():
             if has_room(board, figure.ready, item):
                 yield cls(item)
-            elif board.gear.hands((item,)) == HANDS:
+            elif board.catalog.hands((item,)) == HANDS:
                 yield cls(item, figure.ready)
             else:
                 yield from [cls(item, (held,)) for held in dict.fromkeys(figure.ready)]
@@ -97,11 +97,11 @@ class PickUp(TurnAction):
 
 
 def lying_in_reach(board: Board, figure: Figure) -> list[Lying]:
-    return [each for each in board.ground if in_reach(board.field, figure.at, each.at)]
+    return [each for each in board.ground if in_reach(board.map, figure.at, each.at)]
 
 
 def has_room(board: Board, held: tuple[str, ...], item: str) -> bool:
-    return board.gear.hands((*held, item)) <= HANDS
+    return board.catalog.hands((*held, item)) <= HANDS
 
 
 def _check_room(board: Board, figure: Figure, held: tuple[str, ...], item: str) -> None:

@@ -13,7 +13,7 @@ from ..luck import make_check
 
 def harm_dealt(board: Board, weapon: str, stun: bool) -> tuple[Harm, int]:
     """The kind of harm, and the weapon's modifier to the threshold of the check against it."""
-    stats = board.gear.weapon(weapon)
+    stats = board.catalog.weapon(weapon)
     if stun:
         return "fatigue", 0
     return ("injury", stats.itm or 0) if stats.ftm is None else ("fatigue", stats.ftm)

@@ -9,6 +9,7 @@ from ....engine.reading import FigureId
 from ....engine.refusal import Refusal
 from ....engine.rolls import Roll, present
 from ....engine.values import Cell, Id, RuleId
+from ....kit.squares import direction
 from ..board import Board, Figure
 from ..checks import STANDARD_THRESHOLD, Threshold, aptitude_bonus, check
 from ..events.combat import Maneuvered, Missed, Shoved, Withstood
@@ -16,7 +17,7 @@ from ..events.turn import Dropped
 from ..grappling.holds import end_hold_if_broken, maneuver_edge
 from ..luck import make_check
 from ..movement.terrain import barred
-from ..space import direction, enemies_in_reach, feet_between, occupants
+from ..space import enemies_in_reach, feet_between
 from ..turn import TurnAction, check_has, check_option, spend
 from .equipment import Item
 from .reactions import knock_down
@@ -151,7 +152,7 @@ def _straight_away(
     at, (dx, dy) = target.at, direction(figure.at, target.at)
     for _ in range(squares):
         to = (at[0] + dx, at[1] + dy)
-        if barred(board, at, to) or (not past_figures and to in occupants(board)):
+        if barred(board, at, to) or (not past_figures and to in board.occupants):
             break
         at = to
     return at

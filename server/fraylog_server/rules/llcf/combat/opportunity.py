@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from ....engine.odds import Caution
 from ....engine.play import Play
 from ....engine.values import Cell, Command, Id
+from ....kit.squares import in_reach
 from ..board import Board, Figure
 from ..events.combat import OpportunityTaken, Provoked
 from ..luck import DECLINE
-from ..space import enemies_in_reach, in_reach
-from .blows import Blow, melee_means, strike
+from ..space import enemies_in_reach
+from .attack import Blow, melee_means, strike
 
 
 def watchers(board: Board, figure: Figure, at: Cell) -> list[Figure]:
@@ -25,7 +26,7 @@ def left_behind(board: Board, mover: Figure, watching: list[Figure], to: Cell) -
     return [
         enemy
         for enemy in watching
-        if enemy.id != mover.holding and not in_reach(board.field, enemy.at, to)
+        if enemy.id != mover.holding and not in_reach(board.map, enemy.at, to)
     ]
 
 

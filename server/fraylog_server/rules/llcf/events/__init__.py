@@ -1,11 +1,7 @@
 """The facts that a fight records. They are stored in logs, so they are only ever added to."""
 
-from ....engine.values import Event
+from ....kit.events import events_in, ruling_events
+from ..board import Figure
 from . import combat, rulings, turn
 
-EVENTS = tuple(
-    each
-    for module in (turn, combat, rulings)
-    for each in vars(module).values()
-    if isinstance(each, type) and issubclass(each, Event) and each.__module__ == module.__name__
-)
+EVENTS = (*events_in(turn, combat, rulings), *ruling_events(Figure))

@@ -6,22 +6,22 @@ from ....engine.values import Cell, Event, Id, RuleId
 from ..board import Board, Harm, Style
 
 
-class Provoked(Event, tag="provoked"):
+class Provoked(Event[Board], tag="provoked"):
     figure: Id
     enemy: Id
     rising: bool = False
     rule: RuleId = "opportunity.provoke"
 
 
-class OpportunityTaken(Event, tag="opportunity-taken"):
+class OpportunityTaken(Event[Board], tag="opportunity-taken"):
     figure: Id
     rule: RuleId = "opportunity.once"
 
     def apply(self, board: Board) -> Board:
-        return board.change(self.figure, struck=True)
+        return board.changing(self.figure, struck=True)
 
 
-class Attacked(Event, tag="attacked"):
+class Attacked(Event[Board], tag="attacked"):
     figure: Id
     target: Id
     weapon: str
@@ -30,7 +30,7 @@ class Attacked(Event, tag="attacked"):
     rule: RuleId = "attack.roll"
 
 
-class Maneuvered(Event, tag="maneuvered"):
+class Maneuvered(Event[Board], tag="maneuvered"):
     """`maneuver` is the kind of the command, such as "trip" or "grapple"."""
 
     figure: Id
@@ -39,7 +39,7 @@ class Maneuvered(Event, tag="maneuvered"):
     rule: RuleId
 
 
-class Reacted(Event, tag="reacted"):
+class Reacted(Event[Board], tag="reacted"):
     """`reaction` is the kind of the answer: "dodge", "parry" or "counter"."""
 
     figure: Id
@@ -48,14 +48,14 @@ class Reacted(Event, tag="reacted"):
     item: str | None = None
 
 
-class Missed(Event, tag="missed"):
+class Missed(Event[Board], tag="missed"):
     """An attack or a maneuver fell short of its threshold."""
 
     figure: Id
     rule: RuleId
 
 
-class Contested(Event, tag="contested"):
+class Contested(Event[Board], tag="contested"):
     """How `figure`'s dodge or parry compared with the roll against it."""
 
     figure: Id
@@ -64,23 +64,23 @@ class Contested(Event, tag="contested"):
     rule: RuleId
 
 
-class Tied(Event, tag="tied"):
+class Tied(Event[Board], tag="tied"):
     """An opposed check came out level. A player character is its `winner`, or nobody is."""
 
     winner: Id | None = None
     rule: RuleId = "check.opposed"
 
 
-class LuckSpent(Event, tag="luck-spent"):
+class LuckSpent(Event[Board], tag="luck-spent"):
     figure: Id
     left: int
     rule: RuleId = "check.luck"
 
     def apply(self, board: Board) -> Board:
-        return board.change(self.figure, luck=self.left)
+        return board.changing(self.figure, luck=self.left)
 
 
-class Harmed(Event, tag="harmed"):
+class Harmed(Event[Board], tag="harmed"):
     """The figure now has `total` harm of that kind."""
 
     figure: Id
@@ -89,47 +89,47 @@ class Harmed(Event, tag="harmed"):
     rule: RuleId = "attack.harm"
 
     def apply(self, board: Board) -> Board:
-        board = board.but(harmed_turn=board.turn)
+        board = board.but(last_harm_turn=board.turn)
         if self.kind == "injury":
-            return board.change(self.figure, injuries=self.total)
-        return board.change(self.figure, fatigue=self.total)
+            return board.changing(self.figure, injuries=self.total)
+        return board.changing(self.figure, fatigue=self.total)
 
 
-class Withstood(Event, tag="withstood"):
+class Withstood(Event[Board], tag="withstood"):
     """The figure passed the check that `rule` forced on it."""
 
     figure: Id
     rule: RuleId
 
 
-class WentOut(Event, tag="went-out"):
+class WentOut(Event[Board], tag="went-out"):
     figure: Id
     rule: RuleId = "attack.harm"
 
     def apply(self, board: Board) -> Board:
-        return board.change(self.figure, out=True, posture="prone")
+        return board.changing(self.figure, out=True, posture="prone")
 
 
-class Fell(Event, tag="fell"):
+class Fell(Event[Board], tag="fell"):
     figure: Id
     rule: RuleId
     already_down: bool = False
 
     def apply(self, board: Board) -> Board:
-        return board.change(self.figure, posture="prone")
+        return board.changing(self.figure, posture="prone")
 
 
-class Shoved(Event, tag="shoved"):
+class Shoved(Event[Board], tag="shoved"):
     figure: Id
     to: Cell
     feet: int
     rule: RuleId = "maneuver.shove"
 
     def apply(self, board: Board) -> Board:
-        return board.change(self.figure, at=self.to)
+        return board.changing(self.figure, at=self.to)
 
 
-class HoldSet(Event, tag="hold-set"):
+class HoldSet(Event[Board], tag="hold-set"):
     """`by` is dominant, whichever of the two was before."""
 
     by: Id
@@ -138,15 +138,17 @@ class HoldSet(Event, tag="hold-set"):
     fought_back: bool = False
 
     def apply(self, board: Board) -> Board:
-        board = board.change(self.by, holding=self.on, held_by=None, fought_back=False)
-        return board.change(self.on, holding=None, held_by=self.by, fought_back=self.fought_back)
+        board = board.changing(self.by, holding=self.on, held_by=None, fought_back=False)
+        return board.changing(self.on, holding=None, held_by=self.by, fought_back=self.fought_back)
 
 
-class HoldEnded(Event, tag="hold-ended"):
+class HoldEnded(Event[Board], tag="hold-ended"):
     by: Id
     on: Id
     how: Literal["released", "dodged", "apart", "out", "ruled"]
     rule: RuleId = "grapple.dominant"
 
     def apply(self, board: Board) -> Board:
-        return board.change(self.by, holding=None).change(self.on, held_by=None, fought_back=False)
+        return board.changing(self.by, holding=None).changing(
+            self.on, held_by=None, fought_back=False
+        )

@@ -4,7 +4,7 @@ from ....engine.values import Cell, Event, Id, RuleId
 from ..board import Board, Lying, Slot, less
 
 
-class InitiativeSettled(Event, tag="initiative-settled"):
+class InitiativeSettled(Event[Board], tag="initiative-settled"):
     sides: tuple[str, ...]
     rule: RuleId = "turn.sides"
 
@@ -12,7 +12,7 @@ class InitiativeSettled(Event, tag="initiative-settled"):
         return board.but(sides=self.sides)
 
 
-class SideBegan(Event, tag="side-began"):
+class SideBegan(Event[Board], tag="side-began"):
     turn: int
     side: str
     rule: RuleId = "turn.sides"
@@ -21,7 +21,7 @@ class SideBegan(Event, tag="side-began"):
         return board.but(turn=self.turn, side=self.side)
 
 
-class TurnBegan(Event, tag="turn-began"):
+class TurnBegan(Event[Board], tag="turn-began"):
     """The figure pays what it owed with this turn's `forfeited` actions."""
 
     figure: Id
@@ -29,30 +29,30 @@ class TurnBegan(Event, tag="turn-began"):
     rule: RuleId = "turn.actions"
 
     def apply(self, board: Board) -> Board:
-        return board.but(acting=self.figure).change(
+        return board.but(actor=self.figure).changing(
             self.figure, last_turn=board.turn, forfeited=self.forfeited, owed=(), struck=False
         )
 
 
-class TurnEnded(Event, tag="turn-ended"):
+class TurnEnded(Event[Board], tag="turn-ended"):
     """An `idle` figure chose to take no action at all."""
 
     figure: Id
     idle: bool = False
 
     def apply(self, board: Board) -> Board:
-        return board.but(acting=None).change(self.figure, spent=(), forfeited=())
+        return board.but(actor=None).changing(self.figure, spent=(), forfeited=())
 
 
-class Spent(Event, tag="spent"):
+class Spent(Event[Board], tag="spent"):
     figure: Id
     actions: tuple[Slot, ...]
 
     def apply(self, board: Board) -> Board:
-        return board.change(self.figure, spent=board.figures[self.figure].spent + self.actions)
+        return board.changing(self.figure, spent=board.figures[self.figure].spent + self.actions)
 
 
-class Forfeited(Event, tag="forfeited"):
+class Forfeited(Event[Board], tag="forfeited"):
     """The action is lost from the turn in progress if `now`, and otherwise owed."""
 
     figure: Id
@@ -63,16 +63,16 @@ class Forfeited(Event, tag="forfeited"):
     def apply(self, board: Board) -> Board:
         figure = board.figures[self.figure]
         if self.now:
-            return board.change(self.figure, forfeited=(*figure.forfeited, self.action))
-        return board.change(self.figure, owed=(*figure.owed, self.action))
+            return board.changing(self.figure, forfeited=(*figure.forfeited, self.action))
+        return board.changing(self.figure, owed=(*figure.owed, self.action))
 
 
-class TookCare(Event, tag="took-care"):
+class TookCare(Event[Board], tag="took-care"):
     figure: Id
     rule: RuleId = "opportunity.careful"
 
 
-class Moved(Event, tag="moved"):
+class Moved(Event[Board], tag="moved"):
     """`path` is each square entered, and `half_feet` what they cost."""
 
     figure: Id
@@ -82,28 +82,28 @@ class Moved(Event, tag="moved"):
     rule: RuleId = "map.squares"
 
     def apply(self, board: Board) -> Board:
-        return board.change(self.figure, at=self.path[-1])
+        return board.changing(self.figure, at=self.path[-1])
 
 
-class Dragged(Event, tag="dragged"):
+class Dragged(Event[Board], tag="dragged"):
     figure: Id
     by: Id
     to: Cell
     rule: RuleId = "grapple.dominant"
 
     def apply(self, board: Board) -> Board:
-        return board.change(self.figure, at=self.to)
+        return board.changing(self.figure, at=self.to)
 
 
-class Stood(Event, tag="stood"):
+class Stood(Event[Board], tag="stood"):
     figure: Id
     rule: RuleId = "maneuver.stand"
 
     def apply(self, board: Board) -> Board:
-        return board.change(self.figure, posture="standing")
+        return board.changing(self.figure, posture="standing")
 
 
-class Readied(Event, tag="readied"):
+class Readied(Event[Board], tag="readied"):
     figure: Id
     item: str
     stowed: tuple[str, ...] = ()
@@ -111,14 +111,14 @@ class Readied(Event, tag="readied"):
 
     def apply(self, board: Board) -> Board:
         figure = board.figures[self.figure]
-        return board.change(
+        return board.changing(
             self.figure,
             ready=(*less(figure.ready, *self.stowed), self.item),
             carried=less(figure.carried, self.item) + self.stowed,
         )
 
 
-class Dropped(Event, tag="dropped"):
+class Dropped(Event[Board], tag="dropped"):
     """An item went from a figure's hand to the ground, for whatever reason `rule` gives."""
 
     figure: Id
@@ -129,10 +129,10 @@ class Dropped(Event, tag="dropped"):
     def apply(self, board: Board) -> Board:
         ready = less(board.figures[self.figure].ready, self.item)
         ground = (*board.ground, Lying(self.item, self.at))
-        return board.but(ground=ground).change(self.figure, ready=ready)
+        return board.but(ground=ground).changing(self.figure, ready=ready)
 
 
-class PickedUp(Event, tag="picked-up"):
+class PickedUp(Event[Board], tag="picked-up"):
     figure: Id
     item: str
     at: Cell
@@ -141,4 +141,4 @@ class PickedUp(Event, tag="picked-up"):
     def apply(self, board: Board) -> Board:
         ready = (*board.figures[self.figure].ready, self.item)
         ground = less(board.ground, Lying(self.item, self.at))
-        return board.but(ground=ground).change(self.figure, ready=ready)
+        return board.but(ground=ground).changing(self.figure, ready=ready)

@@ -7,7 +7,9 @@ from ....engine.actions import Action
 from ....engine.offers import Blank, Option, yes_or_no
 from ....engine.play import Play
 from ....engine.reading import FigureId, Name
+from ....engine.refusal import Refusal, refuse
 from ....engine.values import Id
+from ....kit.rulings import FIGURE, RULING
 from ..board import APTITUDES, Board, Figure, Posture, less
 from ..catalog import FASTEST_FEET, NO_ARMOR, Speed
 from ..combat.equipment import has_room
@@ -24,7 +26,6 @@ from ..setup.scenario import (
     names,
     tidy,
 )
-from .rulings import FIGURE, refuse
 
 _FACTS = (
     Blank("injuries", "Injuries", "number", minimum=0, maximum=MOST_COUNTED),
@@ -68,10 +69,11 @@ class EditFigure(Action[Board]):
     name: Name | None = None
 
     def check(self, state: Board, who: Id) -> None:
-        refuse(None if self._changes() else "Say what is to change.")
+        if not self._changes():
+            raise Refusal(RULING, "Say what is to change.")
         edited = self._edited(state)
         if edited.out and self.posture not in (None, "prone"):
-            refuse(f"{edited.name} is out of the fight, and so lies prone.")
+            raise Refusal(RULING, f"{edited.name} is out of the fight, and so lies prone.")
         refuse(figure_fault(state, edited))
 
     def resolve(self, play: Play[Board], who: Id) -> None:

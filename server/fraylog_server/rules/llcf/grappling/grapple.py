@@ -29,7 +29,7 @@ def hands_full(figure: Figure) -> bool:
 
 def _hands_modifier(board: Board, figure: Figure) -> Modifier | None:
     if figure.ready:
-        return disadvantage("grapple.hands") if board.gear.hands(figure.ready) < HANDS else None
+        return disadvantage("grapple.hands") if board.catalog.hands(figure.ready) < HANDS else None
     bonus = board.core.unarmed_grapple_bonus
     return Modifier("unarmed.grapple", bonus, on="total") if board.options.unarmed else None
 

@@ -5,11 +5,11 @@ from typing import Literal
 from ....engine.play import Play
 from ....engine.rolls import Modifier
 from ....engine.values import Id, RuleId
+from ....kit.squares import in_reach
 from ..board import Board, Figure
 from ..catalog import HANDS
 from ..checks import advantage, disadvantage
 from ..events.combat import HoldEnded
-from ..space import in_reach
 
 
 def maneuver_edge(attacker: Figure, target: Figure) -> Modifier | None:
@@ -33,7 +33,7 @@ def weapon_tied_up(board: Board, figure: Figure) -> bool:
     """Whether it is grappling with a two-handed weapon, and so cannot attack with it."""
     if not figure.holding and not figure.fought_back:
         return False
-    return len(figure.ready) == 1 and board.gear.hands(figure.ready) == HANDS
+    return len(figure.ready) == 1 and board.catalog.hands(figure.ready) == HANDS
 
 
 def end_hold(
@@ -53,5 +53,5 @@ def end_hold_if_broken(play: Play[Board], who: Id) -> None:
     figure = board.figures[who]
     if figure.out:
         end_hold(play, who, "out")
-    elif figure.partner and not in_reach(board.field, figure.at, board.figures[figure.partner].at):
+    elif figure.partner and not in_reach(board.map, figure.at, board.figures[figure.partner].at):
         end_hold(play, who, "apart")

@@ -11,12 +11,12 @@ from ....engine.play import Play
 from ....engine.reading import Path
 from ....engine.refusal import Refusal
 from ....engine.values import Cell, Id
+from ....kit.squares import cell_name, distance
 from ..board import SLOTS, Board, Figure
 from ..combat.opportunity import caution, provoke, provoked_by_step, watchers
 from ..events.turn import Dragged, Moved, Stood, TookCare
-from ..space import square_name, squares_between
 from ..turn import TurnAction, check_has, check_option, spend
-from .paths import allowance_half_feet, blocker, routes, steps
+from .paths import allowance_half_feet, blocker, paths, steps
 from .terrain import STEP_HALF_FEET, barred, check_not_barred, slowed_by, step_half_feet
 
 
@@ -76,10 +76,8 @@ class Move(TurnAction):
         provoked = cache(partial(provoked_by_step, state, mover))
         safe = args.get("careful")
         return blank.among(
-            Option(
-                square_name(to), path, to, None, () if safe else _cautions(mover, path, provoked)
-            )
-            for to, path in routes(state, mover).items()
+            Option(cell_name(to), path, to, None, () if safe else _cautions(mover, path, provoked))
+            for to, path in paths(state, mover).items()
         )
 
     @classmethod
@@ -152,15 +150,15 @@ def _check_steps(board: Board, mover: Figure, path: Sequence[Cell]) -> None:
         raise Refusal("map.squares", "A move needs at least one square to enter.")
     behind = None
     for start, to in pairwise((mover.at, *path)):
-        if squares_between(start, to) != 1:
-            message = f"{square_name(to)} is not one step from {square_name(start)}."
+        if distance(start, to) != 1:
+            message = f"{cell_name(to)} is not one step from {cell_name(start)}."
             raise Refusal("map.squares", message)
         check_not_barred(board, start, to)
         other = blocker(board, mover, to, first_step=behind is None)
         if mover.holding and to == behind:
             other = board.figures[mover.holding]
         if other:
-            raise Refusal("map.squares", f"{other.name} is in the way at {square_name(to)}.")
+            raise Refusal("map.squares", f"{other.name} is in the way at {cell_name(to)}.")
         behind = start
 
 
@@ -203,5 +201,5 @@ def _cautions(
     first: dict[Id, Caution] = {}
     for start, to in pairwise((mover.at, *path)):
         for enemy in provoked(start, to):
-            first.setdefault(enemy.id, caution(enemy, f"The step to {square_name(to)}", to))
+            first.setdefault(enemy.id, caution(enemy, f"The step to {cell_name(to)}", to))
     return tuple(first.values())

@@ -3,9 +3,9 @@
 from ....engine.refusal import Refusal
 from ....engine.rolls import Modifier
 from ....engine.values import Cell, RuleId
-from ..board import Board, Edge
+from ....kit.squares import Edge, cell_name, listed, on_map, wall_between
+from ..board import Board
 from ..checks import disadvantage
-from ..space import listed, on_map, square_name, wall_between
 
 STEP_HALF_FEET = 10
 DIFFICULT_STEP_HALF_FEET = 15
@@ -32,30 +32,30 @@ def _between(walls: tuple[Edge, ...], a: Cell, b: Cell) -> bool:
 
 def barred(board: Board, start: Cell, to: Cell) -> bool:
     """Whether the map itself stops a figure or an item from going on to the next square."""
-    field = board.field
+    grid = board.map
     return (
-        not on_map(field, to)
-        or wall_between(field, start, to)
-        or (board.options.terrain and _between(field.full_cover, start, to))
+        not on_map(grid, to)
+        or wall_between(grid, start, to)
+        or (board.options.terrain and _between(grid.full_cover, start, to))
     )
 
 
 def check_not_barred(board: Board, start: Cell, to: Cell) -> None:
-    if not on_map(board.field, to):
-        raise Refusal("map.squares", f"{square_name(to)} is off the map.")
-    if wall_between(board.field, start, to):
-        raise Refusal("map.squares", f"A wall blocks the step to {square_name(to)}.")
+    if not on_map(board.map, to):
+        raise Refusal("map.squares", f"{cell_name(to)} is off the map.")
+    if wall_between(board.map, start, to):
+        raise Refusal("map.squares", f"A wall blocks the step to {cell_name(to)}.")
     if barred(board, start, to):
-        raise Refusal("cover.full", f"A chest-high wall blocks the step to {square_name(to)}.")
+        raise Refusal("cover.full", f"A chest-high wall blocks the step to {cell_name(to)}.")
 
 
 def slowed_by(board: Board, start: Cell, to: Cell) -> RuleId | None:
     """The rule that makes a step cost more, if one does."""
     if not board.options.terrain:
         return None
-    if listed(board.field.difficult, to):
+    if listed(board.map.difficult, to):
         return "terrain.difficult"
-    return "cover.half" if _between(board.field.half_cover, start, to) else None
+    return "cover.half" if _between(board.map.half_cover, start, to) else None
 
 
 def step_half_feet(board: Board, start: Cell, to: Cell) -> int:
@@ -66,14 +66,14 @@ def cover(board: Board, attacker: Cell, target: Cell, *, ranged: bool) -> list[M
     """What cover does to an attack's dice, and to the defense that it must reach."""
     if not board.options.terrain:
         return []
-    field, modifiers = board.field, []
-    if listed(field.obscured, target):
+    grid, modifiers = board.map, []
+    if listed(grid.obscured, target):
         fog = "cover.obscured"
         modifiers.append(disadvantage(fog) if ranged else Modifier(fog, 1, "melee"))
-    if ranged and listed(field.shrouded, target):
+    if ranged and listed(grid.shrouded, target):
         modifiers.append(Modifier("cover.shrouded", 1))
-    if ranged and _shelters(field.half_cover, target, attacker):
+    if ranged and _shelters(grid.half_cover, target, attacker):
         modifiers.append(disadvantage("cover.half"))
-    if _between(field.full_cover, target, attacker):
+    if _between(grid.full_cover, target, attacker):
         modifiers.append(disadvantage("cover.full"))
     return modifiers

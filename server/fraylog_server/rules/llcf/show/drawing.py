@@ -4,22 +4,22 @@ from functools import lru_cache
 
 from ....engine.drawing import Drawing, GroundItem, Kit, Link, Map, Preset, Stat, Terrain, Token
 from ....engine.values import Id
-from ..board import Board, Field, Figure
-from ..combat.blows import defense
+from ....kit import squares
+from ..board import Board, Figure, TerrainMap
+from ..combat.attack import defense
 from ..luck import BEST_FACE
 from ..setup.scenario import PRESETS
 
 
-def draw_map(field: Field) -> Map:
-    terrain = (
-        Terrain("walls", "Wall", "solid", field.walls),
-        Terrain("difficult", "Difficult ground", "rough", field.difficult),
-        Terrain("obscured", "Fog, smoke or darkness", "mist", field.obscured),
-        Terrain("shrouded", "Light foliage", "foliage", field.shrouded),
-        Terrain("half_cover", "Waist-high wall", "low-wall", edges=field.half_cover),
-        Terrain("full_cover", "Chest-high wall", "high-wall", edges=field.full_cover),
+def draw_map(grid: TerrainMap) -> Map:
+    return squares.draw_map(
+        grid,
+        Terrain("difficult", "Difficult ground", "rough", grid.difficult),
+        Terrain("obscured", "Fog, smoke or darkness", "mist", grid.obscured),
+        Terrain("shrouded", "Light foliage", "foliage", grid.shrouded),
+        Terrain("half_cover", "Waist-high wall", "low-wall", edges=grid.half_cover),
+        Terrain("full_cover", "Chest-high wall", "high-wall", edges=grid.full_cover),
     )
-    return Map("square", width=field.width, height=field.height, terrain=terrain)
 
 
 def draw(board: Board) -> Drawing:
@@ -41,14 +41,14 @@ def kit() -> Kit:
     presets = [
         Preset(name.capitalize(), each["summary"], each["keys"]) for name, each in PRESETS.items()
     ]
-    return Kit(draw_map(Field()), tuple(presets))
+    return Kit(draw_map(TerrainMap()), tuple(presets))
 
 
 def _caption(board: Board) -> str:
     if len({each.side for each in board.figures.values() if not each.out}) < 2:
         return f"Round {board.turn}: the fight is over"
-    if board.acting:
-        return f"Round {board.turn}: {board.figures[board.acting].name}'s turn"
+    if board.actor:
+        return f"Round {board.turn}: {board.figures[board.actor].name}'s turn"
     return f"Round {board.turn}: {board.side} to act" if board.side else "Rolling for initiative"
 
 

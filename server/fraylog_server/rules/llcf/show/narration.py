@@ -2,11 +2,12 @@
 
 from ....engine.ruleset import NameOf
 from ....engine.values import Event
+from ....kit.events import narrate_ruling
+from ....kit.squares import cell_name
 from ..board import Figure
-from ..combat.attack import means_text
+from ..combat.attack_commands import means_text
 from ..events import combat, rulings, turn
 from ..movement.move import feet_text
-from ..space import square_name
 from .questions import HARM_NOUNS
 
 _CONTESTS = {
@@ -60,7 +61,7 @@ def _turn(event: Event, name: NameOf) -> str | None:
             return f"{name(event.figure)} picks up the {event.item}."
         case turn.Dropped():
             text = _DROPS.get(event.rule, "{name} drops the {item}.")
-            square = square_name(event.at)
+            square = cell_name(event.at)
             return text.format(name=name(event.figure), item=event.item, square=square)
     return None
 
@@ -72,10 +73,10 @@ def _movement(event: Event, name: NameOf) -> str | None:
         case turn.Moved():
             verb = "crawls" if event.crawling else "moves"
             slowed = "" if event.rule == "map.squares" else ", over slow going"
-            way = f"to {square_name(event.path[-1])} ({feet_text(event.half_feet)}{slowed})"
+            way = f"to {cell_name(event.path[-1])} ({feet_text(event.half_feet)}{slowed})"
             return f"{name(event.figure)} {verb} {way}."
         case turn.Dragged():
-            return f"{name(event.figure)} is dragged along to {square_name(event.to)}."
+            return f"{name(event.figure)} is dragged along to {cell_name(event.to)}."
         case turn.Stood():
             return f"{name(event.figure)} stands up."
         case combat.Provoked():
@@ -84,7 +85,7 @@ def _movement(event: Event, name: NameOf) -> str | None:
         case combat.Shoved(feet=0):
             return f"{name(event.figure)} is shoved, but has no room to give way."
         case combat.Shoved():
-            return f"{name(event.figure)} is shoved {event.feet} feet, to {square_name(event.to)}."
+            return f"{name(event.figure)} is shoved {event.feet} feet, to {cell_name(event.to)}."
     return None
 
 
@@ -142,24 +143,10 @@ def _outcome(event: Event, name: NameOf) -> str | None:
 
 
 def _edit(event: Event, name: NameOf) -> str | None:
-    match event:
-        case rulings.Placed():
-            return f"{name(event.figure)} is placed in {square_name(event.at)}."
-        case rulings.FigureAdded(added=figure):
-            return f"{figure.name} joins {figure.side}, in {square_name(figure.at)}."
-        case rulings.FigureRemoved():
-            return f"{name(event.figure)} is removed from the fight."
-        case rulings.FigureEdited(edited=figure):
-            facts = "; ".join([_fact(figure, fact) for fact in event.changed])
-            return f"{figure.name} is changed ({facts})."
-        case rulings.OptionSet(value=bool(on)):
-            return f'The "{event.name}" rules are now {"on" if on else "off"}.'
-        case rulings.OptionSet():
-            return f'The "{event.name}" option is now "{event.value}".'
-        case rulings.CheckJudged():
-            result = "fails" if event.margin < 0 else "succeeds"
-            return f"{name(event.figure)} {result}, with a margin of {event.margin}."
-    return None
+    if isinstance(event, rulings.FigureEdited):
+        facts = "; ".join([_fact(event.edited, fact) for fact in event.changed])
+        return f"{event.edited.name} is changed ({facts})."
+    return narrate_ruling(event, name)
 
 
 def _fact(figure: Figure, fact: str) -> str:

@@ -7,8 +7,8 @@ from ....engine.rolls import Roll, Rolled
 from ....engine.values import Command
 from ..board import SLOTS, Board, Figure
 from ..checks import opposed
-from ..combat.attack import means_text
-from ..combat.blows import Blow, attack_roll, forecast_blow
+from ..combat.attack import Blow, attack_roll, forecast_blow
+from ..combat.attack_commands import means_text
 from ..combat.harm import harm_dealt, harm_roll
 from ..combat.opportunity import opportunity_blow
 from ..combat.reactions import guard_roll

@@ -8,7 +8,7 @@ from ....engine.fight import Question
 from ....engine.values import GM, Command
 from ..board import Board, Figure
 from ..catalog import BARE_HANDS
-from ..combat.attacks import Attack, Hurl
+from ..combat.attack_commands import Attack, Hurl
 from ..combat.equipment import PickUp, Ready
 from ..combat.melee import melee_damage, melee_roll
 from ..combat.weapons import damage_roll, hindrance, melee_means, ready_weapons

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ....engine.actions import Action
 from ....engine.values import Cell
-from ....kit.hexes import FAN, distance, toward
+from ....kit.hexes import FAN, distance, toward, wall_between
 from ..board import Board, Figure
 from ..combat.melee import usable_pole
 from ..combat.weapons import hindrance, ready_weapons
@@ -13,7 +13,7 @@ from ..movement.legality import Walker
 from ..movement.move import Move
 from ..movement.paths import Stop, explore
 from ..movement.placing import free_steps
-from ..space import foes_in, foes_of, gap, in_front, in_hth, nearest_cell, walled_off
+from ..space import foes_in, foes_of, gap, in_front, in_hth, nearest_cell
 
 _MOST_STOPS = 4000
 
@@ -52,7 +52,9 @@ def _holds_ground(board: Board, me: Figure, foe: Figure) -> bool:
     """Whether it has a shot to take from where it is."""
     usable = [name for name in ready_weapons(board, me) if not hindrance(board, me, name)]
     if any(board.catalog.weapons[name].kind == "missile" for name in usable):
-        return gap(me, foe) <= 2 * me.dx and not walled_off(board, me.at, nearest_cell(foe, me))
+        return gap(me, foe) <= 2 * me.dx and not wall_between(
+            board.map, me.at, nearest_cell(foe, me)
+        )
     return False
 
 

@@ -3,9 +3,9 @@
 from typing import ClassVar, Self, cast
 
 from ....engine.play import Play
-from ....engine.refusal import Refusal
+from ....engine.refusal import Refusal, refuse
 from ....engine.values import Command, Id
-from ..actions import TurnAction, refuse, restriction
+from ..actions import TurnAction, restriction
 from ..board import Board, Figure, Guard
 from ..events.combat import Guarded
 from ..events.turn import Acted

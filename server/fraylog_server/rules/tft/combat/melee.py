@@ -4,10 +4,10 @@ from ....engine.play import Play
 from ....engine.refusal import Refusal
 from ....engine.rolls import Modifier, Roll
 from ....engine.values import Id
-from ....kit.hexes import placed
+from ....kit.hexes import placed, wall_between
 from ..board import Board, Figure
 from ..events.combat import GainedGround, Manner
-from ..space import figures_in, gap, in_front, walled_off
+from ..space import figures_in, gap, in_front
 from .defense import offer_guard
 from .hitting import HTH_BONUS, announce, deal, facing_bonus, hit_roll, miss, multiplier_of
 from .weapons import damage_roll, hindrance, ready_weapons, weapon_of
@@ -37,7 +37,7 @@ def _can_jab(board: Board, attacker: Figure, target: Figure) -> bool:
     straight, *beside = placed(_JAB_HEXES, attacker.at, attacker.facing)
     between = figures_in(board, placed(((0, -1),), attacker.at, attacker.facing))
     reached = beside if any(each.standing for each in between) else [straight, *beside]
-    return any(c in target.cells and not walled_off(board, attacker.at, c) for c in reached)
+    return any(c in target.cells and not wall_between(board.map, attacker.at, c) for c in reached)
 
 
 def usable_pole(board: Board, figure: Figure) -> str | None:

@@ -10,7 +10,7 @@ from ..board import Board, Figure
 from ..checks import dx_check
 from ..events.combat import LineCrossed, Reloaded, Shot, Strayed
 from ..movement.engagement import engagers
-from ..space import figures_in, gap, in_front, in_hth, occupants, walls
+from ..space import figures_in, gap, in_front, in_hth
 from ..stats import adj_dx
 from .defense import offer_guard
 from .hands import drop
@@ -39,7 +39,7 @@ def flight(board: Board, attacker: Figure, target: Figure, *, thrown: bool) -> F
         ways = [
             Flight(cell, thrown, _standing_in(board, line, (attacker.id, target.id)))
             for line in lines(attacker.at, cell)
-            if walls(board).isdisjoint(line)
+            if board.map.wall_set.isdisjoint(line)
         ]
         if ways:
             return min(ways, key=lambda way: _clutter(attacker, way))
@@ -50,7 +50,7 @@ def _standing_in(
     board: Board, line: list[Cell], ends: tuple[Id, Id]
 ) -> tuple[tuple[Figure, Cell], ...]:
     found: dict[Id, tuple[Figure, Cell]] = {}
-    index = occupants(board)
+    index = board.occupants
     for cell in line:
         for figure in index.get(cell, ()):
             if figure.standing and not figure.flying and figure.id not in ends:

@@ -10,7 +10,7 @@ Manner: TypeAlias = Literal[
 ]
 
 
-class Attacked(Event, tag="attacked"):
+class Attacked(Event[Board], tag="attacked"):
     """An attack begins. `natural` says that `weapon` is part of the attacker."""
 
     figure: Id
@@ -21,7 +21,7 @@ class Attacked(Event, tag="attacked"):
     natural: bool = False
 
 
-class Guarded(Event, tag="guarded"):
+class Guarded(Event[Board], tag="guarded"):
     figure: Id
     rule: RuleId
     guard: Guard
@@ -30,7 +30,7 @@ class Guarded(Event, tag="guarded"):
         return board.noting(self.figure, guard=self.guard)
 
 
-class Shot(Event, tag="shot"):
+class Shot(Event[Board], tag="shot"):
     """What a shot leaves: turns of reloading, a second arrow, or no more while engaged."""
 
     figure: Id
@@ -45,7 +45,7 @@ class Shot(Event, tag="shot"):
         return board.noting(self.figure, second_shot=self.weapon if self.again else "")
 
 
-class Reloaded(Event, tag="reloaded"):
+class Reloaded(Event[Board], tag="reloaded"):
     """The crossbow needs `turns_left` more ends of a turn before it can shoot."""
 
     figure: Id
@@ -57,7 +57,7 @@ class Reloaded(Event, tag="reloaded"):
         return board.changing(self.figure, reloading={k: v for k, v in waits.items() if v})
 
 
-class ShootingResumed(Event, tag="shooting-resumed"):
+class ShootingResumed(Event[Board], tag="shooting-resumed"):
     """A figure that took its last shot is no longer engaged."""
 
     figure: Id
@@ -66,7 +66,7 @@ class ShootingResumed(Event, tag="shooting-resumed"):
         return board.changing(self.figure, last_shot_taken=False)
 
 
-class LineCrossed(Event, tag="line-crossed"):
+class LineCrossed(Event[Board], tag="line-crossed"):
     """The attacker must roll to miss `other`, who stands in the way."""
 
     figure: Id
@@ -74,7 +74,7 @@ class LineCrossed(Event, tag="line-crossed"):
     rule: RuleId
 
 
-class Strayed(Event, tag="strayed"):
+class Strayed(Event[Board], tag="strayed"):
     """The shot finds `other`, though it was not the target, or ends there `harmlessly`."""
 
     figure: Id
@@ -83,7 +83,7 @@ class Strayed(Event, tag="strayed"):
     harmlessly: bool = False
 
 
-class Hurt(Event, tag="hurt"):
+class Hurt(Event[Board], tag="hurt"):
     """`hits` is `damage` times `multiplier`, less `armor` and `shield`. `st` is what is left."""
 
     figure: Id
@@ -105,7 +105,7 @@ class Hurt(Event, tag="hurt"):
         return board.but(last_harm_turn=board.turn)
 
 
-class Fatigued(Event, tag="fatigued"):
+class Fatigued(Event[Board], tag="fatigued"):
     figure: Id
     by: Id
     rule: RuleId
@@ -117,7 +117,7 @@ class Fatigued(Event, tag="fatigued"):
         return board.changing(self.figure, fatigue=fatigue).but(last_harm_turn=board.turn)
 
 
-class Finished(Event, tag="finished"):
+class Finished(Event[Board], tag="finished"):
     """A helpless figure is killed: its wounds become `wounds`."""
 
     figure: Id
@@ -129,7 +129,7 @@ class Finished(Event, tag="finished"):
         return board.changing(self.figure, wounds=self.wounds).but(last_harm_turn=board.turn)
 
 
-class GainedGround(Event, tag="gained-ground"):
+class GainedGround(Event[Board], tag="gained-ground"):
     """The figure's melee attack put hits on `target`, whom it may force to retreat."""
 
     figure: Id
@@ -139,7 +139,7 @@ class GainedGround(Event, tag="gained-ground"):
         return board.noting(self.figure, wounded=self.target)
 
 
-class Shocked(Event, tag="shocked"):
+class Shocked(Event[Board], tag="shocked"):
     figure: Id
     rule: RuleId
     until: int
@@ -149,14 +149,14 @@ class Shocked(Event, tag="shocked"):
         return board.noting(self.figure, shock_spent=False)
 
 
-class ShockPassed(Event, tag="shock-passed"):
+class ShockPassed(Event[Board], tag="shock-passed"):
     figure: Id
 
     def apply(self, board: Board) -> Board:
         return board.changing(self.figure, shocked_until=0)
 
 
-class KnockedDown(Event, tag="knocked-down"):
+class KnockedDown(Event[Board], tag="knocked-down"):
     figure: Id
     rule: RuleId
     until: int
@@ -166,7 +166,7 @@ class KnockedDown(Event, tag="knocked-down"):
         return board.noting(self.figure, acted=True, second_shot="")
 
 
-class StatusChanged(Event, tag="status-changed"):
+class StatusChanged(Event[Board], tag="status-changed"):
     figure: Id
     rule: RuleId
     status: Status

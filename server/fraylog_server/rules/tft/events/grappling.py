@@ -9,7 +9,7 @@ Move: TypeAlias = Literal["tackle", "grapple", "develop", "wrench", "choke", "th
 Ending: TypeAlias = Literal["released", "broken", "lost"]
 
 
-class Wrestled(Event, tag="wrestled"):
+class Wrestled(Event[Board], tag="wrestled"):
     """The figure is about to roll for a wrestling move against `target`."""
 
     figure: Id
@@ -19,7 +19,7 @@ class Wrestled(Event, tag="wrestled"):
     part: Part = "body"
 
 
-class Tackled(Event, tag="tackled"):
+class Tackled(Event[Board], tag="tackled"):
     """`blindsided` says that it came from the side or rear."""
 
     figure: Id
@@ -32,7 +32,7 @@ class Tackled(Event, tag="tackled"):
         return board.noting(self.figure, blindsided=True) if self.blindsided else board
 
 
-class Unbalanced(Event, tag="unbalanced"):
+class Unbalanced(Event[Board], tag="unbalanced"):
     figure: Id
     rule: RuleId
     until: int
@@ -41,7 +41,7 @@ class Unbalanced(Event, tag="unbalanced"):
         return board.changing(self.figure, off_balance_until=self.until)
 
 
-class HoldTaken(Event, tag="hold-taken"):
+class HoldTaken(Event[Board], tag="hold-taken"):
     """`penalty` is the DX that the victim now loses to all the holds on it."""
 
     hold: Hold
@@ -52,7 +52,7 @@ class HoldTaken(Event, tag="hold-taken"):
         return board.but(holds=(*board.holds, self.hold))
 
 
-class HoldChanged(Event, tag="hold-changed"):
+class HoldChanged(Event[Board], tag="hold-changed"):
     before: Hold
     after: Hold
     rule: RuleId
@@ -63,7 +63,7 @@ class HoldChanged(Event, tag="hold-changed"):
         return board.but(holds=tuple(holds))
 
 
-class HoldEnded(Event, tag="hold-ended"):
+class HoldEnded(Event[Board], tag="hold-ended"):
     hold: Hold
     rule: RuleId
     how: Ending

@@ -8,7 +8,7 @@ from ..board import Board, Lying
 T = TypeVar("T")
 
 
-class Dropped(Event, tag="dropped"):
+class Dropped(Event[Board], tag="dropped"):
     figure: Id
     rule: RuleId
     item: str
@@ -20,7 +20,7 @@ class Dropped(Event, tag="dropped"):
         return board.but(ground=(*board.ground, Lying(self.item, self.at)))
 
 
-class Broke(Event, tag="broke"):
+class Broke(Event[Board], tag="broke"):
     figure: Id
     rule: RuleId
     item: str
@@ -30,7 +30,7 @@ class Broke(Event, tag="broke"):
         return board.changing(self.figure, ready=self.ready).but(broken=(*board.broken, self.item))
 
 
-class Stowed(Event, tag="stowed"):
+class Stowed(Event[Board], tag="stowed"):
     figure: Id
     rule: RuleId
     item: str
@@ -41,7 +41,7 @@ class Stowed(Event, tag="stowed"):
         return board.changing(self.figure, ready=self.ready, carried=carried)
 
 
-class Readied(Event, tag="readied"):
+class Readied(Event[Board], tag="readied"):
     figure: Id
     rule: RuleId
     item: str
@@ -52,7 +52,7 @@ class Readied(Event, tag="readied"):
         return board.changing(self.figure, ready=self.ready, carried=carried)
 
 
-class PickedUp(Event, tag="picked-up"):
+class PickedUp(Event[Board], tag="picked-up"):
     figure: Id
     rule: RuleId
     item: str
@@ -64,7 +64,7 @@ class PickedUp(Event, tag="picked-up"):
         return board.but(ground=_less(board.ground, Lying(self.item, self.at)))
 
 
-class Wrested(Event, tag="wrested"):
+class Wrested(Event[Board], tag="wrested"):
     figure: Id
     rule: RuleId
     item: str

@@ -20,7 +20,7 @@ How: TypeAlias = Literal[
 ]
 
 
-class MoveSpent(Event, tag="move-spent"):
+class MoveSpent(Event[Board], tag="move-spent"):
     """The figure gets no more movement this turn; `stayed` if that was its own choice."""
 
     figure: Id
@@ -30,7 +30,7 @@ class MoveSpent(Event, tag="move-spent"):
         return board.noting(self.figure, moved=True)
 
 
-class Moved(Event, tag="moved"):
+class Moved(Event[Board], tag="moved"):
     """A figure's move. `hexes` counts a last step into an enemy's hex, which `path` leaves out."""
 
     figure: Id
@@ -57,7 +57,7 @@ class Moved(Event, tag="moved"):
         return board.with_figure(figure.but(at=self.at, facing=self.facing, turn=turn))
 
 
-class Displaced(Event, tag="displaced"):
+class Displaced(Event[Board], tag="displaced"):
     """Any other change of place. `other` is the figure entered, followed, or that caused it."""
 
     figure: Id
@@ -71,14 +71,14 @@ class Displaced(Event, tag="displaced"):
         return board.changing(self.figure, at=self.at, facing=self.facing)
 
 
-class Strained(Event, tag="strained"):
+class Strained(Event[Board], tag="strained"):
     """A figure held by the legs tries to drag its holders along."""
 
     figure: Id
     rule: RuleId
 
 
-class FlightChanged(Event, tag="flight-changed"):
+class FlightChanged(Event[Board], tag="flight-changed"):
     figure: Id
     rule: RuleId
     flying: bool
@@ -87,7 +87,7 @@ class FlightChanged(Event, tag="flight-changed"):
         return board.changing(self.figure, flying=self.flying)
 
 
-class Swooped(Event, tag="swooped"):
+class Swooped(Event[Board], tag="swooped"):
     """A flier has attacked `target`, who can engage it until the end of turn `until`."""
 
     figure: Id
@@ -98,7 +98,7 @@ class Swooped(Event, tag="swooped"):
         return board.changing(self.figure, swooped_on=self.target, swooped_until=self.until)
 
 
-class Fell(Event, tag="fell"):
+class Fell(Event[Board], tag="fell"):
     """The figure is prone, and is no longer getting up. Another event may be `telling` of it."""
 
     figure: Id
@@ -110,7 +110,7 @@ class Fell(Event, tag="fell"):
         return board.noting(self.figure, rising=None)
 
 
-class BeganRising(Event, tag="began-rising"):
+class BeganRising(Event[Board], tag="began-rising"):
     figure: Id
     rule: RuleId
     when: Rise
@@ -119,7 +119,7 @@ class BeganRising(Event, tag="began-rising"):
         return board.noting(self.figure, rising=self.when)
 
 
-class PostureTaken(Event, tag="posture-taken"):
+class PostureTaken(Event[Board], tag="posture-taken"):
     figure: Id
     rule: RuleId
     posture: Posture
@@ -128,7 +128,7 @@ class PostureTaken(Event, tag="posture-taken"):
         return board.changing(self.figure, posture=self.posture).noting(self.figure, rising=None)
 
 
-class Tried(Event, tag="tried"):
+class Tried(Event[Board], tag="tried"):
     """The figure is about to roll for what `rule` lets it try, perhaps with an `item`."""
 
     figure: Id
@@ -136,7 +136,7 @@ class Tried(Event, tag="tried"):
     item: str = ""
 
 
-class FellShort(Event, tag="fell-short"):
+class FellShort(Event[Board], tag="fell-short"):
     """What the figure tried under `rule`, perhaps against `other`, came to nothing."""
 
     figure: Id
@@ -144,6 +144,6 @@ class FellShort(Event, tag="fell-short"):
     other: Id = ""
 
 
-class KeptFooting(Event, tag="kept-footing"):
+class KeptFooting(Event[Board], tag="kept-footing"):
     figure: Id
     rule: RuleId

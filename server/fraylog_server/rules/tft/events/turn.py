@@ -4,7 +4,7 @@ from ....engine.values import Event, Id, RuleId
 from ..board import FRESH, Board, Phase
 
 
-class TurnBegan(Event, tag="turn-began"):
+class TurnBegan(Event[Board], tag="turn-began"):
     turn: int
 
     def apply(self, board: Board) -> Board:
@@ -12,7 +12,7 @@ class TurnBegan(Event, tag="turn-began"):
         return board.but(turn=self.turn, phase="initiative", side="", actor="", figures=figures)
 
 
-class InitiativeWon(Event, tag="initiative-won"):
+class InitiativeWon(Event[Board], tag="initiative-won"):
     side: str
     rule: RuleId
 
@@ -20,17 +20,17 @@ class InitiativeWon(Event, tag="initiative-won"):
         return board.but(phase="choice", side=self.side)
 
 
-class OrderSet(Event, tag="order-set"):
+class OrderSet(Event[Board], tag="order-set"):
     """The sides will move in this order. `by` is the side that chose it, if any."""
 
     order: tuple[str, ...]
     by: str = ""
 
     def apply(self, board: Board) -> Board:
-        return board.but(phase="movement", order=self.order, side="")
+        return board.but(phase="movement", sides=self.order, side="")
 
 
-class SideCalled(Event, tag="side-called"):
+class SideCalled(Event[Board], tag="side-called"):
     side: str
     rule: RuleId
 
@@ -38,14 +38,14 @@ class SideCalled(Event, tag="side-called"):
         return board.but(side=self.side)
 
 
-class PhaseBegan(Event, tag="phase-began"):
+class PhaseBegan(Event[Board], tag="phase-began"):
     phase: Phase
 
     def apply(self, board: Board) -> Board:
         return board.but(phase=self.phase, side="", actor="")
 
 
-class TieRolled(Event, tag="tie-rolled"):
+class TieRolled(Event[Board], tag="tie-rolled"):
     figure: Id
     face: int
 
@@ -54,7 +54,7 @@ class TieRolled(Event, tag="tie-rolled"):
         return board.noting(self.figure, tiebreak=(*earlier, self.face))
 
 
-class ActorCalled(Event, tag="actor-called"):
+class ActorCalled(Event[Board], tag="actor-called"):
     figure: Id
     rule: RuleId
 
@@ -62,7 +62,7 @@ class ActorCalled(Event, tag="actor-called"):
         return board.but(actor=self.figure)
 
 
-class Acted(Event, tag="acted"):
+class Acted(Event[Board], tag="acted"):
     """The figure spends its action, at whose end any shock that it now has will pass."""
 
     figure: Id
@@ -72,11 +72,11 @@ class Acted(Event, tag="acted"):
         return board.but(actor="") if board.actor == self.figure else board
 
 
-class Passed(Event, tag="passed"):
+class Passed(Event[Board], tag="passed"):
     figure: Id
 
 
-class ActionLost(Event, tag="action-lost"):
+class ActionLost(Event[Board], tag="action-lost"):
     figure: Id
     rule: RuleId
 
@@ -84,7 +84,7 @@ class ActionLost(Event, tag="action-lost"):
         return board.noting(self.figure, acted=True, second_shot="")
 
 
-class RetreatSettled(Event, tag="retreat-settled"):
+class RetreatSettled(Event[Board], tag="retreat-settled"):
     """The figure has used its chance to force a retreat, or `declined` it."""
 
     figure: Id

@@ -7,15 +7,14 @@ from ....engine.actions import Action
 from ....engine.offers import Blank, Option, yes_or_no
 from ....engine.play import Play
 from ....engine.reading import FigureId, Name
-from ....engine.refusal import Refusal, invalid
+from ....engine.refusal import Refusal, invalid, refuse
 from ....engine.values import Id, Value
-from ..actions import refuse
+from ....kit.rulings import FIGURE, RULING
 from ..board import Board, Figure, Posture
 from ..catalog import MOST_MA, MOST_ST, Dx, Harm, Ma, St
 from ..events.rulings import FigureEdited
 from ..setup.catalog_files import NO_ARMOR
 from ..setup.scenario import MOST_ITEMS, ArmorName, Items, Talents, catalog_names, figure_fault
-from .rulings import FIGURE, RULING
 
 Field = Literal[
     "st",

@@ -6,14 +6,15 @@ from ....engine.odds import Forecast
 from ....engine.offers import Blank
 from ....engine.play import Play
 from ....engine.reading import FigureId
-from ....engine.refusal import Refusal
+from ....engine.refusal import Refusal, refuse
 from ....engine.rolls import Modifier, Roll
 from ....engine.values import Id, RuleId
-from ..actions import DROP, ItemOrNothing, TurnAction, check_foe, refuse
+from ....kit.hexes import wall_between
+from ..actions import DROP, ItemOrNothing, TurnAction, check_foe
 from ..board import ARMS, PARTS, Board, Figure, Hold, Part
 from ..catalog import NOTHING
 from ..checks import dx_check
-from ..combat.attacks import with_guard_warning
+from ..combat.attack_commands import with_guard_warning
 from ..combat.defense import offer_guard
 from ..combat.hands import after_dropping, by_arm, check_free_grip, drop, freeing_drops
 from ..combat.hitting import facing_bonus, free_hit, hit_roll, is_fumble, note_swoop
@@ -21,7 +22,7 @@ from ..combat.injury import fall, review
 from ..events.grappling import HoldTaken, Unbalanced, Wrestled
 from ..events.movement import FellShort, KeptFooting, Tried
 from ..movement.placing import displace, entering, held_fast, placement_fault
-from ..space import foes_in, foes_within, gap, in_front, nearest_cell, walled_off
+from ..space import foes_in, foes_within, gap, in_front, nearest_cell
 from .holds import LARGE, hobbled, hold_penalty, in_a_hold, legs_held, within_grasp
 
 _AIM: dict[Part, int] = {"body": 0, "head": -6, "right arm": -4, "left arm": -4, "leg": -4}
@@ -63,7 +64,7 @@ def _check_reach(board: Board, grappler: Figure, target: Figure) -> None:
         return
     if grappler.body.reach == 1 or not within_grasp(grappler, target):
         raise Refusal("grapple.attempt", f"{target.name} is out of {name}'s reach.")
-    if walled_off(board, nearest_cell(grappler, target), nearest_cell(target, grappler)):
+    if wall_between(board.map, nearest_cell(grappler, target), nearest_cell(target, grappler)):
         raise Refusal("map.hexes", f"A wall stands between {name} and {target.name}.")
 
 

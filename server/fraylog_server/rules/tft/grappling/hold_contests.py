@@ -6,11 +6,11 @@ from ....engine.odds import Caution, Forecast
 from ....engine.offers import Blank
 from ....engine.play import Play
 from ....engine.reading import FigureId
-from ....engine.refusal import Refusal
+from ....engine.refusal import Refusal, refuse
 from ....engine.rolls import Modifier
 from ....engine.values import Cell, Id, RuleId
 from ....kit.hexes import neighbors
-from ..actions import ACTION, MOVEMENT, Enumerated, TurnAction, check_foe, refuse
+from ..actions import ACTION, MOVEMENT, Enumerated, TurnAction, check_foe
 from ..board import Board, Figure, Hold, Part
 from ..checks import Contest, contest_forecast, dx_check, wins_contest
 from ..combat.hands import held_arms

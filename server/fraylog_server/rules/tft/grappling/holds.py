@@ -1,15 +1,12 @@
 """What holds do to those in them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from operator import attrgetter
 from typing import Literal, TypeAlias
 
 from ....engine.rolls import Modifier, present
-from ....engine.values import Id
 from ..board import Board, Figure, Hold
-from ..memo import per
 from ..space import gap
 
 Size: TypeAlias = tuple[int, int]
@@ -20,16 +17,8 @@ LARGE = 3
 _PENALTY_FROM_THIRDS = ((12, 5), (9, 4), (6, 3), (2, 2), (1, 1))
 
 
-@per(attrgetter("holds"))
-def _by_victim(board: Board) -> Mapping[Id, Sequence[Hold]]:
-    index: dict[Id, list[Hold]] = {}
-    for hold in board.holds:
-        index.setdefault(hold.on, []).append(hold)
-    return index
-
-
 def holds_on(board: Board, victim: Figure) -> Sequence[Hold]:
-    return _by_victim(board).get(victim.id, ()) if board.holds else ()
+    return board.holds_by_victim.get(victim.id, ()) if board.holds else ()
 
 
 def holds_by(board: Board, holder: Figure) -> list[Hold]:

@@ -6,11 +6,11 @@ from ....engine.odds import Forecast
 from ....engine.offers import Blank
 from ....engine.play import Play
 from ....engine.reading import FigureId
-from ....engine.refusal import Refusal
+from ....engine.refusal import Refusal, refuse
 from ....engine.rolls import Roll
 from ....engine.values import Cell, Id
 from ....kit.hexes import neighbors
-from ..actions import TurnAction, check_foe, refuse
+from ..actions import TurnAction, check_foe
 from ..board import Board, Figure
 from ..checks import dx_check
 from ..combat.melee import check_standing

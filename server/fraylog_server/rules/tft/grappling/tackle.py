@@ -1,15 +1,15 @@
 """Tackles."""
 
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
 from ....engine.odds import Caution, Forecast
 from ....engine.play import Play
 from ....engine.reading import FigureId
-from ....engine.refusal import Refusal
+from ....engine.refusal import Refusal, refuse
 from ....engine.rolls import Modifier
 from ....engine.values import GM, Command, Id
 from ....kit.hexes import STEPS, plus, toward
-from ..actions import DROP, ItemOrNothing, TurnAction, check_foe, refuse, restriction
+from ..actions import DROP, ItemOrNothing, TurnAction, check_foe, restriction
 from ..board import Board, Figure
 from ..catalog import NOTHING
 from ..checks import Contest, contest_forecast, contest_judge, dx_check
@@ -78,28 +78,53 @@ def tackle_forecast(board: Board, tackler: Figure, target: Figure, item: str) ->
 def resolve_tackle(play: Play[Board], inside: Figure, target: Id, item: str) -> None:
     """`inside` is the tackler as it will be in the target's hex. Its action is already spent."""
     who = inside.id
+    _launch(play, who, target, item)
+    if _is_stopped_by_a_pole(play, who, target):
+        return
+    match _contest(play, who, target):
+        case "success":
+            _bring_down(play, inside, target)
+        case "failure":
+            play.emit(FellShort(who, "tackle.failure"))
+            _sprawl(play, inside, target)
+        case "blunder":
+            play.emit(FellShort(who, "tackle.blunder"))
+            free_hit(play, target, who)
+            _sprawl(play, inside, target)
+
+
+def _launch(play: Play[Board], who: Id, target: Id, item: str) -> None:
     if item != NOTHING:
         drop(play, who, item, "tackle.attempt")
     note_swoop(play, who, target)
-    if _offer_pole_strike(play, target, who):
-        if not play.board.figures[who].standing:
-            return
-        # Mark the action again, so that any shock from that blow is used up by this tackle.
-        play.emit(Acted(who))
-    tackler, defender = play.board.figures[who], play.board.figures[target]
+
+
+def _is_stopped_by_a_pole(play: Play[Board], who: Id, target: Id) -> bool:
+    if not _offer_pole_strike(play, target, who):
+        return False
+    if not play.board.figures[who].standing:
+        return True
+    # Mark the action again, so that any shock from that blow is used up by this tackle.
+    play.emit(Acted(who))
+    return False
+
+
+def _contest(play: Play[Board], who: Id, target: Id) -> Literal["success", "failure", "blunder"]:
     play.emit(Wrestled(who, target, "tackle.attempt", "tackle"))
-    attack, defense = map(play.roll, tackle_contest(play.board, tackler, defender))
-    if contest_judge(play.board)(attack, defense) and attack.total < BLUNDER:
-        play.emit(Tackled(target, who, "tackle.success", aspect(defender, tackler) != "front"))
-        displace(play, inside, "tackle.success", "enters", target)
-        fall(play, who, "tackle.success", telling=False)
-        fall(play, target, "tackle.success", telling=False)
-        return
-    play.emit(FellShort(who, "tackle.blunder" if attack.total >= BLUNDER else "tackle.failure"))
+    figures = play.board.figures
+    attack, defense = map(play.roll, tackle_contest(play.board, figures[who], figures[target]))
     if attack.total >= BLUNDER:
-        free_hit(play, target, who)
-    if play.board.figures[who].standing:
-        _sprawl(play, inside, target)
+        return "blunder"
+    return "success" if contest_judge(play.board)(attack, defense) else "failure"
+
+
+def _bring_down(play: Play[Board], inside: Figure, target: Id) -> None:
+    who, figures = inside.id, play.board.figures
+    unawares = aspect(figures[target], figures[who]) != "front"
+    play.emit(Tackled(target, who, "tackle.success", unawares))
+    displace(play, inside, "tackle.success", "enters", target)
+    for figure in (who, target):
+        fall(play, figure, "tackle.success", telling=False)
 
 
 def waiting_pole(board: Board, defender: Figure, tackler: Figure) -> str | None:
@@ -123,7 +148,10 @@ def _offer_pole_strike(play: Play[Board], who: Id, tackler: Id) -> bool:
 
 
 def _sprawl(play: Play[Board], inside: Figure, target: Id) -> None:
+    """A tackler who fails falls, unless it is down already or is an acrobat who keeps its feet."""
     who = inside.id
+    if not play.board.figures[who].standing:
+        return
     if ACROBATICS in inside.talents:
         play.emit(Tried(who, "tackle.failure"))
         roll = dx_check(play.board, play.board.figures[who], "tackle.failure", dice=4)

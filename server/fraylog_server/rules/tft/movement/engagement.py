@@ -5,12 +5,11 @@ from collections.abc import Collection
 from ....engine.values import Id
 from ....kit.hexes import within_one
 from ..board import Board, Figure
-from ..space import occupants
 
 
 def engagers(board: Board, figure: Figure, ignoring: Collection[Id] = ()) -> list[Figure]:
     """The enemies that engage it where it is; none if they are too few for its size."""
-    index = occupants(board)
+    index = board.occupants
     found: dict[Id, Figure] = {}
     for cell in figure.cells:
         for near in within_one(cell):

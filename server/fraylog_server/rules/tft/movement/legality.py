@@ -2,13 +2,12 @@
 
 from typing import Literal, TypeAlias
 
-from ....engine.refusal import Refusal
+from ....engine.refusal import Refusal, refuse
 from ....engine.values import Cell, Frozen, Id, RuleId
-from ....kit.hexes import Facing, direction, distance
-from ..actions import refuse
+from ....kit.hexes import Facing, cell_name, direction, distance
 from ..board import Board, Figure, Pace
 from ..grappling.holds import hobbled, holders, holds_by
-from ..space import foes_within, gap, in_hth, occupants, spot
+from ..space import foes_within, gap, in_hth
 from ..stats import ma
 from .engagement import engagers
 from .placing import blocker, held_fast, off_ground, placement_fault
@@ -57,7 +56,7 @@ class Walker:
         return Refusal("move.blocked", f"{other.name} is in the way.") if other else None
 
     def cost(self, before: Figure, after: Figure) -> int:
-        index, old = occupants(self.board), before.cells
+        index, old = self.board.occupants, before.cells
         for cell in () if after.flying else after.cells:
             if cell not in old and any(each.id not in self.party for each in index.get(cell, ())):
                 return FALLEN_COST
@@ -109,13 +108,11 @@ def _walk(
         here, enters = poses[-1], entry and number == len(path)
         heading = direction(here.at, cell)
         if heading is None:
-            raise Refusal("map.hexes", f"{spot(cell)} is not next to {spot(here.at)}.")
+            raise Refusal("map.hexes", f"{cell_name(cell)} is not next to {cell_name(here.at)}.")
         spared = target.id if target and enters and entry == "tackle" else ""
         if number > 1 and (enemies := walker.stoppers(here, spared)) and not walker.engaged_by:
-            message = (
-                f"{enemies[0].name} engages {here.name} at {spot(here.at)}: the move ends there."
-            )
-            raise Refusal("move.engaged", message)
+            engages = f"{enemies[0].name} engages {here.name} at {cell_name(here.at)}"
+            raise Refusal("move.engaged", f"{engages}: the move ends there.")
         poses.append(walker.stepped(here, cell, heading))
         if not enters:
             refuse(walker.obstacle(here, poses[-1]))

@@ -9,10 +9,10 @@ from ....engine.odds import Caution, Forecast
 from ....engine.offers import Blank, Offer, Option
 from ....engine.play import Play
 from ....engine.reading import FigureId, Path
-from ....engine.refusal import Refusal
+from ....engine.refusal import Refusal, refuse
 from ....engine.values import Cell, Command, Id
-from ....kit.hexes import FACINGS, FAN, Facing, distance, toward
-from ..actions import DROP, MOVEMENT, Enumerated, ItemOrNothing, refuse, restriction
+from ....kit.hexes import FACINGS, FAN, Facing, cell_name, distance, toward
+from ..actions import DROP, MOVEMENT, Enumerated, ItemOrNothing, restriction
 from ..board import Board, Figure
 from ..catalog import NOTHING
 from ..checks import Contest, check, contest_forecast, wins_contest
@@ -23,7 +23,7 @@ from ..grappling.holds import hobbled, holders, in_a_hold
 from ..grappling.hth import check_step_in
 from ..grappling.tackle import check_tackle, resolve_tackle, tackle_forecast
 from ..show.drawing import facing_option
-from ..space import ASPECTS, aspect, foes_in, foes_within, gap, in_hth, occupants, spot
+from ..space import ASPECTS, aspect, foes_in, foes_within, gap, in_hth
 from .legality import FALLEN_COST, Entry, Route, Walker, plan_route
 from .paths import Stop, explore
 from .placing import carry, displace, held_fast, let_go
@@ -185,7 +185,7 @@ class Move(Action[Board]):
     def _aim(self, board: Board, me: Figure, facings: list[Facing]) -> Facing:
         """Of those facings, the one that looks most nearly at the nearest enemy."""
         end = me.but(at=self.path[-1]) if self.path else me
-        foes = [foe for foe in foes_within(board, end, 2 * board.arena.radius) if gap(end, foe)]
+        foes = [foe for foe in foes_within(board, end, 2 * board.map.radius) if gap(end, foe)]
         nearest = min(foes, key=lambda foe: gap(end, foe), default=None)
         best = toward(end.at, nearest.at, me.facing) if nearest else me.facing
         return next(each for each in FAN[best] if each in facings)
@@ -211,14 +211,14 @@ class Move(Action[Board]):
             cell, path = stop.figure.at, stop.path
             if cell in found or (path and cell == me.at):
                 continue
-            if unhindered and stop.cost <= walker.allowance and cell not in occupants(board):
+            if unhindered and stop.cost <= walker.allowance and cell not in board.occupants:
                 walks = stop.cost <= walker.allowance // 2
             else:
                 try:
                     walks = self.but(path=path).plan(board, me.id)[0].pace == "walk"
                 except Refusal:
                     continue
-            label = spot(cell) if path else "Stay here"
+            label = cell_name(cell) if path else "Stay here"
             found[cell] = Option(label, path, cell, cautions=() if walks else (_NO_ACTION,))
         for foe in foes_within(board, me, walker.allowance // 2 + 1):
             for cell in foe.cells:

@@ -5,21 +5,21 @@ from collections.abc import Collection, Iterator
 from ....engine.play import Play
 from ....engine.refusal import Refusal
 from ....engine.values import Cell, Id, RuleId
-from ....kit.hexes import direction, distance, minus, neighbors, plus
+from ....kit.hexes import cell_name, direction, distance, minus, neighbors, on_map, plus
 from ..board import Board, Figure
 from ..events.grappling import HoldEnded
 from ..events.movement import Displaced, How
 from ..grappling.holds import holders, holds_by, pinned
-from ..space import MOST_IN_A_HEX, nearest_cell, occupants, on_map, spot, takes_room, walls
+from ..space import MOST_IN_A_HEX, nearest_cell, takes_room
 
 
 def off_ground(board: Board, figure: Figure) -> Refusal | None:
     for cell in figure.cells:
-        if not on_map(board, cell) or cell in walls(board):
-            fault = "is a wall" if on_map(board, cell) else "is off the map"
+        if not on_map(board.map, cell) or cell in board.map.wall_set:
+            fault = "is a wall" if on_map(board.map, cell) else "is off the map"
             if cell == figure.at:
-                return Refusal("map.hexes", f"{spot(cell)} {fault}.")
-            return Refusal("figure.size", f"{figure.name} does not fit: {spot(cell)} {fault}.")
+                return Refusal("map.hexes", f"{cell_name(cell)} {fault}.")
+            return Refusal("figure.size", f"{figure.name} does not fit: {cell_name(cell)} {fault}.")
     return None
 
 
@@ -28,9 +28,11 @@ def overcrowding(board: Board, *movers: Figure) -> Refusal | None:
     ids = [each.id for each in movers]
     arriving = [cell for each in movers if takes_room(each) for cell in each.cells]
     for cell in arriving:
-        there = [o for o in occupants(board).get(cell, ()) if o.id not in ids and takes_room(o)]
+        there = [o for o in board.occupants.get(cell, ()) if o.id not in ids and takes_room(o)]
         if arriving.count(cell) + len(there) > MOST_IN_A_HEX:
-            return Refusal("hth.state", f"There is no room at {spot(cell)}: three stand there.")
+            return Refusal(
+                "hth.state", f"There is no room at {cell_name(cell)}: three stand there."
+            )
     return None
 
 
@@ -49,7 +51,7 @@ def blocker(
     board: Board, figure: Figure, exempt: Collection[Cell], party: Collection[Id], *, free: bool
 ) -> Figure | None:
     """Whoever is in the way: anyone upright, or anyone conscious where a free hex is needed."""
-    index = occupants(board)
+    index = board.occupants
     for cell in figure.cells:
         for other in () if cell in exempt else index.get(cell, ()):
             if other.id not in party and (other.conscious if free else other.upright):
@@ -81,7 +83,7 @@ def placement_fault(
 def step_fault(board: Board, figure: Figure, to: Cell, rule: RuleId) -> Refusal | None:
     """Why it cannot go to `to` as to an adjacent free hex, if it cannot."""
     if distance(figure.at, to) != 1:
-        return Refusal(rule, f"{spot(to)} is not next to {figure.name}.")
+        return Refusal(rule, f"{cell_name(to)} is not next to {figure.name}.")
     return placement_fault(board, figure.but(at=to), free_for=rule)
 
 

@@ -3,9 +3,9 @@
 from typing import ClassVar, Self
 
 from ....engine.play import Play
-from ....engine.refusal import Refusal
+from ....engine.refusal import Refusal, refuse
 from ....engine.values import Id
-from ..actions import TurnAction, refuse
+from ..actions import TurnAction
 from ..board import Board, Figure, Posture, Rise
 from ..events.movement import BeganRising, Fell, FellShort, PostureTaken
 from .placing import overcrowding

@@ -6,10 +6,10 @@ from typing import ClassVar, Self
 from ....engine.offers import Blank
 from ....engine.play import Play
 from ....engine.reading import FigureId
-from ....engine.refusal import Refusal
+from ....engine.refusal import Refusal, refuse
 from ....engine.values import Cell, Id
 from ....kit.hexes import distance, neighbors, toward
-from ..actions import RETREAT, Enumerated, refuse
+from ..actions import RETREAT, Enumerated
 from ..board import Board, Figure
 from ..combat.weapons import ready_weapons
 from ..events.turn import RetreatSettled

@@ -4,9 +4,9 @@ from functools import cache
 from typing import Any
 
 from ....engine.drawing import Kit, Preset
-from ..board import Arena
+from ....kit.hexes import HexMap, draw_map
 from ..catalog import Catalog, Creature
-from ..show.drawing import HEADINGS, draw_arena
+from ..show.drawing import HEADINGS
 from .catalog_files import data_file, standard_catalog
 
 
@@ -26,7 +26,7 @@ def kit() -> Kit:
         Preset(name.capitalize(), _summary(catalog, keys), keys)
         for name, keys in presets(catalog).items()
     ]
-    return Kit(draw_arena(Arena()), tuple(listed), {str(k): v for k, v in HEADINGS.items()})
+    return Kit(draw_map(HexMap()), tuple(listed), {str(k): v for k, v in HEADINGS.items()})
 
 
 def _summary(catalog: Catalog, keys: dict[str, Any]) -> str:

@@ -1,18 +1,20 @@
 """Setting up a fight from a scenario, and refusing what cannot be."""
 
 from collections.abc import Collection, Mapping
-from typing import Annotated, Any, TypeAlias
+from functools import partial
+from typing import Annotated, TypeAlias
 
 import msgspec
 
 from ....engine import limits
 from ....engine.names import fold_name
 from ....engine.reading import FigureId, Name, inside, match_keys, named, read
-from ....engine.refusal import Refusal, invalid, over_limit
-from ....engine.values import GM, Cell, Frozen
-from ....kit.hexes import Facing
+from ....engine.refusal import Refusal, invalid
+from ....engine.values import Cell, Frozen
+from ....kit.hexes import Facing, HexMap, cell_name, on_map
+from ....kit.setup import BaseFigureKeys, entries, refuse_at, with_figures
 from ..actions import Item
-from ..board import Arena, Board, Body, Figure, Hold, Lying, Options, Part, Posture
+from ..board import Board, Body, Figure, Hold, Lying, Options, Part, Posture
 from ..catalog import (
     BARE_HANDS,
     NOTHING,
@@ -30,11 +32,11 @@ from ..combat.hands import spare_grips
 from ..grappling.grapple import missing_part
 from ..grappling.holds import within_grasp
 from ..movement.placing import off_ground, overcrowding
-from ..space import on_map, spot
 from ..stats import TALENTS
 from .catalog_files import NO_ARMOR, TABLES, extended, read_damage, read_size, standard_catalog
 
 MOST_ITEMS = 50
+_MOST_OTHER_TABLES = 4 * limits.FIGURES
 Items: TypeAlias = Annotated[tuple[Item, ...], msgspec.Meta(max_length=MOST_ITEMS)]
 Talents: TypeAlias = Annotated[
     tuple[Annotated[str, named("talent")], ...], msgspec.Meta(max_length=MOST_ITEMS)
@@ -42,14 +44,10 @@ Talents: TypeAlias = Annotated[
 ArmorName: TypeAlias = Annotated[str, named("armor")]
 
 
-class FigureKeys(Frozen):
+class FigureKeys(BaseFigureKeys):
     """A `[[figure]]` table. What it leaves out comes from its `creature`, or else from a person."""
 
-    id: Name
-    side: Name
-    at: Cell
     facing: Facing = "n"
-    name: Name | None = None
     creature: Annotated[str, named("creature")] | None = None
     st: St | None = None
     dx: Dx | None = None
@@ -106,54 +104,38 @@ def set_up(scenario: Mapping[str, object]) -> Board:
     if any(table in keys for table in TABLES):
         catalog = extended(catalog, keys)
     options = read(Options, keys.get("options", {}), place="options")
-    board = Board(options, read(Arena, keys.get("map", {}), place="map"), catalog, (), {})
-
-    def listed(kind: Any, key: str, limit: int) -> Any:
-        if isinstance(given := keys.get(key, ()), list) and len(given) > limit:
-            raise over_limit(f"[[{key}]] tables", limit)
-        return read(tuple[kind, ...], given, names, key)
-
-    def names(kind: str) -> Collection[str]:
-        return board.figures if kind == "figure" else catalog_names(catalog, kind)
-
-    for number, wall in enumerate(board.arena.walls, 1):
+    grid = read(HexMap, keys.get("map", {}), place="map")
+    board = Board({}, (), options=options, map=grid, catalog=catalog)
+    for number, wall in enumerate(grid.walls, 1):
         _check_on_map(board, wall, f"map, walls {number}")
-    for number, given in enumerate(listed(FigureKeys, "figure", limits.FIGURES), 1):
-        figure = new_figure(board, given, f"figure {number}")
-        _check(f"figure {number}", figure_fault(board, figure))
-        board = board.with_figure(figure).but(roster=(*board.roster, figure.id))
-    if len({figure.side for figure in board.everyone()}) < 2:
-        raise invalid("figure", "a fight needs figures on at least two sides.")
-    for number, given in enumerate(listed(_HoldKeys, "hold", 4 * limits.FIGURES), 1):
+    board = with_figures(board, keys, read_figure, figure_fault)
+    known = partial(_names, board)
+    for place, table in entries(keys, "hold", _MOST_OTHER_TABLES):
+        given = read(_HoldKeys, table, known, place)
         hold = Hold(given.by, given.on, given.part, given.developed)
-        _check(f"hold {number}", hold_fault(board, hold))
+        refuse_at(place, hold_fault(board, hold))
         if board.figures[hold.on].flying:
-            raise invalid(f"hold {number}", "a held figure cannot be in the air.")
+            raise invalid(place, "a held figure cannot be in the air.")
         board = board.but(holds=(*board.holds, hold))
-    ground = listed(_GroundKeys, "ground", 4 * limits.FIGURES)
-    for number, given in enumerate(ground, 1):
-        _check_on_map(board, given.at, f"ground {number}")
-    return board.but(ground=tuple(Lying(each.item, each.at) for each in ground))
+    ground = []
+    for place, table in entries(keys, "ground", _MOST_OTHER_TABLES):
+        lying = read(_GroundKeys, table, known, place)
+        _check_on_map(board, lying.at, place)
+        ground.append(Lying(lying.item, lying.at))
+    return board.but(ground=tuple(ground))
 
 
-def _check(place: str, fault: Refusal | None) -> None:
-    if fault:
-        raise invalid(place, fault.message)
+def _names(board: Board, kind: str) -> Collection[str]:
+    return board.figures if kind == "figure" else catalog_names(board.catalog, kind)
 
 
 def _check_on_map(board: Board, cell: Cell, place: str) -> None:
-    if not on_map(board, cell):
-        raise invalid(place, f"{spot(cell)} is off the map.")
+    if not on_map(board.map, cell):
+        raise invalid(place, f"{cell_name(cell)} is off the map.")
 
 
-def side_spelling(board: Board, side: str) -> str:
-    sides = (figure.side for figure in board.everyone())
-    return next((each for each in sides if fold_name(each) == fold_name(side)), side)
-
-
-def new_figure(board: Board, keys: FigureKeys, place: str) -> Figure:
-    if fold_name(keys.id) in map(fold_name, (GM, *board.roster)):
-        raise invalid(inside(place, "id"), f'"{keys.id}" is taken.')
+def read_figure(board: Board, table: object, place: str) -> Figure:
+    keys = read(FigureKeys, table, partial(_names, board), place)
     creature = _creature(board.catalog, keys, place)
     size = read_size(creature.size, inside(place, "size"))
     usual_grips = 1 if creature.grips_with == "jaws" else 2
@@ -172,20 +154,17 @@ def new_figure(board: Board, keys: FigureKeys, place: str) -> Figure:
         creature.short,
     )
     return Figure(
-        keys.id,
-        keys.name or keys.id[0].upper() + keys.id[1:],
-        side_spelling(board, keys.side),
-        keys.at,
-        keys.facing,
-        creature.st,
-        creature.dx,
-        body,
-        tuple(dict.fromkeys(keys.talents)),
-        "" if keys.armor == NO_ARMOR else keys.armor,
-        keys.ready,
-        keys.carried,
-        "prone" if keys.wounds + keys.fatigue >= creature.st else keys.posture,
-        keys.flying,
+        **keys.identity(board),
+        facing=keys.facing,
+        st=creature.st,
+        dx=creature.dx,
+        body=body,
+        talents=tuple(dict.fromkeys(keys.talents)),
+        armor="" if keys.armor == NO_ARMOR else keys.armor,
+        ready=keys.ready,
+        carried=keys.carried,
+        posture="prone" if keys.wounds + keys.fatigue >= creature.st else keys.posture,
+        flying=keys.flying,
         wounds=keys.wounds,
         fatigue=keys.fatigue,
     )

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ....engine.drawing import Drawing, GroundItem, Link, Map, Stat, Terrain, Token
+from ....engine.drawing import Drawing, GroundItem, Link, Stat, Token
 from ....engine.offers import Option
 from ....kit.hexes import FACINGS, Facing
-from ..board import Arena, Board, Figure, Hold
+from ..board import Board, Figure, Hold
 from ..combat.weapons import armor_stops
 from ..grappling.holds import holds_by, size_of
 from ..stats import adj_dx, ma
@@ -21,10 +21,6 @@ COMPASS: dict[Facing, str] = dict(
 
 def facing_option(facing: Facing) -> Option:
     return Option(COMPASS[facing].capitalize(), facing, heading=HEADINGS[facing])
-
-
-def draw_arena(arena: Arena) -> Map:
-    return Map("hex", arena.radius, terrain=(Terrain("walls", "Wall", "solid", arena.walls),))
 
 
 def draw(board: Board) -> Drawing:

@@ -2,11 +2,12 @@
 
 from ....engine.ruleset import NameOf
 from ....engine.values import Event, Value
+from ....kit.events import FigureRemoved, OptionSet
+from ....kit.hexes import cell_name
 from ..board import Hold
 from ..catalog import BARE_HANDS
 from ..events import combat, grappling, items, movement, rulings, turn
 from ..grappling.hold_effects import part_of
-from ..space import spot
 from .drawing import COMPASS
 
 _DISPLACED: dict[movement.How, str] = {
@@ -87,13 +88,14 @@ _FIELDS = {"st": "ST", "dx": "DX", "ma": "MA"}
 
 
 def narrate(event: Event, name: NameOf) -> str | None:
+    # Rulings come first: in some of them `figure` is a whole figure, where the rest have an id.
     return (
-        _turn_sentence(event, name)
+        _ruling_sentence(event, name)
+        or _turn_sentence(event, name)
         or _movement_sentence(event, name)
         or _combat_sentence(event, name)
         or _grappling_sentence(event, name)
         or _item_sentence(event, name)
-        or _ruling_sentence(event, name)
     )
 
 
@@ -127,11 +129,11 @@ def _move_sentence(event: movement.Moved, who: str) -> str | None:
         text = f"{who} turns to face {facing}."
     elif event.rule in ("move.shift", "hth.leave-standing") and len(event.path) == 1:
         verb = "shifts" if event.rule == "move.shift" else "slips out of hand-to-hand"
-        text = f"{who} {verb} to {spot(event.at)}, facing {facing}."
+        text = f"{who} {verb} to {cell_name(event.at)}, facing {facing}."
     else:
         verb = "flies" if event.flying else "crawls" if event.pace == "crawl" else "moves"
         hexes = _count(len(event.path), "hex", "hexes")
-        text = f"{who} {verb} {hexes} to {spot(event.at)}, facing {facing}."
+        text = f"{who} {verb} {hexes} to {cell_name(event.at)}, facing {facing}."
     return text if event.pace == "walk" else f"{text[:-1]}, which leaves no action this turn."
 
 
@@ -143,7 +145,7 @@ def _movement_sentence(event: Event, name: NameOf) -> str | None:
         case movement.Moved():
             return _move_sentence(event, who)
         case movement.Displaced() if event.rule != "tackle.success":
-            other, at, facing = name(event.other), spot(event.at), COMPASS[event.facing]
+            other, at, facing = name(event.other), cell_name(event.at), COMPASS[event.facing]
             return _DISPLACED[event.how].format(who=who, other=other, at=at, facing=facing)
         case movement.Strained():
             return f"{who} strains to drag free, ST against ST:"
@@ -248,7 +250,7 @@ def _item_sentence(event: Event, name: NameOf) -> str | None:
     match event:
         case items.Dropped():
             text = _DROPPED.get(event.rule, "{who} drops the {item}.")
-            return text.format(who=who, item=event.item, at=spot(event.at))
+            return text.format(who=who, item=event.item, at=cell_name(event.at))
         case items.Broke():
             return f"{who}'s {event.item} breaks."
         case items.Stowed():
@@ -271,13 +273,13 @@ def _shown(value: Value) -> str:
 def _ruling_sentence(event: Event, name: NameOf) -> str | None:
     match event:
         case rulings.FigureAdded(figure=figure):
-            return f"{figure.name} joins {figure.side} at {spot(figure.at)}."
-        case rulings.FigureRemoved():
+            return f"{figure.name} joins {figure.side} at {cell_name(figure.at)}."
+        case FigureRemoved():
             return f"{name(event.figure)} is taken off the map."
         case rulings.FigureEdited():
             changes = [f"{_FIELDS.get(k, k)} {_shown(v)}" for k, v in sorted(event.changes.items())]
             return f"{event.figure.name} now has: {', '.join(changes)}."
-        case rulings.OptionSet():
+        case OptionSet():
             return f"The option {event.name} is now {event.value}."
         case rulings.CheckCalled():
             dice = _count(event.dice, "die", "dice")

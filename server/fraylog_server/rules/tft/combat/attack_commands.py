@@ -5,8 +5,9 @@ from typing import ClassVar, Self
 from ....engine.odds import Caution, Forecast
 from ....engine.play import Play
 from ....engine.reading import FigureId
+from ....engine.refusal import refuse
 from ....engine.values import Id
-from ..actions import TurnAction, WeaponName, check_foe, refuse, restriction
+from ..actions import TurnAction, WeaponName, check_foe, restriction
 from ..board import Board, Figure, Guard
 from ..catalog import BARE_HANDS
 from ..events.turn import Acted
@@ -76,7 +77,7 @@ class Attack(TurnAction):
         gaps = {foe.id: gap(me, foe) for foe in foes_of(board, me)}
         for name in means_of_attack(board, me):
             weapon = weapon_of(board, me, name)
-            reach = 2 * board.arena.radius if weapon.kind == "missile" else 1 + weapon.jab
+            reach = 2 * board.map.radius if weapon.kind == "missile" else 1 + weapon.jab
             found += [cls(foe, name) for foe, hexes in gaps.items() if hexes <= reach]
         return found
 

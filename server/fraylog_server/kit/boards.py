@@ -1,0 +1,51 @@
+"""A figure and a board with just what the kit's helpers need. A rule set adds its own fields."""
+
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+
+from ..engine.values import Cell, Frozen, Id
+
+
+class BaseFigure(Frozen):
+    id: Id
+    name: str
+    side: str
+    at: Cell
+
+
+F = TypeVar("F", bound=BaseFigure)
+
+
+class BaseBoard(Frozen, Generic[F], gc=True, dict=True):
+    """`roster` is the figures in the scenario's order.
+
+    A subclass may index itself with `functools.cached_property`. A changed copy starts afresh.
+    """
+
+    figures: dict[Id, F]
+    roster: tuple[Id, ...]
+
+    if TYPE_CHECKING:
+
+        @property
+        def turn(self) -> int:
+            """Every board has a field of this name, with its own default."""
+
+    def everyone(self) -> list[F]:
+        return list(map(self.figures.__getitem__, self.roster))
+
+    def with_figure(self, figure: F) -> Self:
+        """The board with a new version of one of its figures."""
+        return self.but(figures={**self.figures, figure.id: figure})
+
+    def changing(self, who: Id, /, **changes: Any) -> Self:
+        return self.with_figure(self.figures[who].but(**changes))
+
+    def adding(self, figure: F) -> Self:
+        return self.with_figure(figure).but(roster=(*self.roster, figure.id))
+
+    def removing(self, who: Id) -> Self:
+        roster = tuple([each for each in self.roster if each != who])
+        return self.but(figures={each: self.figures[each] for each in roster}, roster=roster)
+
+
+AnyBoard = TypeVar("AnyBoard", bound=BaseBoard[Any])

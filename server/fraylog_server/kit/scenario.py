@@ -1,0 +1,84 @@
+"""A scenario: a rule set, a board, and who sits where."""
+
+from collections.abc import Collection
+from typing import Any
+
+from ..engine import limits
+from ..engine.names import fold_name, match_name
+from ..engine.reading import Name, read, split_keys
+from ..engine.refusal import invalid, over_limit
+from ..engine.ruleset import AnyRules
+from ..engine.table import RESERVED_SEATS, SPECTATOR, Identity, Seat, Seating
+from ..engine.values import GM, Board, Frozen, Id
+
+# A case file opens as the scenario that it starts from.
+_OWN_KEYS = ("title", "about", "rules", "step", "covers")
+
+
+class Scenario(Frozen):
+    """`seat_names` holds the figures that the file gives a `seat` of their own."""
+
+    rules: AnyRules
+    title: str
+    about: str
+    board: Board
+    seat_names: dict[Id, str]
+
+    def identity(self, table_id: str, *, practice: bool) -> Identity:
+        return Identity(table_id, self.rules.name, self.title, self.about, practice)
+
+    def seating(self, bots: Collection[str] = (), time_limit_seconds: int = 0) -> Seating:
+        """The GM, a spectator, and a player for each side or named seat. The bot plays `bots`."""
+        seats = {GM: Seat("gm"), SPECTATOR: Seat("spectator")}
+        for figure_id, figure in self.board.figures.items():
+            name = self.seat_names.get(figure_id, figure.side)
+            if name not in RESERVED_SEATS:
+                seats[name] = Seat("player")
+        if len(seats) > limits.SEATS:
+            raise over_limit("seats", limits.SEATS)
+        if time_limit_seconds > limits.TIME_LIMIT_SECONDS:
+            raise over_limit("seconds in the time limit", limits.TIME_LIMIT_SECONDS)
+        playable = [name for name in seats if name != SPECTATOR]
+        for name in [match_name(bot, playable, "seat") for bot in bots]:
+            seats[name] = seats[name].but(bot=True)
+        return Seating(seats, self.seat_names, {}, time_limit_seconds)
+
+
+def scenario_under(rules: AnyRules, document: dict[str, Any]) -> Scenario:
+    """A parsed scenario file, read by that rule set whichever it names."""
+    own, rest = split_keys(document, _OWN_KEYS)
+    seats = _take_seats(rest)
+    board = rules.set_up(rest)
+    for figure in board.figures.values():
+        if fold_name(figure.side) == SPECTATOR:
+            raise invalid("side", f'"{figure.side}" is the name of the seat that only watches.')
+    spellings = {fold_name(name): name for name in RESERVED_SEATS}
+    spellings |= {fold_name(figure.side): figure.side for figure in board.figures.values()}
+    seat_names = {
+        match_name(figure, board.figures, "figure"): spellings.setdefault(fold_name(seat), seat)
+        for figure, seat in seats
+    }
+    title = read(str, own.get("title", ""), place="title") or "Untitled fight"
+    return Scenario(rules, title, read(str, own.get("about", ""), place="about"), board, seat_names)
+
+
+def _take_seats(document: dict[str, Any]) -> list[tuple[str, str]]:
+    """Remove each figure's `seat`, which is no business of a rule set's."""
+    seats = []
+    for key, figures in document.items():
+        if fold_name(key) != "figure" or not isinstance(figures, list):
+            continue
+        if len(figures) > limits.FIGURES:
+            raise over_limit("figures", limits.FIGURES)
+        document[key] = []
+        for number, figure in enumerate(figures, 1):
+            place = f"figure {number}"
+            own, rest = split_keys(figure, ("seat",), place)
+            document[key].append(rest)
+            if own:
+                seat = read(Name, own["seat"], place=f"{place}, seat")
+                if fold_name(seat) == SPECTATOR:
+                    raise invalid(f"{place}, seat", "a spectator cannot have a figure.")
+                figure_id = next((rest[each] for each in rest if fold_name(each) == "id"), "")
+                seats.append((str(figure_id), seat))
+    return seats

@@ -1,0 +1,154 @@
+"""A map of squares: distance, walls, paths, and reading one from a scenario."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from typing import TypeAlias, TypeVar
+
+from ..engine import limits
+from ..engine.drawing import Map, Terrain
+from ..engine.reading import read
+from ..engine.refusal import Refusal, invalid, over_limit
+from ..engine.values import Cell, Frozen
+from .search import Way, best_first
+from .setup import refuse_at
+
+Edge: TypeAlias = tuple[Cell, Cell]
+"""The side that two squares share, with the lesser square first."""
+DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1))
+
+
+class SquareMap(Frozen):
+    """Its lists, and any that a subclass adds, are sorted: `listed` looks a place up in one."""
+
+    width: int = 20
+    height: int = 20
+    walls: tuple[Cell, ...] = ()
+
+
+M = TypeVar("M", bound=SquareMap)
+T = TypeVar("T", Cell, tuple[Cell, Cell])
+
+
+def listed(places: tuple[T, ...], place: T) -> bool:
+    """Whether one of a map's sorted lists holds `place`."""
+    index = bisect_left(places, place)
+    return index < len(places) and places[index] == place
+
+
+def distance(a: Cell, b: Cell) -> int:
+    return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
+
+
+def direction(a: Cell, b: Cell) -> Cell:
+    return (b[0] > a[0]) - (b[0] < a[0]), (b[1] > a[1]) - (b[1] < a[1])
+
+
+def neighbors(at: Cell) -> list[Cell]:
+    return [(at[0] + dx, at[1] + dy) for dx, dy in DIRECTIONS]
+
+
+def on_map(grid: SquareMap, at: Cell) -> bool:
+    return 0 <= at[0] < grid.width and 0 <= at[1] < grid.height
+
+
+def cell_name(at: Cell) -> str:
+    return f"[{at[0]}, {at[1]}]"
+
+
+def wall_between(grid: SquareMap, a: Cell, b: Cell) -> bool:
+    """Whether the line between two squares' centers enters a wall, or the joint between two."""
+    walls = grid.walls
+    if not walls:
+        return False
+    (x, y), (step_x, step_y) = a, direction(a, b)
+    across, down = abs(b[0] - x), abs(b[1] - y)
+    # Positive where the line next leaves its square sideways, and zero where it meets the corner.
+    lean = across - down
+    while (x, y) != b:
+        if lean == 0 and listed(walls, (x + step_x, y)) and listed(walls, (x, y + step_y)):
+            return True
+        sideways, lengthways = lean >= 0, lean <= 0
+        if sideways:
+            x, lean = x + step_x, lean - 2 * down
+        if lengthways:
+            y, lean = y + step_y, lean + 2 * across
+        if listed(walls, (x, y)):
+            return True
+    return False
+
+
+def in_reach(grid: SquareMap, a: Cell, b: Cell) -> bool:
+    return distance(a, b) <= 1 and not wall_between(grid, a, b)
+
+
+def paths(
+    grid: SquareMap, start: Cell, most_steps: int, blocked: Container[Cell]
+) -> dict[Cell, tuple[Cell, ...]]:
+    """A shortest and straightest path to each square within that many steps."""
+
+    def onward(way: _Way, reached: Mapping[Cell, int]) -> Iterator[_Way]:
+        at, steps = way.place, way.cost + 1
+        for to in neighbors(at) if steps <= most_steps else ():
+            if to not in reached and to not in blocked and can_step(grid, at, to):
+                diagonals = way.rank[1] + (to[0] != at[0] and to[1] != at[1])
+                yield Way(to, steps, (steps, diagonals), (*way.state, to))
+
+    first: _Way = Way(start, 0, (0, 0), ())
+    ways = best_first(first, onward)
+    return {way.place: way.state for way in ways if way.state}
+
+
+_Way: TypeAlias = Way[Cell, tuple[Cell, ...]]
+
+
+def can_step(grid: SquareMap, start: Cell, to: Cell) -> bool:
+    return start != to and on_map(grid, to) and in_reach(grid, start, to)
+
+
+def square_fault(grid: SquareMap, at: Cell) -> Refusal | None:
+    """Why nothing can be put in a square, if nothing can."""
+    if not on_map(grid, at):
+        corner = cell_name((grid.width - 1, grid.height - 1))
+        message = f"{cell_name(at)} is off the map, which runs from [0, 0] to {corner}."
+        return Refusal("gm.ruling", message)
+    return Refusal("gm.ruling", f"{cell_name(at)} is a wall.") if listed(grid.walls, at) else None
+
+
+def draw_map(grid: SquareMap, *terrain: Terrain) -> Map:
+    walls = Terrain("walls", "Wall", "solid", grid.walls)
+    return Map("square", width=grid.width, height=grid.height, terrain=(walls, *terrain))
+
+
+def read_map(
+    kind: type[M], keys: object, squares: Iterable[str] = (), edges: Iterable[str] = ()
+) -> M:
+    """A scenario's `map`. `squares` and `edges` name the lists that `kind` adds."""
+    given = read(kind, keys, place="map")
+    if given.width < 1 or given.height < 1:
+        raise invalid("map", "its width and height must be at least 1.")
+    if given.width * given.height > limits.MAP_CELLS:
+        raise over_limit("squares on the map", limits.MAP_CELLS)
+    bare = SquareMap(given.width, given.height)
+    lists: dict[str, object] = {}
+    for key in ("walls", *squares):
+        lists[key] = _sorted_squares(bare, getattr(given, key), f"map, {key}")
+    for key in edges:
+        lists[key] = _sorted_edges(bare, getattr(given, key), f"map, {key}")
+    return given.but(**lists)
+
+
+def _sorted_squares(grid: SquareMap, squares: Collection[Cell], place: str) -> tuple[Cell, ...]:
+    for square in squares:
+        refuse_at(place, square_fault(grid, square))
+    return tuple(sorted(set(squares)))
+
+
+def _sorted_edges(grid: SquareMap, pairs: Iterable[Edge], place: str) -> tuple[Edge, ...]:
+    edges = set()
+    for pair in pairs:
+        a, b = sorted(pair)
+        refuse_at(place, square_fault(grid, a) or square_fault(grid, b))
+        if abs(a[0] - b[0]) + abs(a[1] - b[1]) != 1:
+            raise invalid(place, f"{cell_name(a)} and {cell_name(b)} do not share a side.")
+        edges.add((a, b))
+    return tuple(sorted(edges))
