@@ -41,6 +41,12 @@ func (h *Host) RuleSets(ctx context.Context) ([]*pb.RuleSet, error) {
 	return reply.GetRuleSets(), err
 }
 
+// BrokenRuleSets gives a sentence for each rule set that is installed on the server but cannot be used.
+func (h *Host) BrokenRuleSets(ctx context.Context) ([]string, error) {
+	reply, err := h.client.ListRuleSets(ctx, &pb.ListRuleSetsRequest{})
+	return reply.GetBroken(), err
+}
+
 // CheckScenario reads a scenario and draws it, without opening a table.
 func (h *Host) CheckScenario(ctx context.Context, scenario *pb.Scenario) (*pb.CheckScenarioResponse, error) {
 	return h.client.CheckScenario(ctx, &pb.CheckScenarioRequest{Scenario: scenario})

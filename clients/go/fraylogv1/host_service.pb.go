@@ -390,7 +390,9 @@ func (x *RuleSet) GetFacings() []*Option {
 type ListRuleSetsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Each rule set.
-	RuleSets      []*RuleSet `protobuf:"bytes,1,rep,name=rule_sets,json=ruleSets,proto3" json:"rule_sets,omitempty"`
+	RuleSets []*RuleSet `protobuf:"bytes,1,rep,name=rule_sets,json=ruleSets,proto3" json:"rule_sets,omitempty"`
+	// A sentence for each installed rule set that cannot be used, with its fault.
+	Broken        []string `protobuf:"bytes,2,rep,name=broken,proto3" json:"broken,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -428,6 +430,13 @@ func (*ListRuleSetsResponse) Descriptor() ([]byte, []int) {
 func (x *ListRuleSetsResponse) GetRuleSets() []*RuleSet {
 	if x != nil {
 		return x.RuleSets
+	}
+	return nil
+}
+
+func (x *ListRuleSetsResponse) GetBroken() []string {
+	if x != nil {
+		return x.Broken
 	}
 	return nil
 }
@@ -1231,9 +1240,10 @@ const file_fraylog_v1_host_service_proto_rawDesc = "" +
 	"\asamples\x18\x06 \x03(\v2\x12.fraylog.v1.SampleR\asamples\x12,\n" +
 	"\apresets\x18\a \x03(\v2\x12.fraylog.v1.PresetR\apresets\x12!\n" +
 	"\x03map\x18\b \x01(\v2\x0f.fraylog.v1.MapR\x03map\x12,\n" +
-	"\afacings\x18\t \x03(\v2\x12.fraylog.v1.OptionR\afacings\"H\n" +
+	"\afacings\x18\t \x03(\v2\x12.fraylog.v1.OptionR\afacings\"`\n" +
 	"\x14ListRuleSetsResponse\x120\n" +
-	"\trule_sets\x18\x01 \x03(\v2\x13.fraylog.v1.RuleSetR\bruleSets\"a\n" +
+	"\trule_sets\x18\x01 \x03(\v2\x13.fraylog.v1.RuleSetR\bruleSets\x12\x16\n" +
+	"\x06broken\x18\x02 \x03(\tR\x06broken\"a\n" +
 	"\bScenario\x12\x18\n" +
 	"\x06sample\x18\x01 \x01(\tH\x00R\x06sample\x12\x14\n" +
 	"\x04file\x18\x02 \x01(\fH\x00R\x04file\x12\x1b\n" +

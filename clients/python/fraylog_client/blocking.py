@@ -142,6 +142,7 @@ class Host(_Blocking):
         self._client = AsyncHost(server, key, tls=tls, ca_file=ca_file)
 
     list_rule_sets = _blocking(AsyncHost.list_rule_sets)
+    list_broken_rule_sets = _blocking(AsyncHost.list_broken_rule_sets)
     check_scenario = _blocking(AsyncHost.check_scenario)
     open_table = _blocking(AsyncHost.open_table)
     import_table = _blocking(AsyncHost.import_table)

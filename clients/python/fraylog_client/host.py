@@ -39,6 +39,11 @@ class AsyncHost:
         reply = await self._connection.call(self._stub.ListRuleSets, api.ListRuleSetsRequest())
         return list(reply.rule_sets)
 
+    async def list_broken_rule_sets(self) -> list[str]:
+        """A sentence for each rule set that is installed on the server but cannot be used."""
+        reply = await self._connection.call(self._stub.ListRuleSets, api.ListRuleSetsRequest())
+        return list(reply.broken)
+
     async def check_scenario(
         self, scenario: ScenarioSource, *, file_name: str = ""
     ) -> api.CheckScenarioResponse:

@@ -31,6 +31,11 @@ export class Host {
     return (await this.#call(QUICK, this.#client.listRuleSets, {})).ruleSets;
   }
 
+  /** A sentence for each rule set that is installed on the server but cannot be used. */
+  async brokenRuleSets(): Promise<string[]> {
+    return (await this.#call(QUICK, this.#client.listRuleSets, {})).broken;
+  }
+
   /** Reads a scenario and draws it, without opening a table. */
   checkScenario(source: ScenarioSource): Promise<api.CheckScenarioResponse> {
     return this.#call(QUICK, this.#client.checkScenario, { scenario: scenario(source) });

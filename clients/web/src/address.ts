@@ -5,7 +5,7 @@ import { hostKey, visitTo } from "./memory";
 export type Place =
   | { page: "table"; tableId: string; link: string; at?: number }
   | { page: "host"; key: string }
-  | { page: "door"; locked?: boolean; at?: number };
+  | { page: "start"; locked?: boolean; at?: number };
 
 /** The page's own address, which is also its server's. */
 export const here = (): string => location.origin + location.pathname;
@@ -30,12 +30,12 @@ export function arrive(): Place {
     const link = fields.has("token")
       ? `${here()}#${fields}`
       : (kept.link ?? visitTo(tableId)?.link);
-    if (!link) return { page: "door", locked: true, at };
+    if (!link) return { page: "start", locked: true, at };
     history.replaceState({ link }, "", `#${new URLSearchParams({ table: tableId })}`);
     return { page: "table", tableId, link, at };
   }
   const key = fields.get("host") || (kept.key ?? hostKey());
-  if (!key || !fields.has("host")) return { page: "door" };
+  if (!key || !fields.has("host")) return { page: "start" };
   history.replaceState({ key }, "", "#host");
   return { page: "host", key };
 }

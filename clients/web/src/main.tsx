@@ -3,7 +3,7 @@ import "./styles/index.css";
 import { render } from "preact";
 import { arrive, type Place } from "./address";
 import { Textures } from "./board/Ground";
-import { Door } from "./Door";
+import { StartScreen } from "./StartScreen";
 import { HostScreen } from "./host/HostScreen";
 import { LiveTable, ReplayedTable } from "./table/screens";
 import { Toasts } from "./ui/toasts";
@@ -13,7 +13,7 @@ let arrivals = 0;
 
 function Screen({ place }: { place: Place }) {
   if (place.page === "table") return <LiveTable {...place} />;
-  return place.page === "host" ? <HostScreen hostKey={place.key} /> : <Door {...place} />;
+  return place.page === "host" ? <HostScreen hostKey={place.key} /> : <StartScreen {...place} />;
 }
 
 function show() {

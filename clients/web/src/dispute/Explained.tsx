@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Odds, RollCard } from "../play/Rolls";
 import { nameIn } from "../table/fight";
 import type { Entry } from "../table/log";
-import type { Scene } from "../table/TableScreen";
+import type { Scene } from "../table/scene";
 import { Problem } from "../ui/controls";
 import { seatTitle } from "../ui/Links";
 import { useLoad } from "../ui/useLoad";
@@ -23,7 +23,7 @@ const GIVERS: Record<string, string> = {
 };
 
 export function Explained(props: Scene & { entry: Entry }) {
-  const { fight, hand, entry } = props;
+  const { fight, controller, entry } = props;
   const notes = fight.log.notesOn(entry.seq).flatMap(({ lines }) => lines);
   const { value: explanation, error } = useLoad(
     () => fight.past.explain(entry.seq),
@@ -40,7 +40,7 @@ export function Explained(props: Scene & { entry: Entry }) {
   return (
     <div ref={box} class="explained stack" role="region" aria-label="Explanation">
       {explanation.chance && <Odds chance={explanation.chance} when=", beforehand" />}
-      {hand && <MomentActions {...props} hand={hand} explanation={explanation} />}
+      {controller && <MomentActions {...props} controller={controller} explanation={explanation} />}
       {entry.lines.map(
         ({ roll }, index) =>
           roll && <RollCard key={index} roll={roll} who={nameIn(view, roll.figure)} />,

@@ -1,7 +1,7 @@
 /** The story so far, a window of it at a time. A line opens into its explanation. */
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Scene } from "../table/TableScreen";
+import type { Scene } from "../table/scene";
 import { classes } from "../ui/classes";
 import { Button } from "../ui/controls";
 import { Explained } from "./Explained";

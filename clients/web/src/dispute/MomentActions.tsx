@@ -4,25 +4,25 @@ import { command, ExportFormat, type Explanation, type Invite, type Plain } from
 import { Download, Flag, GitCompareArrows, GitFork, Link, Pin, Rewind, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { momentLink } from "../address";
-import type { Hand } from "../play/hand";
+import type { Controller } from "../play/controller";
 import type { Entry } from "../table/log";
-import type { Scene } from "../table/TableScreen";
+import type { Scene } from "../table/scene";
 import { Button, Dialog, Field } from "../ui/controls";
 import { download } from "../ui/files";
 import { Invites, LinkBox, LocalWarning } from "../ui/Links";
 import { WhatIf } from "./WhatIf";
 
 export function MomentActions(
-  props: Scene & { hand: Hand; entry: Entry; explanation: Explanation },
+  props: Scene & { controller: Controller; entry: Entry; explanation: Explanation },
 ) {
-  const { fight, hand, info, entry, explanation } = props;
+  const { fight, controller, info, entry, explanation } = props;
   const { seq } = entry;
-  const { table } = hand.live;
+  const { table } = controller.live;
   const [dialog, setDialog] = useState<"what-if" | "link">();
   const [forked, setForked] = useState<Invite[]>();
   const close = () => setDialog(undefined);
   const open = (label: string, kind: string, args: Record<string, Plain>) =>
-    hand.open({ label, command: command(kind, args) });
+    controller.open({ label, command: command(kind, args) });
 
   const kind = explanation.update?.kind;
   const aside =
@@ -48,7 +48,7 @@ export function MomentActions(
       onClick: async () =>
         download(await table.export(ExportFormat.CASE, seq), `${info.title} ${seq}`, "toml"),
     },
-    ...(hand.isGm.value
+    ...(controller.isGm.value
       ? [
           isAction && {
             icon: Undo2,
@@ -80,7 +80,7 @@ export function MomentActions(
       {dialog === "what-if" && (
         <WhatIf {...props} seq={seq} beganAt={explanation.beganAt} onClose={close} />
       )}
-      {dialog === "link" && <ShareMoment hand={hand} seq={seq} onClose={close} />}
+      {dialog === "link" && <ShareMoment controller={controller} seq={seq} onClose={close} />}
       {forked && (
         <Dialog title={`A new table, from record ${seq}`} onClose={() => setForked(undefined)}>
           <p>It has its own dice and its own links. This table goes on as it was.</p>
@@ -91,8 +91,16 @@ export function MomentActions(
   );
 }
 
-function ShareMoment({ hand, seq, onClose }: { hand: Hand; seq: number; onClose: () => void }) {
-  const { table } = hand.live;
+function ShareMoment({
+  controller,
+  seq,
+  onClose,
+}: {
+  controller: Controller;
+  seq: number;
+  onClose: () => void;
+}) {
+  const { table } = controller.live;
   const [watching, setWatching] = useState<Invite>();
   const link = momentLink(table.id, seq);
   return (
@@ -105,7 +113,7 @@ function ShareMoment({ hand, seq, onClose }: { hand: Hand; seq: number; onClose:
           <LinkBox link={`${watching.link}&at=${seq}`} label="Spectator's link to this moment" />
         </Field>
       ) : (
-        hand.isGm.value && (
+        controller.isGm.value && (
           <Button onClick={async () => setWatching(await table.createInvite("spectator"))}>
             Make one for someone with no seat
           </Button>

@@ -1,10 +1,10 @@
 /** The GM's powers. */
 
-import type { Hand } from "../play/hand";
+import type { Controller } from "../play/controller";
 import { OfferButtons } from "../play/Offers";
-import type { Scene } from "../table/TableScreen";
+import type { Scene } from "../table/scene";
 
-export function Rulings({ hand, info, view }: Scene & { hand: Hand }) {
+export function Rulings({ controller, info, view }: Scene & { controller: Controller }) {
   const paused = view.decisions.some(({ interrupts }) => interrupts);
   const offers = info.rulings.filter(({ command }) => paused || command?.kind !== "cancel");
   return (
@@ -19,7 +19,7 @@ export function Rulings({ hand, info, view }: Scene & { hand: Hand }) {
               : "A ruling goes on the record with your reason."}{" "}
             To rewind, open a line of the log.
           </p>
-          <OfferButtons offers={offers} onPick={(offer) => hand.open(offer)} />
+          <OfferButtons offers={offers} onPick={(offer) => controller.open(offer)} />
         </>
       )}
     </section>

@@ -6,11 +6,11 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import { Board } from "../board/Board";
 import { Draft, remembering, type DraftState } from "../play/draft";
 import { DraftForm } from "../play/DraftForm";
-import type { Hand } from "../play/hand";
+import type { Controller } from "../play/controller";
 import { OfferButtons } from "../play/Offers";
 import { marksOf, pickOnMap } from "../play/onMap";
 import { commandKey, optionFor, valueKey } from "../play/values";
-import type { Scene } from "../table/TableScreen";
+import type { Scene } from "../table/scene";
 import { Button, Dialog, Notice, Problem } from "../ui/controls";
 import { useLoad } from "../ui/useLoad";
 import { Adopt } from "./Adopt";
@@ -21,15 +21,15 @@ interface Change {
   command: Command;
 }
 
-type Props = Scene & { hand: Hand; seq: number; beganAt: number; onClose: () => void };
+type Props = Scene & { controller: Controller; seq: number; beganAt: number; onClose: () => void };
 
 /** Rulings that would leave no action to compare. */
 const NO_CHANGE = ["cancel", "end"];
 const MOST_LATER_STEPS = 20;
 
 export function WhatIf(props: Props) {
-  const { fight, hand, info, map, seq, beganAt, onClose } = props;
-  const { table } = hand.live;
+  const { fight, controller, info, map, seq, beganAt, onClose } = props;
+  const { table } = controller.live;
   const [changes, setChanges] = useState<Change[]>([]);
   const [draft, setDraft] = useState<Draft>();
   const preview = useMemo(() => remembering((each) => table.preview(each, beganAt - 1)), [beganAt]);
@@ -116,7 +116,7 @@ export function WhatIf(props: Props) {
       </details>
       <Problem error={compared.error} />
       {compared.value && changes.length > 0 && <Comparison {...props} compared={compared.value} />}
-      {hand.isGm.value && changes.length > 0 && (
+      {controller.isGm.value && changes.length > 0 && (
         <Adopt
           commands={commands}
           adoption={compared.value?.adoption}

@@ -14,7 +14,7 @@ import { enter, here } from "../address";
 import { Board } from "../board/Board";
 import { rememberHostKey } from "../memory";
 import { Lobby } from "../ui/Brand";
-import { Button, Problem } from "../ui/controls";
+import { Button, Notice, Problem } from "../ui/controls";
 import { useLoad } from "../ui/useLoad";
 import { Builder } from "./Builder";
 import { newPlan, type Plan } from "./plan";
@@ -30,6 +30,7 @@ export function HostScreen({ hostKey }: { hostKey: string }) {
     rememberHostKey(hostKey);
     return ruleSets;
   }, [host]);
+  const { value: broken } = useLoad(() => host.brokenRuleSets(), [host]);
   const [plan, setPlan] = useState<Plan>();
   const [building, setBuilding] = useState(false);
   const [source, setSource] = useState<ScenarioSource>();
@@ -95,6 +96,9 @@ export function HostScreen({ hostKey }: { hostKey: string }) {
             />
           </div>
         </header>
+        {broken?.map((fault) => (
+          <Notice key={fault}>{fault}</Notice>
+        ))}
       </section>
       {ruleSets.map((ruleSet) => (
         <Samples key={ruleSet.name} host={host} ruleSet={ruleSet} onPick={setSource} />

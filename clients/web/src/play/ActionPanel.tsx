@@ -8,11 +8,11 @@ import { Lines } from "../dispute/Lines";
 import { verdict } from "../table/Banner";
 import { nameIn, type Fight } from "../table/fight";
 import { Nameplate, Sheet } from "../table/Sheets";
-import type { Scene } from "../table/TableScreen";
+import type { Scene } from "../table/scene";
 import { classes } from "../ui/classes";
 import { Button, IconButton, Switch } from "../ui/controls";
 import { DraftForm } from "./DraftForm";
-import type { Hand } from "./hand";
+import type { Controller } from "./controller";
 import { Answers } from "./Offers";
 import { mentions } from "./values";
 
@@ -21,13 +21,17 @@ const RECENT_LINES = 5;
 
 export function ActionPanel({
   fight,
-  hand,
+  controller,
   info,
   view,
   onLog,
-}: Scene & { hand: Hand; onLog: () => void }) {
-  const [draft, decision, busy] = [hand.draft.value, hand.decision.value, hand.busy.value];
-  const inspected = view.tokens.find(({ id }) => id === hand.inspected.value);
+}: Scene & { controller: Controller; onLog: () => void }) {
+  const [draft, decision, busy] = [
+    controller.draft.value,
+    controller.decision.value,
+    controller.busy.value,
+  ];
+  const inspected = view.tokens.find(({ id }) => id === controller.inspected.value);
   const panel = useRef<HTMLElement>(null);
 
   // The control that had the keyboard goes with its decision, so the panel takes over from it.
@@ -51,11 +55,11 @@ export function ActionPanel({
           view={view}
           question={asked ? decision.question : undefined}
           busy={busy}
-          onCommit={(state) => hand.submit(state.command)}
-          onCancel={() => hand.close()}
+          onCommit={(state) => controller.submit(state.command)}
+          onCancel={() => controller.close()}
         />
       ) : inspected ? (
-        <Inspected hand={hand} view={view} token={inspected} />
+        <Inspected controller={controller} view={view} token={inspected} />
       ) : (
         <div key={decision?.id} class="stack">
           {view.result && (
@@ -64,22 +68,25 @@ export function ActionPanel({
             </h2>
           )}
           {decision ? (
-            <Deciding hand={hand} view={view} decision={decision} />
+            <Deciding controller={controller} view={view} decision={decision} />
           ) : (
-            <Idle hand={hand} view={view} />
+            <Idle controller={controller} view={view} />
           )}
           {view.takeBackSeat === info.seat && (
             <Button
               kind="quiet"
               icon={Undo2}
               disabled={busy}
-              onClick={() => hand.submit(command("take-back"))}
+              onClick={() => controller.submit(command("take-back"))}
             >
               Take back my last command
             </Button>
           )}
-          {hand.isGm.value && !view.result && (
-            <Switch on={hand.forEveryone.value} onChange={(on) => (hand.forEveryone.value = on)}>
+          {controller.isGm.value && !view.result && (
+            <Switch
+              on={controller.forEveryone.value}
+              onChange={(on) => (controller.forEveryone.value = on)}
+            >
               Decide for everyone
             </Switch>
           )}
@@ -90,12 +97,12 @@ export function ActionPanel({
   );
 }
 
-function Idle({ hand, view }: { hand: Hand; view: View }) {
+function Idle({ controller, view }: { controller: Controller; view: View }) {
   if (view.result)
     return (
       <p class="faint">Open any line of the log to see why, or save the replay under Table.</p>
     );
-  const open = hand.answerable.value;
+  const open = controller.answerable.value;
   return (
     <>
       <p class="faint">
@@ -103,34 +110,49 @@ function Idle({ hand, view }: { hand: Hand; view: View }) {
           ? view.decisions[0].question
           : "Tap a figure to see its sheet."}
       </p>
-      {open.length > 0 && <Deciders hand={hand} view={view} decisions={open} lead="Decide for " />}
+      {open.length > 0 && (
+        <Deciders controller={controller} view={view} decisions={open} lead="Decide for " />
+      )}
     </>
   );
 }
 
-function Deciding({ hand, view, decision }: { hand: Hand; view: View; decision: Decision }) {
-  const fellows = hand.answerable.value.filter(({ seat }) => seat === decision.seat);
-  const busy = hand.busy.value;
+function Deciding({
+  controller,
+  view,
+  decision,
+}: {
+  controller: Controller;
+  view: View;
+  decision: Decision;
+}) {
+  const fellows = controller.answerable.value.filter(({ seat }) => seat === decision.seat);
+  const busy = controller.busy.value;
   const defaults = fellows.flatMap(({ defaultCommand }) => defaultCommand ?? []);
   return (
     <>
-      {fellows.length > 1 && <Deciders hand={hand} view={view} decisions={fellows} />}
+      {fellows.length > 1 && <Deciders controller={controller} view={view} decisions={fellows} />}
       <header>
         <div>
           <h2 class="question">{decision.question}</h2>
-          {hand.reach.value && <p class="faint">Tap a marked space to go there.</p>}
+          {controller.reach.value && <p class="faint">Tap a marked space to go there.</p>}
         </div>
-        <Button kind="chip" icon={Lightbulb} disabled={busy} onClick={() => hand.suggest(decision)}>
+        <Button
+          kind="chip"
+          icon={Lightbulb}
+          disabled={busy}
+          onClick={() => controller.suggest(decision)}
+        >
           Hint
         </Button>
       </header>
-      <Answers hand={hand} offers={decision.offers} />
+      <Answers controller={controller} offers={decision.offers} />
       {fellows.length > 1 && (
         <Button
           kind="quiet"
           icon={FastForward}
           disabled={busy}
-          onClick={() => hand.submit(...defaults)}
+          onClick={() => controller.submit(...defaults)}
         >
           Pass for {fellows.length === 2 ? "both" : `all ${fellows.length}`}
         </Button>
@@ -140,12 +162,12 @@ function Deciding({ hand, view, decision }: { hand: Hand; view: View; decision: 
 }
 
 function Deciders({
-  hand,
+  controller,
   view,
   decisions,
   lead,
 }: {
-  hand: Hand;
+  controller: Controller;
   view: View;
   decisions: Decision[];
   lead?: string;
@@ -159,8 +181,8 @@ function Deciders({
           <Button
             key={decision.id}
             kind="chip"
-            pressed={decision === hand.decision.value}
-            onClick={() => hand.choose(decision)}
+            pressed={decision === controller.decision.value}
+            onClick={() => controller.choose(decision)}
           >
             {token && <Emblem look={look(token.side)} />}
             {lead}
@@ -173,16 +195,24 @@ function Deciders({
 }
 
 /** A tapped figure's sheet, under whatever the deciding figure can do to it. */
-function Inspected({ hand, view, token }: { hand: Hand; view: View; token: Token }) {
+function Inspected({
+  controller,
+  view,
+  token,
+}: {
+  controller: Controller;
+  view: View;
+  token: Token;
+}) {
   const offers =
-    hand.decision.value?.offers.filter((offer) => mentions(offer.command, token.id)) ?? [];
+    controller.decision.value?.offers.filter((offer) => mentions(offer.command, token.id)) ?? [];
   return (
     <div class="stack">
       <header>
         <Nameplate view={view} token={token} />
-        <IconButton icon={X} label="Close the sheet" onClick={() => hand.close()} />
+        <IconButton icon={X} label="Close the sheet" onClick={() => controller.close()} />
       </header>
-      {offers.length > 0 && <Answers hand={hand} offers={offers} />}
+      {offers.length > 0 && <Answers controller={controller} offers={offers} />}
       <Sheet view={view} token={token} />
     </div>
   );

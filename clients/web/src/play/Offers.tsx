@@ -5,7 +5,7 @@ import { ChevronRight, TriangleAlert } from "lucide-preact";
 import { Button } from "../ui/controls";
 import { grouped } from "../ui/lists";
 import { useLoad } from "../ui/useLoad";
-import type { Hand } from "./hand";
+import type { Controller } from "./controller";
 import { percent } from "./Rolls";
 
 /** A group with more offers than this folds into one row. */
@@ -32,13 +32,13 @@ export function OfferButtons<T extends { label: string }>({
 }
 
 /** A decision's offers, each with its odds. */
-export function Answers({ hand, offers }: { hand: Hand; offers: Offer[] }) {
+export function Answers({ controller, offers }: { controller: Controller; offers: Offer[] }) {
   const groups = [...grouped(offers, ({ group }) => group)];
   const folds = ([name, members]: [string, Offer[]]) =>
     name && groups.length > 1 && members.length > MOST_UNFOLDED;
   const buttons = (members: Offer[]) =>
     members.map((offer, index) => (
-      <Answer key={index} hand={hand} offer={offer} foretold={index < MOST_FORETOLD} />
+      <Answer key={index} controller={controller} offer={offer} foretold={index < MOST_FORETOLD} />
     ));
   return (
     <div class="answers">
@@ -55,15 +55,23 @@ export function Answers({ hand, offers }: { hand: Hand; offers: Offer[] }) {
   );
 }
 
-function Answer({ hand, offer, foretold }: { hand: Hand; offer: Offer; foretold: boolean }) {
+function Answer({
+  controller,
+  offer,
+  foretold,
+}: {
+  controller: Controller;
+  offer: Offer;
+  foretold: boolean;
+}) {
   const { command, blanks, label } = offer;
   const ahead = useLoad(
-    () => (command && foretold && !blanks.length ? hand.preview(command) : undefined),
+    () => (command && foretold && !blanks.length ? controller.preview(command) : undefined),
     [offer],
   );
   const preview = ahead.current ? ahead.value : undefined;
   return (
-    <Button kind="offer" disabled={hand.busy.value} onClick={() => hand.take(offer)}>
+    <Button kind="offer" disabled={controller.busy.value} onClick={() => controller.take(offer)}>
       <span>{label}</span>
       {Boolean(preview?.cautions.length) && <TriangleAlert class="caution" aria-hidden="true" />}
       {preview?.chance && (

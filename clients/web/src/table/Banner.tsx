@@ -6,7 +6,7 @@ import { useEffect, useState } from "preact/hooks";
 import { Button } from "../ui/controls";
 import { grouped, listed } from "../ui/lists";
 import { nameIn } from "./fight";
-import type { Scene } from "./TableScreen";
+import type { Scene } from "./scene";
 
 export const verdict = ({ result }: View): string =>
   result?.winner === undefined ? "The fight is a draw" : `The ${result.winner} side wins`;
@@ -25,15 +25,15 @@ function awaited(view: View, ownSeat?: string): string {
 
 export function Banner({
   fight,
-  hand,
+  controller,
   info,
   view,
   shown,
   onNow,
 }: Scene & { shown: View; onNow: () => void }) {
-  const told = hand ? view : shown;
+  const told = controller ? view : shown;
   const moment = fight.moment.value;
-  const mine = Boolean(hand?.mine.value.length);
+  const mine = Boolean(controller?.mine.value.length);
   const asked = told.decisions.some(({ interrupts }) => interrupts);
   const lead = mine ? (asked ? "Your call:" : "Your turn:") : "Waiting for";
   const Icon = told.result ? Trophy : mine ? BellRing : Hourglass;
@@ -45,8 +45,10 @@ export function Banner({
         aria-label="Waiting for"
       >
         <Icon aria-hidden="true" />
-        <span>{told.result ? verdict(told) : `${lead} ${awaited(told, hand && info.seat)}`}</span>
-        {hand && view.deadlineMs > 0 && <Countdown deadlineMs={view.deadlineMs} />}
+        <span>
+          {told.result ? verdict(told) : `${lead} ${awaited(told, controller && info.seat)}`}
+        </span>
+        {controller && view.deadlineMs > 0 && <Countdown deadlineMs={view.deadlineMs} />}
       </p>
       {!fight.connected.value && (
         <p class="banner offline" role="alert">
@@ -54,7 +56,7 @@ export function Banner({
           <span>Connection lost. Reconnecting…</span>
         </p>
       )}
-      {hand && moment !== undefined && (
+      {controller && moment !== undefined && (
         <p class="banner looking">
           <History aria-hidden="true" />
           <span>

@@ -4,15 +4,15 @@ import { command, type Token, type View } from "fraylog-client";
 import { useEffect, useRef } from "preact/hooks";
 import { sameCell } from "../board/geometry";
 import { Emblem, sideLooks } from "../board/sides";
-import type { Hand } from "../play/hand";
+import type { Controller } from "../play/controller";
 import { Field, Picker } from "../ui/controls";
 import { holdsIn } from "./overlays";
-import type { Scene } from "./TableScreen";
+import type { Scene } from "./scene";
 
 const ORDERS = ["ask", "always", "never"];
 
 export function Sheets({
-  hand,
+  controller,
   info,
   view,
   shown,
@@ -35,8 +35,8 @@ export function Sheets({
           </summary>
           <div class="stack">
             <Sheet view={shown} token={token} />
-            {hand && shown === view && (hand.isGm.value || own.includes(token.id)) && (
-              <Orders hand={hand} view={view} figure={token.id} />
+            {controller && shown === view && (controller.isGm.value || own.includes(token.id)) && (
+              <Orders controller={controller} view={view} figure={token.id} />
             )}
           </div>
         </details>
@@ -96,11 +96,19 @@ export function Sheet({ view, token }: { view: View; token: Token }) {
   );
 }
 
-function Orders({ hand, view, figure }: { hand: Hand; view: View; figure: string }) {
+function Orders({
+  controller,
+  view,
+  figure,
+}: {
+  controller: Controller;
+  view: View;
+  figure: string;
+}) {
   return (
     <div class="orders stack">
       <h3>Standing orders</h3>
-      {hand.live.fight.info.value?.orderTopics.map(({ topic, label }) => {
+      {controller.live.fight.info.value?.orderTopics.map(({ topic, label }) => {
         const given = view.orders.find((order) => order.figure === figure && order.topic === topic);
         return (
           <Field key={topic} label={label}>
@@ -109,7 +117,7 @@ function Orders({ hand, view, figure }: { hand: Hand; view: View; figure: string
               choices={["Ask", "Always", "Never"]}
               picked={ORDERS.indexOf(given?.order ?? "ask")}
               onPick={(index) =>
-                hand.live.table.submit(
+                controller.live.table.submit(
                   command("order", { figure, topic, order: ORDERS[index] ?? "ask" }),
                 )
               }

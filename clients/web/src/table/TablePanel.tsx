@@ -4,7 +4,7 @@ import { command, ExportFormat, Role, type Invite, type Seat } from "fraylog-cli
 import { Download, Link, RefreshCw, Smartphone } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Swatch } from "../board/Ground";
-import type { Hand } from "../play/hand";
+import type { Controller } from "../play/controller";
 import { OfferButtons } from "../play/Offers";
 import { Button, Dialog } from "../ui/controls";
 import { download } from "../ui/files";
@@ -12,7 +12,7 @@ import { Invites, LinkBox, LocalWarning, seatTitle } from "../ui/Links";
 import { listed } from "../ui/lists";
 import { toast } from "../ui/toasts";
 import { nameIn } from "./fight";
-import type { Scene } from "./TableScreen";
+import type { Scene } from "./scene";
 
 /** These have controls of their own, on a log line or a seat. */
 const OFFERED_ELSEWHERE = ["note", "rewind", "take-back", "seat"];
@@ -24,7 +24,7 @@ const FILES = [
   { label: "JSON lines", format: ExportFormat.JSONL, extension: "jsonl" },
 ];
 
-export function TablePanel({ hand, info, map, view }: Scene) {
+export function TablePanel({ controller, info, map, view }: Scene) {
   const terrain = map.terrain.filter(({ cells, edges }) => cells.length + edges.length > 0);
   return (
     <section class="panel stack" aria-label="Table">
@@ -45,7 +45,7 @@ export function TablePanel({ hand, info, map, view }: Scene) {
             <strong>{seatTitle(seat.name)}</strong>{" "}
             <span class="faint">
               {[
-                hand && seat.name === info.seat && "you",
+                controller && seat.name === info.seat && "you",
                 seat.bot && "played by the bot",
                 seat.handDice && "rolls real dice",
                 listed(seat.figures.map((id) => nameIn(view, id))),
@@ -54,18 +54,18 @@ export function TablePanel({ hand, info, map, view }: Scene) {
                 .join(" · ")}
             </span>
           </p>
-          {hand?.isGm.value && <SeatControls hand={hand} seat={seat} />}
+          {controller?.isGm.value && <SeatControls controller={controller} seat={seat} />}
         </div>
       ))}
-      {hand && (
+      {controller && (
         <>
           <OfferButtons
             offers={info.offers.filter(
               (offer) => !OFFERED_ELSEWHERE.includes(offer.command?.kind ?? ""),
             )}
-            onPick={(offer) => hand.open(offer)}
+            onPick={(offer) => controller.open(offer)}
           />
-          <OwnLink link={hand.live.link} />
+          <OwnLink link={controller.live.link} />
           <h3>Keep or share this fight</h3>
           <div class="offers">
             {FILES.map(({ label, format, extension }) => (
@@ -73,7 +73,7 @@ export function TablePanel({ hand, info, map, view }: Scene) {
                 key={label}
                 icon={Download}
                 onClick={async () =>
-                  download(await hand.live.table.export(format), info.title, extension)
+                  download(await controller.live.table.export(format), info.title, extension)
                 }
               >
                 {label}
@@ -86,8 +86,8 @@ export function TablePanel({ hand, info, map, view }: Scene) {
   );
 }
 
-function SeatControls({ hand, seat }: { hand: Hand; seat: Seat }) {
-  const { table } = hand.live;
+function SeatControls({ controller, seat }: { controller: Controller; seat: Seat }) {
+  const { table } = controller.live;
   const [invite, setInvite] = useState<Invite>();
   const change = (args: Record<string, boolean>) =>
     table.submit(command("seat", { seat: seat.name, ...args }));

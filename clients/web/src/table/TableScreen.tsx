@@ -1,6 +1,6 @@
 /** The table's layout: the board with its banner and timeline, and the panels beside or below it. */
 
-import { Role, type Map as GroundMap, type TableInfo, type View } from "fraylog-client";
+import { Role } from "fraylog-client";
 import { Armchair, Gavel, ScrollText, Swords, Users, type LucideIcon } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { Board, type Tap } from "../board/Board";
@@ -8,28 +8,17 @@ import { LogPanel } from "../dispute/LogPanel";
 import { Rulings } from "../dispute/Rulings";
 import { Timeline } from "../dispute/Timeline";
 import { ActionPanel } from "../play/ActionPanel";
-import type { Hand } from "../play/hand";
 import { marksOf } from "../play/onMap";
 import { Crest } from "../ui/Brand";
 import { classes } from "../ui/classes";
 import { seatTitle } from "../ui/Links";
 import { useLoad } from "../ui/useLoad";
 import { Banner } from "./Banner";
-import type { Fight } from "./fight";
 import { BeforeOrAfter, DiceTray, Holds } from "./overlays";
+import type { Scene } from "./scene";
 import { Sheets } from "./Sheets";
 import { TablePanel } from "./TablePanel";
 import { TrustBadge } from "./Trust";
-
-/** What every part of the table is given. There is no `hand` in an exported replay. */
-export interface Scene {
-  fight: Fight;
-  hand?: Hand;
-  info: TableInfo;
-  map: GroundMap;
-  /** The present board. */
-  view: View;
-}
 
 const TABS = { Play: Swords, Log: ScrollText, Figures: Users, Rulings: Gavel, Table: Armchair };
 type Tab = keyof typeof TABS;
@@ -38,9 +27,9 @@ const SCRUB_SETTLE_MS = 30;
 const onePanel = matchMedia("(width < 860px)");
 
 export function TableScreen(scene: Scene) {
-  const { fight, hand, info, map, view } = scene;
+  const { fight, controller, info, map, view } = scene;
   const moment = fight.moment.value;
-  const [tab, setTab] = useState<Tab>(hand && moment === undefined ? "Play" : "Log");
+  const [tab, setTab] = useState<Tab>(controller && moment === undefined ? "Play" : "Log");
   const [sheet, setSheet] = useState<string>();
   const [before, setBefore] = useState(false);
   const old = useLoad(
@@ -49,9 +38,9 @@ export function TableScreen(scene: Scene) {
     SCRUB_SETTLE_MS,
   );
   const shown = (moment !== undefined && old.value) || view;
-  const playing = moment === undefined ? hand : undefined;
+  const playing = moment === undefined ? controller : undefined;
   const draft = playing?.draft.value ?? playing?.reach.value;
-  const myTurn = Boolean(hand?.mine.value.length);
+  const myTurn = Boolean(controller?.mine.value.length);
 
   useEffect(() => setBefore(false), [moment]);
   useEffect(() => {
@@ -71,14 +60,14 @@ export function TableScreen(scene: Scene) {
     setTab(next);
   }
 
-  const hidden = [!hand && "Play", (!hand || info.role !== Role.GM) && "Rulings"];
+  const hidden = [!controller && "Play", (!controller || info.role !== Role.GM) && "Rulings"];
   const tabs = (Object.entries(TABS) as [Tab, LucideIcon][]).filter(
     ([name]) => !hidden.includes(name),
   );
   return (
-    <div class={classes("table", `on-${tab.toLowerCase()}`, { drafting: hand?.draft.value })}>
+    <div class={classes("table", `on-${tab.toLowerCase()}`, { drafting: controller?.draft.value })}>
       <header class="top">
-        {hand ? (
+        {controller ? (
           <a href="#" aria-label="Your tables">
             <Crest />
           </a>
@@ -89,10 +78,10 @@ export function TableScreen(scene: Scene) {
           <h1>{info.title}</h1>
           <p class="caption">{shown.caption}</p>
         </div>
-        <span class="badge seat">{hand ? seatTitle(info.seat) : "Replay"}</span>
+        <span class="badge seat">{controller ? seatTitle(info.seat) : "Replay"}</span>
         <TrustBadge {...scene} />
       </header>
-      <main class={classes("stage", { past: hand && moment !== undefined })}>
+      <main class={classes("stage", { past: controller && moment !== undefined })}>
         <Banner {...scene} shown={shown} onNow={() => open(tab === "Log" ? "Play" : tab)} />
         <Board
           map={map}
@@ -108,12 +97,14 @@ export function TableScreen(scene: Scene) {
         </Board>
         <Timeline
           fight={fight}
-          live={Boolean(hand)}
+          live={Boolean(controller)}
           onScrub={() => setTab((open) => (open === "Figures" ? open : "Log"))}
         />
       </main>
       <aside class="side">
-        {hand && <ActionPanel {...scene} hand={hand} onLog={() => setTab("Log")} />}
+        {controller && (
+          <ActionPanel {...scene} controller={controller} onLog={() => setTab("Log")} />
+        )}
         <nav class="tabs" aria-label="Panels">
           {tabs.map(([name, Icon]) => (
             <button
@@ -129,7 +120,7 @@ export function TableScreen(scene: Scene) {
         </nav>
         {(tab === "Log" || tab === "Play") && <LogPanel {...scene} onOpen={() => setTab("Log")} />}
         {tab === "Figures" && <Sheets {...scene} shown={shown} opened={sheet} />}
-        {tab === "Rulings" && hand && <Rulings {...scene} hand={hand} />}
+        {tab === "Rulings" && controller && <Rulings {...scene} controller={controller} />}
         {tab === "Table" && <TablePanel {...scene} />}
       </aside>
     </div>

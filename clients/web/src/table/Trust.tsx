@@ -6,7 +6,7 @@ import { useState } from "preact/hooks";
 import { Button, Dialog, Field, Notice } from "../ui/controls";
 import { classes } from "../ui/classes";
 import { counted } from "../ui/lists";
-import type { Scene } from "./TableScreen";
+import type { Scene } from "./scene";
 
 const MOST_FINDINGS = 100;
 const NOT_CHECKED = [
@@ -36,7 +36,7 @@ export function TrustBadge(scene: Scene) {
   );
 }
 
-function TrustDialog({ fight, hand, info, onClose }: Scene & { onClose: () => void }) {
+function TrustDialog({ fight, controller, info, onClose }: Scene & { onClose: () => void }) {
   const { log, remembered } = fight;
   const head = log.entries.at(-1);
   const dice = (source: string) => log.dice.get(source) ?? 0;
@@ -91,7 +91,7 @@ function TrustDialog({ fight, hand, info, onClose }: Scene & { onClose: () => vo
         ))}
       </ul>
       <p>
-        {hand
+        {controller
           ? "To check those on your own computer, save the Replay page under Table, compare it with what you saw, and run "
           : "To check those, and this page's own program, run "}
         <code>fraylog verify FILE.html</code>. No check catches a host who peeks at the secret.
@@ -100,11 +100,11 @@ function TrustDialog({ fight, hand, info, onClose }: Scene & { onClose: () => vo
         <code class="hash">{head?.hash}</code>
       </Field>
       <p class="faint">
-        {hand
+        {controller
           ? "This browser remembers it, and stops if the log is ever rewritten."
           : "Compare it with one that a player kept: anyone can make up a whole log."}
       </p>
-      {hand && <Audit table={hand.live.table} head={head?.hash} lookAt={lookAt} />}
+      {controller && <Audit table={controller.live.table} head={head?.hash} lookAt={lookAt} />}
     </Dialog>
   );
 }

@@ -3,7 +3,7 @@
 import { CheckError, HistoryError, parseInvite, RefusalError } from "fraylog-client";
 import { useEffect, useMemo } from "preact/hooks";
 import { forgetVisit } from "../memory";
-import { Hand } from "../play/hand";
+import { Controller } from "../play/controller";
 import { Lobby } from "../ui/Brand";
 import { Button, Problem } from "../ui/controls";
 import { useLoad } from "../ui/useLoad";
@@ -19,28 +19,29 @@ export function LiveTable({ link, at }: { link: string; at?: number }) {
 }
 
 function Seated({ link, at }: { link: string; at?: number }) {
-  const hand = useMemo(() => new Hand(new Live(link)), [link]);
-  const { live } = hand;
+  const controller = useMemo(() => new Controller(new Live(link)), [link]);
+  const { live } = controller;
   useEffect(() => {
     const leaving = new AbortController();
     live.follow(leaving.signal, at).catch((error: unknown) => (live.fight.failure.value = error));
-    const stopTracking = hand.track();
+    const stopTracking = controller.track();
     return () => {
       leaving.abort();
       stopTracking();
     };
-  }, [hand]);
-  return <Arrival fight={live.fight} hand={hand} />;
+  }, [controller]);
+  return <TableOnceLoaded fight={live.fight} controller={controller} />;
 }
 
 export function ReplayedTable({ base64 }: { base64: string }) {
-  return <Arrival fight={useMemo(() => replayedFight(base64), [base64])} />;
+  return <TableOnceLoaded fight={useMemo(() => replayedFight(base64), [base64])} />;
 }
 
-function Arrival({ fight, hand }: { fight: Fight; hand?: Hand }) {
+function TableOnceLoaded({ fight, controller }: { fight: Fight; controller?: Controller }) {
   const [error, info, view] = [fight.failure.value, fight.info.value, fight.view.value];
-  if (error) return <Stopped error={error} tableId={hand?.live.table.id} />;
-  if (info?.map && view) return <TableScreen {...{ fight, hand, info, view }} map={info.map} />;
+  if (error) return <Stopped error={error} tableId={controller?.live.table.id} />;
+  if (info?.map && view)
+    return <TableScreen {...{ fight, controller, info, view }} map={info.map} />;
   return (
     <Lobby narrow>
       <p class="card" role="status">

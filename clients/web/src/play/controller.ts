@@ -19,7 +19,7 @@ import { valueKey } from "./values";
 /** So long after a command, a tap is the second half of a double tap, not the next answer. */
 const DOUBLE_TAP_MS = 400;
 
-export class Hand {
+export class Controller {
   /** The draft that the person has opened. */
   readonly draft = signal<Draft>();
   /** The deciding figure's move, shown on the map before anything is opened. */

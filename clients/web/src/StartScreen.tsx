@@ -11,7 +11,7 @@ import { seatTitle } from "./ui/Links";
 
 const MOST_VISITS = 12;
 
-export function Door({ locked, at }: { locked?: boolean; at?: number }) {
+export function StartScreen({ locked, at }: { locked?: boolean; at?: number }) {
   const [text, setText] = useState("");
   const [error, setError] = useState<unknown>();
   const known = visits().slice(0, MOST_VISITS);
