@@ -2,20 +2,10 @@
 
 import filecmp
 import json
-import subprocess
-import sys
 import zipfile
-from pathlib import Path
 
+from tests.support.installing import ROOT, build_wheel, pip_install, run
 from tests.support.tools import require
-
-ROOT = Path(__file__).parents[2]
-
-
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 def demo_state(programs, folder):
@@ -28,21 +18,17 @@ def demo_state(programs, folder):
 
 def test_a_wheel_and_a_git_url_each_install_and_play(tmp_path):
     require("git")
-    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
-    (wheel,) = tmp_path.glob("*.whl")
+    wheel = build_wheel(ROOT, tmp_path)
     names = zipfile.ZipFile(wheel).namelist()
     packages = {name.split("/")[0] for name in names if ".dist-info/" not in name}
     assert packages == {"fraylog", "fraylog_client", "fraylog_eventlog", "fraylog_server"}
     assert {f"{package}/py.typed" for package in packages} <= set(names)
     assert "fraylog_server/api/static/index.html" in names
 
-    run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
-    programs = tmp_path / "venv" / "bin"
-    install = (programs / "pip", "install", "--quiet", "--no-compile")
-    run(*install, "--constraint", ROOT / "requirements.lock", wheel, cwd=tmp_path)
+    programs = pip_install(tmp_path, wheel)
     from_wheel = demo_state(programs, tmp_path)
 
-    run(*install, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}", cwd=tmp_path)
+    pip_install(tmp_path, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
     assert demo_state(programs, tmp_path) == from_wheel
 
 

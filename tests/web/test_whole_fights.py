@@ -1,7 +1,6 @@
 """Four people play a fight to its end by clicking, through a restart, and then replay it."""
 
 import asyncio
-import re
 import subprocess
 
 import pytest
@@ -9,26 +8,9 @@ from playwright.async_api import expect
 
 from tests.support.servers import FRAYLOG
 from tests.web.scenes import MARKUP, hex_duel, square_duel
-from tests.web.visitor import in_the_browser
+from tests.web.visitor import in_the_browser, play_one_decision
 
 pytestmark = in_the_browser
-
-OVER = re.compile("wins|draw")
-
-
-async def play_one_decision(players):
-    """Whoever is called on takes the hint. False when the fight is over."""
-    while not OVER.search(await players[0].banner.inner_text()):
-        for player in players:
-            if await player.button("Hint").count():
-                await player.press("Hint")
-                await player.commit()
-                seen = await player.records()
-                for each in players:
-                    await each.catch_up(seen)
-                return True
-        await asyncio.sleep(0.05)
-    return False
 
 
 async def assert_markup_is_text(visitor):

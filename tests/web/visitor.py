@@ -1,8 +1,12 @@
 """A person at the page, who finds things by what they are called."""
 
+import asyncio
+import re
+
 import pytest
 from playwright.async_api import expect
 
+OVER = re.compile("wins|draw")
 PATIENCE_MS = 30_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
@@ -129,3 +133,18 @@ class Visitor:
         """Whether the page is wider than the screen."""
         width = await self.page.evaluate("document.documentElement.scrollWidth")
         return width > self.page.viewport_size["width"]
+
+
+async def play_one_decision(players):
+    """Whoever is called on takes the hint. False when the fight is over."""
+    while not OVER.search(await players[0].banner.inner_text()):
+        for player in players:
+            if await player.button("Hint").count():
+                await player.press("Hint")
+                await player.commit()
+                seen = await player.records()
+                for each in players:
+                    await each.catch_up(seen)
+                return True
+        await asyncio.sleep(0.05)
+    return False

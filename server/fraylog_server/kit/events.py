@@ -23,6 +23,16 @@ class FigureAdded(Event, Generic[F], tag="figure-added"):
         return board.adding(self.added)
 
 
+class FigureEdited(Event, Generic[F], tag="figure-edited"):
+    """`edited` is the whole figure afterwards, and `changed` names the fields that were given."""
+
+    edited: F
+    changed: tuple[str, ...]
+
+    def apply(self, board: AnyBoard) -> AnyBoard:
+        return board.with_figure(self.edited)
+
+
 class FigureRemoved(Event, tag="figure-removed"):
     figure: Id
 
@@ -50,8 +60,8 @@ class CheckJudged(Event, tag="check-judged"):
 
 def ruling_events(figure_type: type[BaseFigure]) -> tuple[type[Event], ...]:
     """All of these, for the `events` of a rule set whose figures are of that type."""
-    added: Any = FigureAdded
-    return (Placed, added[figure_type], FigureRemoved, OptionSet, CheckJudged)
+    generic: tuple[Any, ...] = (FigureAdded, FigureEdited)
+    return (Placed, FigureRemoved, OptionSet, CheckJudged, *[each[figure_type] for each in generic])
 
 
 def events_in(*modules: ModuleType) -> tuple[type[Event], ...]:
@@ -70,6 +80,9 @@ def narrate_ruling(event: Event, name: NameOf) -> str | None:
             return f"{name(event.figure)} is placed in {list(event.at)}."
         case FigureAdded(added=figure):
             return f"{figure.name} joins {figure.side}, in {list(figure.at)}."
+        case FigureEdited(edited=figure):
+            facts = "; ".join([f"{each}: {getattr(figure, each)}" for each in event.changed])
+            return f"{figure.name} is changed ({facts})."
         case FigureRemoved():
             return f"{name(event.figure)} is removed from the fight."
         case OptionSet(value=bool(on)):

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 
 from ..engine.drawing import Map, Terrain
+from ..engine.offers import Option
 from ..engine.values import Cell, Frozen
 
 Facing: TypeAlias = Literal["n", "ne", "se", "s", "sw", "nw"]
@@ -13,6 +14,10 @@ FACINGS: tuple[Facing, ...] = ("n", "ne", "se", "s", "sw", "nw")
 STEPS: dict[Facing, Cell] = dict(
     zip(FACINGS, ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0)), strict=True)
 )
+HEADINGS: dict[Facing, int] = {facing: 60 * index for index, facing in enumerate(FACINGS)}
+"""In degrees clockwise from north."""
+_COMPASS_POINTS = ("north", "northeast", "southeast", "south", "southwest", "northwest")
+COMPASS: dict[Facing, str] = dict(zip(FACINGS, _COMPASS_POINTS, strict=True))
 _DIRECTIONS = {step: facing for facing, step in STEPS.items()}
 _LEFT_TO_RIGHT = (0, -1, 1, -2, 2, 3)
 FAN: dict[Facing, tuple[Facing, ...]] = {
@@ -43,6 +48,10 @@ def on_map(grid: HexMap, cell: Cell) -> bool:
 def wall_between(grid: HexMap, start: Cell, end: Cell) -> bool:
     """Whether every line between two hexes passes through a wall."""
     return not any(map(grid.wall_set.isdisjoint, lines(start, end)))
+
+
+def facing_option(facing: Facing) -> Option:
+    return Option(COMPASS[facing].capitalize(), facing, heading=HEADINGS[facing])
 
 
 def draw_map(grid: HexMap) -> Map:

@@ -22,7 +22,7 @@ from ..engine.table import SPECTATOR
 from ..engine.values import Cell, Event, Frozen, Id, RuleId, Scalar
 from .boards import AnyBoard as B
 from .boards import BaseBoard
-from .events import CheckJudged, FigureAdded, FigureRemoved, OptionSet, Placed
+from .events import CheckJudged, FigureAdded, FigureEdited, FigureRemoved, OptionSet, Placed
 from .setup import is_taken
 
 RULING = "gm.ruling"
@@ -56,6 +56,31 @@ class Place(_PlacesAFigure[B]):
 
     def resolve(self, play: Play[B], who: Id) -> None:
         play.emit(Placed(self.figure, self.placed(play.board).at))
+
+
+class EditFigure(_PlacesAFigure[B]):
+    """Give `figure_fault`, and a field and a blank for each of the figure's that may be changed."""
+
+    kind: ClassVar[str] = "edit-figure"
+    title: ClassVar[str] = "Change a figure"
+    blanks: ClassVar[tuple[Blank, ...]] = (FIGURE,)
+
+    figure: FigureId
+
+    def changes(self) -> dict[str, Any]:
+        given = {each.name: getattr(self, each.name) for each in self.blanks if each is not FIGURE}
+        return {name: value for name, value in given.items() if value is not None}
+
+    def edited(self, board: B) -> Any:
+        return board.figures[self.figure].but(**self.changes())
+
+    def check(self, state: B, who: Id) -> None:
+        if not self.changes():
+            raise Refusal(RULING, "Say what is to change.")
+        refuse(self.figure_fault(state, self.edited(state)))
+
+    def resolve(self, play: Play[B], who: Id) -> None:
+        play.emit(FigureEdited(self.edited(play.board), tuple(self.changes())))
 
 
 class AddFigure(_PlacesAFigure[B]):

@@ -2,13 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from ..engine import limits
 from ..engine.drawing import Map, Terrain
 from ..engine.reading import read
 from ..engine.refusal import Refusal, invalid, over_limit
 from ..engine.values import Cell, Frozen
+from .boards import BaseFigure
 from .search import Way, best_first
 from .setup import refuse_at
 
@@ -112,6 +113,14 @@ def square_fault(grid: SquareMap, at: Cell) -> Refusal | None:
         message = f"{cell_name(at)} is off the map, which runs from [0, 0] to {corner}."
         return Refusal("gm.ruling", message)
     return Refusal("gm.ruling", f"{cell_name(at)} is a wall.") if listed(grid.walls, at) else None
+
+
+def placement_fault(board: Any, figure: BaseFigure) -> Refusal | None:
+    """A `figure_fault` for a board whose `map` holds one figure to a square."""
+    for other in board.everyone():
+        if other.at == figure.at and other.id != figure.id:
+            return Refusal("gm.ruling", f"{other.name} is already in {cell_name(figure.at)}.")
+    return square_fault(board.map, figure.at)
 
 
 def draw_map(grid: SquareMap, *terrain: Terrain) -> Map:

@@ -129,7 +129,13 @@ def _roll_text(rules: AnyRules, rolled: Rolled) -> str:
             which = "higher" if roll.edge > 0 else "lower"
             kept = f"the {which} of {' and '.join(map(str, rolled.faces))}"
         text += f" ({'; '.join([f'{kept}, {terms}' if terms else kept, *edges])})"
-    return text if rolled.needs is None else f"{text}, {needs_text(rules, roll)}"
+    if rolled.needs is None:
+        return text
+    text += f", {needs_text(rules, roll)}"
+    if roll.style == "over" and rolled.success != (rolled.margin >= 0):
+        verdict = "succeeds" if rolled.success else "fails"
+        text += f", but a natural {rolled.natural} always {verdict}"
+    return text
 
 
 def _own_rule(event: Event) -> RuleId:

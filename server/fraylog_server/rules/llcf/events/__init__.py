@@ -2,6 +2,6 @@
 
 from ....kit.events import events_in, ruling_events
 from ..board import Figure
-from . import combat, rulings, turn
+from . import combat, turn
 
-EVENTS = (*events_in(turn, combat, rulings), *ruling_events(Figure))
+EVENTS = (*events_in(turn, combat), *ruling_events(Figure))

@@ -3,17 +3,16 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, get_args
 
-from ....engine.actions import Action
 from ....engine.offers import Blank, Option, yes_or_no
 from ....engine.play import Play
-from ....engine.reading import FigureId, Name
-from ....engine.refusal import Refusal, refuse
+from ....engine.reading import Name
+from ....engine.refusal import Refusal
 from ....engine.values import Id
+from ....kit import rulings as common
 from ....kit.rulings import FIGURE, RULING
 from ..board import APTITUDES, Board, Figure, Posture, less
 from ..catalog import FASTEST_FEET, NO_ARMOR, Speed
 from ..combat.equipment import has_room
-from ..events.rulings import FigureEdited
 from ..grappling.holds import end_hold_if_broken
 from ..setup.scenario import (
     MOST_COUNTED,
@@ -46,14 +45,12 @@ _WHICH = Blank("which", "What changes", "choice").among(
 )
 
 
-class EditFigure(Action[Board]):
+class EditFigure(common.EditFigure[Board]):
     """Each fact given replaces the figure's. `which` only tells a form which one to ask for."""
 
-    kind: ClassVar = "edit-figure"
-    title: ClassVar = "Change a figure"
     blanks: ClassVar = (FIGURE, _WHICH, *_FACTS)
+    figure_fault = staticmethod(figure_fault)
 
-    figure: FigureId
     which: str | None = None
     injuries: Count | None = None
     fatigue: Count | None = None
@@ -69,15 +66,13 @@ class EditFigure(Action[Board]):
     name: Name | None = None
 
     def check(self, state: Board, who: Id) -> None:
-        if not self._changes():
-            raise Refusal(RULING, "Say what is to change.")
-        edited = self._edited(state)
+        edited = self.edited(state)
         if edited.out and self.posture not in (None, "prone"):
             raise Refusal(RULING, f"{edited.name} is out of the fight, and so lies prone.")
-        refuse(figure_fault(state, edited))
+        super().check(state, who)
 
     def resolve(self, play: Play[Board], who: Id) -> None:
-        play.emit(FigureEdited(self._edited(play.board), tuple(self._changes())))
+        super().resolve(play, who)
         end_hold_if_broken(play, self.figure)
 
     @classmethod
@@ -100,12 +95,11 @@ class EditFigure(Action[Board]):
         ]
         return blank.among(legal).but(default=getattr(figure, blank.name))
 
-    def _changes(self) -> dict[str, Any]:
-        given = {each.name: getattr(self, each.name) for each in _FACTS}
-        return {name: value for name, value in given.items() if value is not None}
+    def changes(self) -> dict[str, Any]:
+        return {name: value for name, value in super().changes().items() if name != "which"}
 
-    def _edited(self, board: Board) -> Figure:
-        figure = tidy(board.figures[self.figure].but(**self._changes()))
+    def edited(self, board: Board) -> Figure:
+        figure = tidy(super().edited(board))
         return figure.but(posture="prone") if figure.out else figure
 
 

@@ -2,11 +2,11 @@
 
 from ....engine.ruleset import NameOf
 from ....engine.values import Event
-from ....kit.events import narrate_ruling
+from ....kit.events import FigureEdited, narrate_ruling
 from ....kit.squares import cell_name
 from ..board import Figure
 from ..combat.attack_commands import means_text
-from ..events import combat, rulings, turn
+from ..events import combat, turn
 from ..movement.move import feet_text
 from .questions import HARM_NOUNS
 
@@ -143,7 +143,7 @@ def _outcome(event: Event, name: NameOf) -> str | None:
 
 
 def _edit(event: Event, name: NameOf) -> str | None:
-    if isinstance(event, rulings.FigureEdited):
+    if isinstance(event, FigureEdited):
         facts = "; ".join([_fact(event.edited, fact) for fact in event.changed])
         return f"{event.edited.name} is changed ({facts})."
     return narrate_ruling(event, name)

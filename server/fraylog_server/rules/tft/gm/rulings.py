@@ -12,7 +12,7 @@ from ....engine.refusal import refuse
 from ....engine.rolls import Modifier, Roll, present
 from ....engine.values import Id
 from ....kit import rulings as common
-from ....kit.hexes import FACINGS, Facing
+from ....kit.hexes import FACINGS, Facing, facing_option
 from ....kit.rulings import FIGURE, RULING
 from ..board import PARTS, Board, Figure, Hold, Part
 from ..checks import check, dx_check
@@ -21,7 +21,6 @@ from ..events.movement import Displaced
 from ..events.rulings import CheckCalled, CheckJudged, FigureAdded
 from ..grappling.grapple import take_hold
 from ..setup import presets, scenario
-from ..show.drawing import facing_option
 
 _FACING = Blank("facing", "Facing", "facing").among(map(facing_option, FACINGS))
 _MOST_DICE, _MOST_MODIFIER = 10, 20

@@ -11,7 +11,7 @@ from ....engine.play import Play
 from ....engine.reading import FigureId, Path
 from ....engine.refusal import Refusal, refuse
 from ....engine.values import Cell, Command, Id
-from ....kit.hexes import FACINGS, FAN, Facing, cell_name, distance, toward
+from ....kit.hexes import FACINGS, FAN, Facing, cell_name, distance, facing_option, toward
 from ..actions import DROP, MOVEMENT, Enumerated, ItemOrNothing, restriction
 from ..board import Board, Figure
 from ..catalog import NOTHING
@@ -22,7 +22,6 @@ from ..events.turn import Acted
 from ..grappling.holds import hobbled, holders, in_a_hold
 from ..grappling.hth import check_step_in
 from ..grappling.tackle import check_tackle, resolve_tackle, tackle_forecast
-from ..show.drawing import facing_option
 from ..space import ASPECTS, aspect, foes_in, foes_within, gap, in_hth
 from .legality import FALLEN_COST, Entry, Route, Walker, plan_route
 from .paths import Stop, explore

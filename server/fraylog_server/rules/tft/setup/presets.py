@@ -4,9 +4,8 @@ from functools import cache
 from typing import Any
 
 from ....engine.drawing import Kit, Preset
-from ....kit.hexes import HexMap, draw_map
+from ....kit.hexes import HEADINGS, HexMap, draw_map
 from ..catalog import Catalog, Creature
-from ..show.drawing import HEADINGS
 from .catalog_files import data_file, standard_catalog
 
 

@@ -4,23 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ....engine.drawing import Drawing, GroundItem, Link, Stat, Token
-from ....engine.offers import Option
-from ....kit.hexes import FACINGS, Facing
+from ....kit.hexes import HEADINGS
 from ..board import Board, Figure, Hold
 from ..combat.weapons import armor_stops
 from ..grappling.holds import holds_by, size_of
 from ..stats import adj_dx, ma
-
-HEADINGS: dict[Facing, int] = {facing: 60 * index for index, facing in enumerate(FACINGS)}
-COMPASS: dict[Facing, str] = dict(
-    zip(
-        FACINGS, ("north", "northeast", "southeast", "south", "southwest", "northwest"), strict=True
-    )
-)
-
-
-def facing_option(facing: Facing) -> Option:
-    return Option(COMPASS[facing].capitalize(), facing, heading=HEADINGS[facing])
 
 
 def draw(board: Board) -> Drawing:

@@ -3,12 +3,11 @@
 from ....engine.ruleset import NameOf
 from ....engine.values import Event, Value
 from ....kit.events import FigureRemoved, OptionSet
-from ....kit.hexes import cell_name
+from ....kit.hexes import COMPASS, cell_name
 from ..board import Hold
 from ..catalog import BARE_HANDS
 from ..events import combat, grappling, items, movement, rulings, turn
 from ..grappling.hold_effects import part_of
-from .drawing import COMPASS
 
 _DISPLACED: dict[movement.How, str] = {
     "enters": "{who} moves into {other}'s hex.",
