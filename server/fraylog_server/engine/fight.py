@@ -1,12 +1,12 @@
 """The part of a table's state that rewinds, and the engine's events that change it."""
 
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
+from typing import Generic, Literal, TypeAlias, TypeVar
 
 from .rolls import RollChanged, Rolled, Tweak
-from .values import Command, Event, Frozen, Id, RuleId, Value
+from .values import Board, Command, Event, Frozen, Id, RuleId, Value
 
 # A rule set's board and the union of its events: only the decoder needs them to be exact.
-S = TypeVar("S")
+S = TypeVar("S", bound=Board)
 E = TypeVar("E")
 
 DICE = "dice"
@@ -90,7 +90,7 @@ class FightOf(Frozen, Generic[S, E]):
         return self.paused.question if self.paused else None
 
 
-Fight: TypeAlias = FightOf[Any, Any]
+Fight: TypeAlias = FightOf[Board, Event]
 
 
 _OF_THE_FIGHT = frozenset({Began, Closed, Asked, Answered, Tweaked, TweakUsed, Ended})

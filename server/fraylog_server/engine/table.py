@@ -1,9 +1,9 @@
 """A table's whole state: the fight, and what stays when the fight is rewound."""
 
-from typing import Any, Generic, Literal, TypeAlias
+from typing import Generic, Literal, TypeAlias
 
 from .fight import E, FightOf, S
-from .values import GM, Frozen, Id
+from .values import GM, Board, Event, Frozen, Id
 
 SPECTATOR = "spectator"
 BOT = "bot"
@@ -94,7 +94,7 @@ class TableOf(Frozen, Generic[S, E]):
 
     def seat_of(self, owner: Id) -> str:
         """The seat that decides for a figure, or `BOT`. The GM has whatever nobody else has."""
-        figure = self.fight.board.figures.get(owner)  # type: ignore[attr-defined]
+        figure = self.fight.board.figures.get(owner)
         return self.seating.seat_of(owner, figure.side) if figure else GM
 
     def played_by_bot(self, owner: Id) -> bool:
@@ -106,4 +106,4 @@ class TableOf(Frozen, Generic[S, E]):
         return bool(seat and seat.hand_dice and not seat.bot)
 
 
-Table: TypeAlias = TableOf[Any, Any]
+Table: TypeAlias = TableOf[Board, Event]

@@ -5,6 +5,7 @@ old ruling behind a test of the number. A rule set reads its own from its board'
 """
 
 from collections.abc import Mapping
+from typing import Any, cast
 
 from ..fight import Fight
 from ..refusal import Reason, Refusal
@@ -58,4 +59,4 @@ def under_edition(fight: Fight, edition: Edition) -> Fight:
     """The fight with its board's `edition` set, if it has one. A waiting action keeps its own."""
     if getattr(fight.board, "edition", edition.rules) == edition.rules:
         return fight
-    return fight.but(board=fight.board.but(edition=edition.rules))
+    return fight.but(board=cast(Any, fight.board).but(edition=edition.rules))

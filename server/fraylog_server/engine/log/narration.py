@@ -89,7 +89,8 @@ def _terms(rules: AnyRules, roll: Roll, on: str) -> str:
 def _namer(before: Table | None, after: Table) -> NameOf:
     def name(figure: str) -> str:
         found = after.fight.board.figures.get(figure)
-        found = found or (before and before.fight.board.figures.get(figure))
+        if not found and before:
+            found = before.fight.board.figures.get(figure)
         return found.name if found else "The GM" if figure == GM else figure
 
     return name

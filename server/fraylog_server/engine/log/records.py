@@ -14,7 +14,7 @@ from ..refusal import Reason, Refusal
 from ..rolls import Die
 from ..ruleset import AnyRules
 from ..table import Table, TableOf
-from ..values import Command, Frozen, Value
+from ..values import Command, Event, Frozen, Value
 from .dice import Anchor
 from .table_events import (
     FORMAT,
@@ -68,7 +68,7 @@ class BodyOf(Frozen, Generic[E]):
     anchor: Anchor | None = None
 
 
-Body: TypeAlias = BodyOf[Any]
+Body: TypeAlias = BodyOf[Event]
 
 encode = msgspec.msgpack.Encoder().encode
 

@@ -16,7 +16,7 @@ from ..rolls import Dice, Die, Tweak
 from ..ruleset import AnyRules
 from ..rulings import Cancel, known_names, ruling_index
 from ..table import SERVER, Table
-from ..values import GM, Command, Event, Frozen, Id
+from ..values import GM, Board, Command, Event, Frozen, Id
 from .decisions import Decision, find_decision, match_answer, name_of
 from .table_commands import (
     TABLE_COMMANDS,
@@ -87,7 +87,7 @@ def answer_for(question: Question, command: Command) -> Command:
     return answer
 
 
-def read_action(rules: AnyRules, board: Any, actor: Id, command: Command) -> Action[Any]:
+def read_action(rules: AnyRules, board: Board, actor: Id, command: Command) -> Action[Any]:
     """The action or ruling that a paused fight has stored."""
     forms = ruling_index(rules) if actor == GM else rules.action_index
     return read(forms[command.kind], command.args, known_names(rules, board))
@@ -176,7 +176,7 @@ def _resume(
 
 
 def _new_play(
-    rules: AnyRules, table: Table, board: Any, tweaks: tuple[Tweak, ...], dice: Dice
+    rules: AnyRules, table: Table, board: Board, tweaks: tuple[Tweak, ...], dice: Dice
 ) -> Play[Any]:
     return Play(board, dice, tweaks, table.rolls_by_hand, rules.side_rolls, table.edition.table)
 
@@ -187,7 +187,7 @@ def _outcome(table: Table, play: Play[Any], events: tuple[Event, ...]) -> Outcom
     return Outcome(events, tuple(play.drawn))
 
 
-def _seat_newcomers(table: Table, board: Any) -> Iterator[Event]:
+def _seat_newcomers(table: Table, board: Board) -> Iterator[Event]:
     """Seats and orders outlast a figure. A new one with the same id must not inherit them."""
     seating = table.seating
     for figure in sorted(board.figures.keys() - table.fight.board.figures.keys()):
@@ -212,7 +212,7 @@ def _has_lapsed(tweak: Tweak, play: Play[Any], actor: Id) -> bool:
     return gone or (tweak.which is not None and actor != GM)
 
 
-def _is_stalemate(rules: AnyRules, table: Table, board: Any) -> bool:
+def _is_stalemate(rules: AnyRules, table: Table, board: Board) -> bool:
     return (
         board.turn - (table.activity.person_turn or 0) > STALEMATE_TURNS
         and rules.quiet_turns(board) >= STALEMATE_TURNS

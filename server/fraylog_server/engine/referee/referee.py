@@ -59,7 +59,8 @@ class Referee:
         """The record that makes copied records a new table's, under this referee's secret."""
         request = fork_request(forked.table_id)
         anchor = self._secret.anchor(table.chain.generation + 1)
-        body = BodyOf(table.seq + 1, time_ms, self.rules.version, request, (forked,), anchor=anchor)
+        seq, version = table.seq + 1, self.rules.version
+        body: Body = BodyOf(seq, time_ms, version, request, (forked,), anchor=anchor)
         return Step(body, fold(table, body))
 
     def submit(

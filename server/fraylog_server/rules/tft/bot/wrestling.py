@@ -10,7 +10,7 @@ from ..combat.injury import HELPLESS_BELOW
 from ..combat.weapons import ready_weapons
 from ..grappling.grapple import Grapple
 from ..grappling.hold_contests import EFFECTS, Break, Develop, EffectName
-from ..grappling.hold_effects import choke_roll, wrench_roll
+from ..grappling.hold_effects import Throw, choke_roll, wrench_roll
 from ..grappling.holds import HEAD_PENALTY, hold_penalty, holds_by, holds_on, size_penalty
 from ..grappling.tackle import Tackle
 from ..space import aspect, foes_within, gap
@@ -93,4 +93,4 @@ def _uses(board: Board, me: Figure, hold: Hold) -> Iterator[tuple[float, Action[
         else:
             yield 2 * worth, Develop(foe.id, name, hold.part)
     if foe.upright and not foe.turn.acted:
-        yield 1.5 * threat(board, foe, me, inside=True), EFFECTS["throw"](foe.id).but(follow=True)
+        yield 1.5 * threat(board, foe, me, inside=True), Throw(foe.id, follow=True)

@@ -77,7 +77,8 @@ class EditFigure(Action[Board]):
 
     def _edited(self, board: Board) -> Figure:
         figure, changes = board.figures[self.figure], self._changes()
-        if changes.pop("ma", None) is not None:
+        if self.ma is not None:
+            del changes["ma"]
             figure = figure.but(body=figure.body.but(ma=self.ma))
         if self.armor == NO_ARMOR:
             changes["armor"] = ""

@@ -79,7 +79,7 @@ def plan_route(
     last = poses[-1].but(facing=facing) if facing else poses[-1]
     end, inside = (poses[-2], last) if entry else (last, None)
     if inside and not start.body.shape and inside.at not in end.front:
-        end = end.but(facing=direction(end.at, inside.at))
+        end = end.but(facing=direction(end.at, inside.at) or end.facing)
         inside = inside.but(facing=facing or end.facing)
     hexes = max(len(path), *map(distance, start.cells, last.cells))
     if path or last.facing != start.facing:
