@@ -18,14 +18,8 @@ from ..rulings import Cancel, known_names, ruling_index
 from ..table import SERVER, Table
 from ..values import GM, Board, Command, Event, Frozen, Id
 from .decisions import Decision, find_decision, match_answer, name_of
-from .table_commands import (
-    TABLE_COMMANDS,
-    Context,
-    History,
-    TableCommand,
-    check_control,
-    check_role,
-)
+from .table_commands import TABLE_COMMANDS
+from .table_forms import Context, History, TableCommand, check_control, check_role
 
 STALEMATE_TURNS = 20
 _STALLED = Question(GM, STALLED, (Command(Cancel.kind),))

@@ -17,7 +17,8 @@ from ..table import Table
 from ..values import GM, Command, Frozen
 from .decide import action_for, answer_for, check_not_over, free_kind
 from .decisions import faces_blank, find_decision, name_of
-from .table_commands import TABLE_COMMANDS, Context, check_role
+from .table_commands import TABLE_COMMANDS
+from .table_forms import Context, check_role
 
 _NOTHING = Forecast()
 

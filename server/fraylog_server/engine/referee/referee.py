@@ -12,7 +12,7 @@ from ..ruleset import AnyRules
 from ..table import SERVER, Edition, Identity, Seating, Table
 from ..values import Board, Frozen
 from .decide import Outcome, begin, decide
-from .table_commands import History
+from .table_forms import History
 
 OPEN = "open"
 FORK = "fork"

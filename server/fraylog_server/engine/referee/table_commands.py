@@ -1,71 +1,28 @@
 """Commands that answer no decision and are no ruling: notes, orders, seats and rewinds."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
 import msgspec
 
-from .. import limits
-from ..actions import Form
-from ..fight import Fight
 from ..log.editions import edition_args, latest_edition
 from ..log.table_events import (
-    Assigned,
     EditionSet,
     Noted,
     OrderGiven,
     Rewound,
-    SeatSet,
-    TimeLimitSet,
 )
-from ..names import fold_name
 from ..offers import Blank, Offer, Option, yes_or_no
-from ..reading import FigureId, Name, Text, named
-from ..refusal import Reason, Refusal, invalid, over_limit
-from ..ruleset import AnyRules
+from ..reading import Text, named
+from ..refusal import Reason, Refusal, invalid
 from ..rulings import WHY
-from ..table import BOT, RESERVED_SEATS, SPECTATOR, Edition, Order, Role, Seat, Table
-from ..values import GM, Event, Frozen
+from ..table import Edition, Order, Table
+from ..values import GM, Event
 from .decisions import name_of
-
-History = Callable[[int], Fight]
-"""The fight as it stood after an earlier record."""
+from .seat_commands import AddSeat, Assign, SetSeat, SetTimeLimit
+from .table_forms import Context, History, TableCommand, check_control
 
 RecordNumber = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
-
-
-class Context(Frozen):
-    rules: AnyRules
-    table: Table
-
-    def names(self, kind: str) -> Collection[str]:
-        table = self.table
-        seats = [name for name in table.seating.seats if name != SPECTATOR]
-        known: dict[str, Collection[str]] = {
-            "figure": table.fight.board.figures,
-            "owner": [*table.fight.board.figures, GM],
-            "seat": seats,
-            "keeper": [*seats, BOT],
-            "reaction": self.rules.order_topics,
-        }
-        return known[kind]
-
-
-class TableCommand(Form[Context]):
-    """Here `who` is a seat, which must have one of `roles`."""
-
-    roles: ClassVar[tuple[Role, ...]] = ("gm",)
-
-    @classmethod
-    def offer(cls, state: Context) -> Offer | None:
-        return cls.open_offer()
-
-    def goes_back_to(self, table: Table) -> int | None:
-        """The earlier record whose state this command needs."""
-        return None
-
-    def event(self, table: Table, history: History) -> Event:
-        raise NotImplementedError
 
 
 def _check_record(table: Table, seq: int) -> None:
@@ -180,86 +137,6 @@ class Rewind(TableCommand):
         return Rewound(self.to, history(self.to), self.why)
 
 
-class Assign(TableCommand):
-    kind: ClassVar = "assign"
-    title: ClassVar = "Hand a figure over"
-    blanks: ClassVar = (Blank("figure", "Figure", "figure"), Blank("seat", "To", "choice"))
-
-    figure: FigureId
-    seat: Annotated[str, named("keeper")]
-
-    @classmethod
-    def fill(cls, state: Context, who: str, blank: Blank, args: Mapping[str, Any]) -> Blank:
-        return blank.among_names(state.names("keeper")) if blank.name == "seat" else blank
-
-    def event(self, table: Table, history: History) -> Event:
-        return Assigned(self.figure, self.seat)
-
-
-class SetSeat(TableCommand):
-    kind: ClassVar = "seat"
-    title: ClassVar = "Change a seat"
-    blanks: ClassVar = (
-        Blank("seat", "Seat", "choice"),
-        yes_or_no("bot", "Played by the bot?"),
-        yes_or_no("hand_dice", "Rolls real dice?"),
-    )
-
-    seat: Annotated[str, named("seat")]
-    bot: bool | None = None
-    hand_dice: bool | None = None
-
-    @classmethod
-    def fill(cls, state: Context, who: str, blank: Blank, args: Mapping[str, Any]) -> Blank:
-        if blank.name == "seat":
-            return blank.among_names(state.names("seat"))
-        return blank.but(default=getattr(state.table.seating.seats[args["seat"]], blank.name))
-
-    def event(self, table: Table, history: History) -> Event:
-        old = table.seating.seats[self.seat]
-        bot = old.bot if self.bot is None else self.bot
-        hand_dice = old.hand_dice if self.hand_dice is None else self.hand_dice
-        return SeatSet(self.seat, Seat(old.role, bot, hand_dice))
-
-
-class AddSeat(TableCommand):
-    kind: ClassVar = "add-seat"
-    title: ClassVar = "Add a player's seat"
-    blanks: ClassVar = (Blank("name", "Name", "text"),)
-
-    name: Name
-
-    def check(self, state: Context, who: str) -> None:
-        seats = state.table.seating.seats
-        if fold_name(self.name) in map(fold_name, (*seats, *RESERVED_SEATS)):
-            raise Refusal("table.seat", f'The name "{self.name}" is taken.')
-        if len(seats) >= limits.SEATS:
-            raise over_limit("seats", limits.SEATS)
-
-    def event(self, table: Table, history: History) -> Event:
-        return SeatSet(self.name, Seat("player"))
-
-
-class SetTimeLimit(TableCommand):
-    kind: ClassVar = "time-limit"
-    title: ClassVar = "Set a time limit"
-    blanks: ClassVar = (
-        Blank(
-            "seconds",
-            "Seconds for a decision (0 for no limit)",
-            "number",
-            minimum=0,
-            maximum=limits.TIME_LIMIT_SECONDS,
-            default=60,
-        ),
-    )
-
-    seconds: Annotated[int, msgspec.Meta(ge=0, le=limits.TIME_LIMIT_SECONDS)]
-
-    def event(self, table: Table, history: History) -> Event:
-        return TimeLimitSet(self.seconds)
-
-
 class SetEdition(TableCommand):
     """It names its numbers, since the latest edition will not always be today's."""
 
@@ -303,16 +180,3 @@ TABLE_COMMANDS: Mapping[str, type[TableCommand]] = {
         SetEdition,
     )
 }
-
-
-def check_control(table: Table, seat: str, owner: str) -> None:
-    if seat not in (GM, table.seat_of(owner)):
-        message = f"{name_of(table, owner)} is not yours to decide for."
-        raise Refusal("table.seat", message, Reason.NOT_YOURS)
-
-
-def check_role(table: Table, seat: str, roles: Collection[str]) -> None:
-    held = table.seating.seats.get(seat)
-    if held is None or held.role not in roles:
-        who = "Only the GM can" if len(roles) == 1 else "A spectator cannot"
-        raise Refusal("table.seat", f"{who} do that.", Reason.NOT_YOURS)

@@ -2,6 +2,7 @@
 
 from ...engine.rolls import Modifier
 from .board import Board, Figure
+from .combat.shock import SHOCK, in_shock
 from .grappling.holds import hobbled, hold_modifiers
 
 ACROBATICS = "acrobatics"
@@ -20,8 +21,8 @@ def dx_modifiers(board: Board, figure: Figure) -> tuple[Modifier, ...]:
     for item in figure.ready:
         if (shield := catalog.shields.get(item)) and shield.dx:
             modifiers.append(Modifier("figure.stats", shield.dx, item))
-    if figure.shocked_until >= board.turn:
-        modifiers.append(Modifier("injury.shock", -2))
+    if in_shock(board, figure):
+        modifiers.append(SHOCK)
     if (figure.wounds or figure.fatigue) and figure.current_st <= WEAK_ST:
         modifiers.append(Modifier("injury.weak", -3))
     if figure.off_balance_until >= board.turn:

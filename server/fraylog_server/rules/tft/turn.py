@@ -7,8 +7,9 @@ from .acting_order import may_act, next_actor
 from .actions import ACTION, INITIATIVE, MOVEMENT, RETREAT
 from .board import Board
 from .combat.defense import DECLINE
-from .combat.injury import end_spent_shock, review
+from .combat.injury import review
 from .combat.ranged import reload_crossbows
+from .combat.shock import end_spent_shock
 from .events.turn import ActorCalled, PhaseBegan, SideCalled, TurnBegan
 from .initiative import leaders, moving_order, settle_initiative
 from .movement.posture import rise

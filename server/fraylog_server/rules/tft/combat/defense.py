@@ -10,7 +10,7 @@ from ..board import Board, Figure, Guard
 from ..events.combat import Guarded
 from ..events.turn import Acted
 from ..movement.engagement import engagers
-from .injury import end_spent_shock
+from .shock import end_spent_shock
 from .weapons import melee_means
 
 DECLINE = Command("decline")

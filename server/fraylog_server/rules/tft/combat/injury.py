@@ -3,19 +3,20 @@
 from ....engine.play import Play
 from ....engine.values import Id, RuleId
 from ..board import Board, Figure, Status
-from ..events.combat import Hurt, KnockedDown, Shocked, ShockPassed, ShootingResumed, StatusChanged
+from ..events.combat import Hurt, KnockedDown, ShootingResumed, StatusChanged
 from ..events.grappling import HoldEnded
 from ..events.movement import Fell
 from ..grappling.holds import holds_on, within_grasp
 from ..movement.engagement import engagers
 from ..stats import adj_dx
+from .shock import shock_if_hit_hard
 
 HELPLESS_BELOW = 3
 
 
-def shock_and_knockdown(figure: Figure) -> tuple[int, int]:
-    """The hits in one turn that cause each."""
-    return (15, 25) if figure.st >= 50 else (9, 16) if figure.st >= 30 else (5, 8)
+def knockdown_hits(figure: Figure) -> int:
+    """The hits in one turn that knock a figure down."""
+    return 25 if figure.st >= 50 else 16 if figure.st >= 30 else 8
 
 
 def hurt(
@@ -34,11 +35,9 @@ def hurt(
     hits = max(0, damage * multiplier - armor - shield)
     left = figure.current_st - hits
     play.emit(Hurt(who, by, rule, damage, hits, left, multiplier, armor, shield))
-    shock, knockdown = shock_and_knockdown(figure)
-    earlier = figure.turn.hits
-    if left > 0 and (earlier < shock <= earlier + hits or hits >= shock):
-        play.emit(Shocked(who, "injury.shock", until))
-    if left > 0 and earlier < knockdown <= earlier + hits:
+    if left > 0:
+        shock_if_hit_hard(play, figure, hits)
+    if left > 0 and figure.turn.hits < knockdown_hits(figure) <= figure.turn.hits + hits:
         play.emit(KnockedDown(who, "injury.knockdown", until))
         fall(play, who, "injury.knockdown", telling=False)
         for hold in play.board.holds:
@@ -52,12 +51,6 @@ def fall(play: Play[Board], who: Id, rule: RuleId, *, telling: bool = True) -> N
     figure = play.board.figures[who]
     if figure.upright or figure.turn.rising:
         play.emit(Fell(who, rule, telling))
-
-
-def end_spent_shock(play: Play[Board], who: Id) -> None:
-    figure = play.board.figures[who]
-    if figure.turn.shock_spent and figure.shocked_until >= play.board.turn:
-        play.emit(ShockPassed(who))
 
 
 def review(play: Play[Board]) -> None:

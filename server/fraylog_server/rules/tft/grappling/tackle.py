@@ -16,8 +16,9 @@ from ..checks import Contest, contest_forecast, contest_judge, dx_check
 from ..combat.defense import DECLINE
 from ..combat.hands import after_dropping, check_free_grip, drop, freeing_drops
 from ..combat.hitting import free_hit, note_swoop
-from ..combat.injury import end_spent_shock, fall
+from ..combat.injury import fall
 from ..combat.melee import strike, usable_pole
+from ..combat.shock import end_spent_shock
 from ..combat.weapons import ready_weapons
 from ..events.grappling import Tackled, Wrestled
 from ..events.movement import FellShort, KeptFooting, Tried

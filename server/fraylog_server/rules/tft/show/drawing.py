@@ -6,6 +6,7 @@ from typing import Any
 from ....engine.drawing import Drawing, GroundItem, Link, Stat, Token
 from ....kit.hexes import HEADINGS
 from ..board import Board, Figure, Hold
+from ..combat.shock import in_shock
 from ..combat.weapons import armor_stops
 from ..grappling.holds import holds_by, size_of
 from ..stats import adj_dx, ma
@@ -73,7 +74,7 @@ def _conditions(board: Board, figure: Figure) -> Iterator[str]:
     turn = figure.turn
     if turn.guard:
         yield "defending" if turn.guard == "defend" else "dodging"
-    if figure.shocked_until >= board.turn:
+    if in_shock(board, figure):
         yield "in shock"
     if figure.floored_until >= board.turn:
         yield "knocked down"
