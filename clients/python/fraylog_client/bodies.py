@@ -1,5 +1,6 @@
 """The parts of a record's msgpack body that a client checks. It ignores all the rest."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import msgpack
@@ -24,15 +25,15 @@ class Position(NamedTuple):
 
 class Body(NamedTuple):
     seq: int
-    time_ms: int
-    seat: str
-    origin: str
     kind: str
-    events: list[dict[str, Any]]
     rolled_faces: list[int]
     dice: list[Die]
     link: Position | None
     anchor: Position | None
+    time_ms: int = 0
+    seat: str = ""
+    origin: str = "person"
+    events: Sequence[dict[str, Any]] = ()
 
     @property
     def failed(self) -> bool:

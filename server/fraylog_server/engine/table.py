@@ -81,6 +81,10 @@ class Activity(Frozen):
     person_turn: int | None = None
 
 
+Pace = Activity
+"""Its released name, which is also that of a table's field. Both must keep working."""
+
+
 class TableOf(Frozen, Generic[S, E]):
     """The state after record `seq`."""
 
@@ -89,8 +93,12 @@ class TableOf(Frozen, Generic[S, E]):
     fight: FightOf[S, E]
     seating: Seating
     chain: ChainPosition
-    activity: Activity
+    pace: Activity
     edition: Edition = FIRST_EDITION
+
+    @property
+    def activity(self) -> Activity:
+        return self.pace
 
     def seat_of(self, owner: Id) -> str:
         """The seat that decides for a figure, or `BOT`. The GM has whatever nobody else has."""
