@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 
 import pytest
 from playwright.async_api import expect
@@ -53,8 +54,8 @@ async def test_it_is_played_on_the_page_and_at_the_command_line(installed, serve
     await expect(red.banner).to_have_text("Your turn: Ada")
     await red.touch(red.cell(7, 3))
     await red.commit()
-    await red.press("Attack Snag")
-    await expect(red.page.locator(".odds")).to_contain_text("65%")
+    await red.ready()
+    await red.press(re.compile("Attack Snag.*65%"))
     await red.commit()
     await expect(red.log).to_contain_text("Ada attacks Snag")
     while await play_one_decision([red]):
