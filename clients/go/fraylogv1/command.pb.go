@@ -582,7 +582,9 @@ type Blank struct {
 	// How many faces.
 	Count uint32 `protobuf:"varint,7,opt,name=count,proto3" json:"count,omitempty"`
 	// The value to start from, if there is a natural one.
-	Suggested     *Value `protobuf:"bytes,8,opt,name=suggested,proto3" json:"suggested,omitempty"`
+	Suggested *Value `protobuf:"bytes,8,opt,name=suggested,proto3" json:"suggested,omitempty"`
+	// True when there are too many legal values to list, and `options` holds only some of them.
+	Partial       bool `protobuf:"varint,9,opt,name=partial,proto3" json:"partial,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -671,6 +673,13 @@ func (x *Blank) GetSuggested() *Value {
 		return x.Suggested
 	}
 	return nil
+}
+
+func (x *Blank) GetPartial() bool {
+	if x != nil {
+		return x.Partial
+	}
+	return false
 }
 
 // A labelled command. With no blanks, submit it as it is. Otherwise call Preview, add a value for
@@ -950,7 +959,7 @@ const file_fraylog_v1_command_proto_rawDesc = "" +
 	"\aheading\x18\x04 \x01(\rH\x00R\aheading\x88\x01\x01\x12/\n" +
 	"\bcautions\x18\x05 \x03(\v2\x13.fraylog.v1.CautionR\bcautionsB\n" +
 	"\n" +
-	"\b_heading\"\xa7\x02\n" +
+	"\b_heading\"\xc1\x02\n" +
 	"\x05Blank\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12)\n" +
@@ -959,7 +968,8 @@ const file_fraylog_v1_command_proto_rawDesc = "" +
 	"\aminimum\x18\x05 \x01(\x11H\x00R\aminimum\x88\x01\x01\x12\x1d\n" +
 	"\amaximum\x18\x06 \x01(\x11H\x01R\amaximum\x88\x01\x01\x12\x14\n" +
 	"\x05count\x18\a \x01(\rR\x05count\x12/\n" +
-	"\tsuggested\x18\b \x01(\v2\x11.fraylog.v1.ValueR\tsuggestedB\n" +
+	"\tsuggested\x18\b \x01(\v2\x11.fraylog.v1.ValueR\tsuggested\x12\x18\n" +
+	"\apartial\x18\t \x01(\bR\apartialB\n" +
 	"\n" +
 	"\b_minimumB\n" +
 	"\n" +

@@ -916,7 +916,13 @@ type TableSummary struct {
 	// How many records it has.
 	Records uint32 `protobuf:"varint,4,opt,name=records,proto3" json:"records,omitempty"`
 	// When it was opened, in milliseconds since 1970.
-	OpenedMs      float64 `protobuf:"fixed64,5,opt,name=opened_ms,json=openedMs,proto3" json:"opened_ms,omitempty"`
+	OpenedMs float64 `protobuf:"fixed64,5,opt,name=opened_ms,json=openedMs,proto3" json:"opened_ms,omitempty"`
+	// True when the fight is over.
+	Over bool `protobuf:"varint,6,opt,name=over,proto3" json:"over,omitempty"`
+	// The seats that have a decision open. "bot" stands for a figure handed to the server's bot.
+	Awaits []string `protobuf:"bytes,7,rep,name=awaits,proto3" json:"awaits,omitempty"`
+	// The side that won. Empty in a draw, and until the fight is over.
+	Winner        string `protobuf:"bytes,8,opt,name=winner,proto3" json:"winner,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -984,6 +990,27 @@ func (x *TableSummary) GetOpenedMs() float64 {
 		return x.OpenedMs
 	}
 	return 0
+}
+
+func (x *TableSummary) GetOver() bool {
+	if x != nil {
+		return x.Over
+	}
+	return false
+}
+
+func (x *TableSummary) GetAwaits() []string {
+	if x != nil {
+		return x.Awaits
+	}
+	return nil
+}
+
+func (x *TableSummary) GetWinner() string {
+	if x != nil {
+		return x.Winner
+	}
+	return ""
 }
 
 // The stored tables.
@@ -1269,13 +1296,16 @@ const file_fraylog_v1_host_service_proto_rawDesc = "" +
 	"\a_at_seq\"F\n" +
 	"\x13ImportTableResponse\x12/\n" +
 	"\x06opened\x18\x01 \x01(\v2\x17.fraylog.v1.OpenedTableR\x06opened\"\x13\n" +
-	"\x11ListTablesRequest\"\x8c\x01\n" +
+	"\x11ListTablesRequest\"\xd0\x01\n" +
 	"\fTableSummary\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x14\n" +
 	"\x05rules\x18\x03 \x01(\tR\x05rules\x12\x18\n" +
 	"\arecords\x18\x04 \x01(\rR\arecords\x12\x1b\n" +
-	"\topened_ms\x18\x05 \x01(\x01R\bopenedMs\"F\n" +
+	"\topened_ms\x18\x05 \x01(\x01R\bopenedMs\x12\x12\n" +
+	"\x04over\x18\x06 \x01(\bR\x04over\x12\x16\n" +
+	"\x06awaits\x18\a \x03(\tR\x06awaits\x12\x16\n" +
+	"\x06winner\x18\b \x01(\tR\x06winner\"F\n" +
 	"\x12ListTablesResponse\x120\n" +
 	"\x06tables\x18\x01 \x03(\v2\x18.fraylog.v1.TableSummaryR\x06tables\"0\n" +
 	"\x13RecoverTableRequest\x12\x19\n" +

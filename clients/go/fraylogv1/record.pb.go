@@ -313,7 +313,9 @@ type Line struct {
 	// The id of the rule behind it, if there is one.
 	Rule string `protobuf:"bytes,3,opt,name=rule,proto3" json:"rule,omitempty"`
 	// The roll that it tells of, if any.
-	Roll          *Roll `protobuf:"bytes,4,opt,name=roll,proto3" json:"roll,omitempty"`
+	Roll *Roll `protobuf:"bytes,4,opt,name=roll,proto3" json:"roll,omitempty"`
+	// What it tells of by name, for programs. Each rule set's book lists them for each kind.
+	Facts         map[string]*Value `protobuf:"bytes,5,rep,name=facts,proto3" json:"facts,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -372,6 +374,13 @@ func (x *Line) GetRule() string {
 func (x *Line) GetRoll() *Roll {
 	if x != nil {
 		return x.Roll
+	}
+	return nil
+}
+
+func (x *Line) GetFacts() map[string]*Value {
+	if x != nil {
+		return x.Facts
 	}
 	return nil
 }
@@ -972,12 +981,17 @@ const file_fraylog_v1_record_proto_rawDesc = "" +
 	"\x06_needsB\b\n" +
 	"\x06_totalB\n" +
 	"\n" +
-	"\b_success\"h\n" +
+	"\b_success\"\xe8\x01\n" +
 	"\x04Line\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x12\n" +
 	"\x04rule\x18\x03 \x01(\tR\x04rule\x12$\n" +
-	"\x04roll\x18\x04 \x01(\v2\x10.fraylog.v1.RollR\x04roll\"\x89\x03\n" +
+	"\x04roll\x18\x04 \x01(\v2\x10.fraylog.v1.RollR\x04roll\x121\n" +
+	"\x05facts\x18\x05 \x03(\v2\x1b.fraylog.v1.Line.FactsEntryR\x05facts\x1aK\n" +
+	"\n" +
+	"FactsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
+	"\x05value\x18\x02 \x01(\v2\x11.fraylog.v1.ValueR\x05value:\x028\x01\"\x89\x03\n" +
 	"\x06Update\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12\x12\n" +
 	"\x04body\x18\x02 \x01(\fR\x04body\x12#\n" +
@@ -1045,7 +1059,7 @@ func file_fraylog_v1_record_proto_rawDescGZIP() []byte {
 	return file_fraylog_v1_record_proto_rawDescData
 }
 
-var file_fraylog_v1_record_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_fraylog_v1_record_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_fraylog_v1_record_proto_goTypes = []any{
 	(*Modifier)(nil),    // 0: fraylog.v1.Modifier
 	(*Chance)(nil),      // 1: fraylog.v1.Chance
@@ -1056,31 +1070,35 @@ var file_fraylog_v1_record_proto_goTypes = []any{
 	(*TableInfo)(nil),   // 6: fraylog.v1.TableInfo
 	(*Rule)(nil),        // 7: fraylog.v1.Rule
 	(*Explanation)(nil), // 8: fraylog.v1.Explanation
-	(*View)(nil),        // 9: fraylog.v1.View
-	(*Map)(nil),         // 10: fraylog.v1.Map
-	(Role)(0),           // 11: fraylog.v1.Role
-	(*Offer)(nil),       // 12: fraylog.v1.Offer
+	nil,                 // 9: fraylog.v1.Line.FactsEntry
+	(*View)(nil),        // 10: fraylog.v1.View
+	(*Map)(nil),         // 11: fraylog.v1.Map
+	(Role)(0),           // 12: fraylog.v1.Role
+	(*Offer)(nil),       // 13: fraylog.v1.Offer
+	(*Value)(nil),       // 14: fraylog.v1.Value
 }
 var file_fraylog_v1_record_proto_depIdxs = []int32{
 	0,  // 0: fraylog.v1.Roll.modifiers:type_name -> fraylog.v1.Modifier
 	2,  // 1: fraylog.v1.Line.roll:type_name -> fraylog.v1.Roll
-	3,  // 2: fraylog.v1.Update.lines:type_name -> fraylog.v1.Line
-	9,  // 3: fraylog.v1.Update.view:type_name -> fraylog.v1.View
-	10, // 4: fraylog.v1.TableInfo.map:type_name -> fraylog.v1.Map
-	11, // 5: fraylog.v1.TableInfo.role:type_name -> fraylog.v1.Role
-	12, // 6: fraylog.v1.TableInfo.offers:type_name -> fraylog.v1.Offer
-	12, // 7: fraylog.v1.TableInfo.rulings:type_name -> fraylog.v1.Offer
-	5,  // 8: fraylog.v1.TableInfo.order_topics:type_name -> fraylog.v1.OrderTopic
-	4,  // 9: fraylog.v1.Explanation.update:type_name -> fraylog.v1.Update
-	9,  // 10: fraylog.v1.Explanation.before:type_name -> fraylog.v1.View
-	1,  // 11: fraylog.v1.Explanation.chance:type_name -> fraylog.v1.Chance
-	7,  // 12: fraylog.v1.Explanation.rules:type_name -> fraylog.v1.Rule
-	3,  // 13: fraylog.v1.Explanation.notes:type_name -> fraylog.v1.Line
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	9,  // 2: fraylog.v1.Line.facts:type_name -> fraylog.v1.Line.FactsEntry
+	3,  // 3: fraylog.v1.Update.lines:type_name -> fraylog.v1.Line
+	10, // 4: fraylog.v1.Update.view:type_name -> fraylog.v1.View
+	11, // 5: fraylog.v1.TableInfo.map:type_name -> fraylog.v1.Map
+	12, // 6: fraylog.v1.TableInfo.role:type_name -> fraylog.v1.Role
+	13, // 7: fraylog.v1.TableInfo.offers:type_name -> fraylog.v1.Offer
+	13, // 8: fraylog.v1.TableInfo.rulings:type_name -> fraylog.v1.Offer
+	5,  // 9: fraylog.v1.TableInfo.order_topics:type_name -> fraylog.v1.OrderTopic
+	4,  // 10: fraylog.v1.Explanation.update:type_name -> fraylog.v1.Update
+	10, // 11: fraylog.v1.Explanation.before:type_name -> fraylog.v1.View
+	1,  // 12: fraylog.v1.Explanation.chance:type_name -> fraylog.v1.Chance
+	7,  // 13: fraylog.v1.Explanation.rules:type_name -> fraylog.v1.Rule
+	3,  // 14: fraylog.v1.Explanation.notes:type_name -> fraylog.v1.Line
+	14, // 15: fraylog.v1.Line.FactsEntry.value:type_name -> fraylog.v1.Value
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_fraylog_v1_record_proto_init() }
@@ -1098,7 +1116,7 @@ func file_fraylog_v1_record_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fraylog_v1_record_proto_rawDesc), len(file_fraylog_v1_record_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -400,7 +400,9 @@ type PreviewResponse struct {
 	// Its exact chance; unset when nothing is rolled.
 	Chance *Chance `protobuf:"bytes,4,opt,name=chance,proto3" json:"chance,omitempty"`
 	// Warnings.
-	Cautions      []*Caution `protobuf:"bytes,5,rep,name=cautions,proto3" json:"cautions,omitempty"`
+	Cautions []*Caution `protobuf:"bytes,5,rep,name=cautions,proto3" json:"cautions,omitempty"`
+	// The rolls for damage that would follow if it succeeded, with their modifiers.
+	Damage        []*Roll `protobuf:"bytes,6,rep,name=damage,proto3" json:"damage,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -466,6 +468,13 @@ func (x *PreviewResponse) GetChance() *Chance {
 func (x *PreviewResponse) GetCautions() []*Caution {
 	if x != nil {
 		return x.Cautions
+	}
+	return nil
+}
+
+func (x *PreviewResponse) GetDamage() []*Roll {
+	if x != nil {
+		return x.Damage
 	}
 	return nil
 }
@@ -1734,8 +1743,8 @@ type Finding struct {
 	Seq uint32 `protobuf:"varint,1,opt,name=seq,proto3" json:"seq,omitempty"`
 	// For a problem: "chain", "dice", "ruling", "head", "unreadable" or "story". For what is
 	// unchecked: "dice", "ruling", "story" or "page". For what is reworded: "wording". For a mark:
-	// "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed", "practice", "edition"
-	// or "upgrade".
+	// "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed", "practice", "edition",
+	// "upgrade" or "lost".
 	Kind string `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
 	// What it is, in plain words.
 	Text          string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
@@ -2543,13 +2552,14 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12-\n" +
 	"\acommand\x18\x02 \x01(\v2\x13.fraylog.v1.CommandR\acommand\x12\x1a\n" +
 	"\x06at_seq\x18\x03 \x01(\rH\x00R\x05atSeq\x88\x01\x01B\t\n" +
-	"\a_at_seq\"\xd5\x01\n" +
+	"\a_at_seq\"\xff\x01\n" +
 	"\x0fPreviewResponse\x12'\n" +
 	"\x05blank\x18\x01 \x01(\v2\x11.fraylog.v1.BlankR\x05blank\x12\x14\n" +
 	"\x05ready\x18\x02 \x01(\bR\x05ready\x12&\n" +
 	"\x05rolls\x18\x03 \x03(\v2\x10.fraylog.v1.RollR\x05rolls\x12*\n" +
 	"\x06chance\x18\x04 \x01(\v2\x12.fraylog.v1.ChanceR\x06chance\x12/\n" +
-	"\bcautions\x18\x05 \x03(\v2\x13.fraylog.v1.CautionR\bcautions\"L\n" +
+	"\bcautions\x18\x05 \x03(\v2\x13.fraylog.v1.CautionR\bcautions\x12(\n" +
+	"\x06damage\x18\x06 \x03(\v2\x10.fraylog.v1.RollR\x06damage\"L\n" +
 	"\x0eSuggestRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x1f\n" +
 	"\vdecision_id\x18\x02 \x01(\tR\n" +
@@ -2781,78 +2791,79 @@ var file_fraylog_v1_table_service_proto_depIdxs = []int32{
 	41, // 4: fraylog.v1.PreviewResponse.rolls:type_name -> fraylog.v1.Roll
 	42, // 5: fraylog.v1.PreviewResponse.chance:type_name -> fraylog.v1.Chance
 	43, // 6: fraylog.v1.PreviewResponse.cautions:type_name -> fraylog.v1.Caution
-	39, // 7: fraylog.v1.SuggestResponse.command:type_name -> fraylog.v1.Command
-	38, // 8: fraylog.v1.WatchResponse.table:type_name -> fraylog.v1.TableInfo
-	44, // 9: fraylog.v1.WatchResponse.update:type_name -> fraylog.v1.Update
-	9,  // 10: fraylog.v1.PlayRequest.watch:type_name -> fraylog.v1.WatchRequest
-	3,  // 11: fraylog.v1.PlayRequest.submit:type_name -> fraylog.v1.SubmitRequest
-	45, // 12: fraylog.v1.Refused.refusal:type_name -> fraylog.v1.Refusal
-	38, // 13: fraylog.v1.PlayResponse.table:type_name -> fraylog.v1.TableInfo
-	44, // 14: fraylog.v1.PlayResponse.update:type_name -> fraylog.v1.Update
-	4,  // 15: fraylog.v1.PlayResponse.receipt:type_name -> fraylog.v1.SubmitResponse
-	12, // 16: fraylog.v1.PlayResponse.refused:type_name -> fraylog.v1.Refused
-	44, // 17: fraylog.v1.GetStateResponse.update:type_name -> fraylog.v1.Update
-	46, // 18: fraylog.v1.ExplainResponse.explanation:type_name -> fraylog.v1.Explanation
-	39, // 19: fraylog.v1.WhatIfRequest.changes:type_name -> fraylog.v1.Command
-	47, // 20: fraylog.v1.WhatIfStep.was:type_name -> fraylog.v1.Line
-	47, // 21: fraylog.v1.WhatIfStep.would:type_name -> fraylog.v1.Line
-	47, // 22: fraylog.v1.WhatIfResponse.changes:type_name -> fraylog.v1.Line
-	19, // 23: fraylog.v1.WhatIfResponse.steps:type_name -> fraylog.v1.WhatIfStep
-	48, // 24: fraylog.v1.WhatIfResponse.was:type_name -> fraylog.v1.View
-	48, // 25: fraylog.v1.WhatIfResponse.would:type_name -> fraylog.v1.View
-	45, // 26: fraylog.v1.WhatIfResponse.stopped:type_name -> fraylog.v1.Refusal
-	49, // 27: fraylog.v1.WhatIfResponse.strikes:type_name -> fraylog.v1.Offer
-	21, // 28: fraylog.v1.WhatIfResponse.adoption:type_name -> fraylog.v1.Adoption
-	45, // 29: fraylog.v1.Adoption.refusal:type_name -> fraylog.v1.Refusal
-	39, // 30: fraylog.v1.AdoptRequest.changes:type_name -> fraylog.v1.Command
-	25, // 31: fraylog.v1.VerifyResponse.problems:type_name -> fraylog.v1.Finding
-	25, // 32: fraylog.v1.VerifyResponse.differences:type_name -> fraylog.v1.Finding
-	25, // 33: fraylog.v1.VerifyResponse.marks:type_name -> fraylog.v1.Finding
-	25, // 34: fraylog.v1.VerifyResponse.unchecked:type_name -> fraylog.v1.Finding
-	25, // 35: fraylog.v1.VerifyResponse.reworded:type_name -> fraylog.v1.Finding
-	0,  // 36: fraylog.v1.ExportRequest.format:type_name -> fraylog.v1.ExportFormat
-	50, // 37: fraylog.v1.Invite.role:type_name -> fraylog.v1.Role
-	29, // 38: fraylog.v1.OpenedTable.invites:type_name -> fraylog.v1.Invite
-	30, // 39: fraylog.v1.ForkResponse.opened:type_name -> fraylog.v1.OpenedTable
-	29, // 40: fraylog.v1.CreateInviteResponse.invite:type_name -> fraylog.v1.Invite
-	38, // 41: fraylog.v1.Replay.table:type_name -> fraylog.v1.TableInfo
-	46, // 42: fraylog.v1.Replay.records:type_name -> fraylog.v1.Explanation
-	51, // 43: fraylog.v1.Replay.rules:type_name -> fraylog.v1.Rule
-	1,  // 44: fraylog.v1.TableService.GetTable:input_type -> fraylog.v1.GetTableRequest
-	3,  // 45: fraylog.v1.TableService.Submit:input_type -> fraylog.v1.SubmitRequest
-	5,  // 46: fraylog.v1.TableService.Preview:input_type -> fraylog.v1.PreviewRequest
-	7,  // 47: fraylog.v1.TableService.Suggest:input_type -> fraylog.v1.SuggestRequest
-	9,  // 48: fraylog.v1.TableService.Watch:input_type -> fraylog.v1.WatchRequest
-	11, // 49: fraylog.v1.TableService.Play:input_type -> fraylog.v1.PlayRequest
-	14, // 50: fraylog.v1.TableService.GetState:input_type -> fraylog.v1.GetStateRequest
-	16, // 51: fraylog.v1.TableService.Explain:input_type -> fraylog.v1.ExplainRequest
-	18, // 52: fraylog.v1.TableService.WhatIf:input_type -> fraylog.v1.WhatIfRequest
-	22, // 53: fraylog.v1.TableService.Adopt:input_type -> fraylog.v1.AdoptRequest
-	24, // 54: fraylog.v1.TableService.Verify:input_type -> fraylog.v1.VerifyRequest
-	27, // 55: fraylog.v1.TableService.Export:input_type -> fraylog.v1.ExportRequest
-	31, // 56: fraylog.v1.TableService.Fork:input_type -> fraylog.v1.ForkRequest
-	33, // 57: fraylog.v1.TableService.CreateInvite:input_type -> fraylog.v1.CreateInviteRequest
-	35, // 58: fraylog.v1.TableService.RevokeInvites:input_type -> fraylog.v1.RevokeInvitesRequest
-	2,  // 59: fraylog.v1.TableService.GetTable:output_type -> fraylog.v1.GetTableResponse
-	4,  // 60: fraylog.v1.TableService.Submit:output_type -> fraylog.v1.SubmitResponse
-	6,  // 61: fraylog.v1.TableService.Preview:output_type -> fraylog.v1.PreviewResponse
-	8,  // 62: fraylog.v1.TableService.Suggest:output_type -> fraylog.v1.SuggestResponse
-	10, // 63: fraylog.v1.TableService.Watch:output_type -> fraylog.v1.WatchResponse
-	13, // 64: fraylog.v1.TableService.Play:output_type -> fraylog.v1.PlayResponse
-	15, // 65: fraylog.v1.TableService.GetState:output_type -> fraylog.v1.GetStateResponse
-	17, // 66: fraylog.v1.TableService.Explain:output_type -> fraylog.v1.ExplainResponse
-	20, // 67: fraylog.v1.TableService.WhatIf:output_type -> fraylog.v1.WhatIfResponse
-	23, // 68: fraylog.v1.TableService.Adopt:output_type -> fraylog.v1.AdoptResponse
-	26, // 69: fraylog.v1.TableService.Verify:output_type -> fraylog.v1.VerifyResponse
-	28, // 70: fraylog.v1.TableService.Export:output_type -> fraylog.v1.ExportResponse
-	32, // 71: fraylog.v1.TableService.Fork:output_type -> fraylog.v1.ForkResponse
-	34, // 72: fraylog.v1.TableService.CreateInvite:output_type -> fraylog.v1.CreateInviteResponse
-	36, // 73: fraylog.v1.TableService.RevokeInvites:output_type -> fraylog.v1.RevokeInvitesResponse
-	59, // [59:74] is the sub-list for method output_type
-	44, // [44:59] is the sub-list for method input_type
-	44, // [44:44] is the sub-list for extension type_name
-	44, // [44:44] is the sub-list for extension extendee
-	0,  // [0:44] is the sub-list for field type_name
+	41, // 7: fraylog.v1.PreviewResponse.damage:type_name -> fraylog.v1.Roll
+	39, // 8: fraylog.v1.SuggestResponse.command:type_name -> fraylog.v1.Command
+	38, // 9: fraylog.v1.WatchResponse.table:type_name -> fraylog.v1.TableInfo
+	44, // 10: fraylog.v1.WatchResponse.update:type_name -> fraylog.v1.Update
+	9,  // 11: fraylog.v1.PlayRequest.watch:type_name -> fraylog.v1.WatchRequest
+	3,  // 12: fraylog.v1.PlayRequest.submit:type_name -> fraylog.v1.SubmitRequest
+	45, // 13: fraylog.v1.Refused.refusal:type_name -> fraylog.v1.Refusal
+	38, // 14: fraylog.v1.PlayResponse.table:type_name -> fraylog.v1.TableInfo
+	44, // 15: fraylog.v1.PlayResponse.update:type_name -> fraylog.v1.Update
+	4,  // 16: fraylog.v1.PlayResponse.receipt:type_name -> fraylog.v1.SubmitResponse
+	12, // 17: fraylog.v1.PlayResponse.refused:type_name -> fraylog.v1.Refused
+	44, // 18: fraylog.v1.GetStateResponse.update:type_name -> fraylog.v1.Update
+	46, // 19: fraylog.v1.ExplainResponse.explanation:type_name -> fraylog.v1.Explanation
+	39, // 20: fraylog.v1.WhatIfRequest.changes:type_name -> fraylog.v1.Command
+	47, // 21: fraylog.v1.WhatIfStep.was:type_name -> fraylog.v1.Line
+	47, // 22: fraylog.v1.WhatIfStep.would:type_name -> fraylog.v1.Line
+	47, // 23: fraylog.v1.WhatIfResponse.changes:type_name -> fraylog.v1.Line
+	19, // 24: fraylog.v1.WhatIfResponse.steps:type_name -> fraylog.v1.WhatIfStep
+	48, // 25: fraylog.v1.WhatIfResponse.was:type_name -> fraylog.v1.View
+	48, // 26: fraylog.v1.WhatIfResponse.would:type_name -> fraylog.v1.View
+	45, // 27: fraylog.v1.WhatIfResponse.stopped:type_name -> fraylog.v1.Refusal
+	49, // 28: fraylog.v1.WhatIfResponse.strikes:type_name -> fraylog.v1.Offer
+	21, // 29: fraylog.v1.WhatIfResponse.adoption:type_name -> fraylog.v1.Adoption
+	45, // 30: fraylog.v1.Adoption.refusal:type_name -> fraylog.v1.Refusal
+	39, // 31: fraylog.v1.AdoptRequest.changes:type_name -> fraylog.v1.Command
+	25, // 32: fraylog.v1.VerifyResponse.problems:type_name -> fraylog.v1.Finding
+	25, // 33: fraylog.v1.VerifyResponse.differences:type_name -> fraylog.v1.Finding
+	25, // 34: fraylog.v1.VerifyResponse.marks:type_name -> fraylog.v1.Finding
+	25, // 35: fraylog.v1.VerifyResponse.unchecked:type_name -> fraylog.v1.Finding
+	25, // 36: fraylog.v1.VerifyResponse.reworded:type_name -> fraylog.v1.Finding
+	0,  // 37: fraylog.v1.ExportRequest.format:type_name -> fraylog.v1.ExportFormat
+	50, // 38: fraylog.v1.Invite.role:type_name -> fraylog.v1.Role
+	29, // 39: fraylog.v1.OpenedTable.invites:type_name -> fraylog.v1.Invite
+	30, // 40: fraylog.v1.ForkResponse.opened:type_name -> fraylog.v1.OpenedTable
+	29, // 41: fraylog.v1.CreateInviteResponse.invite:type_name -> fraylog.v1.Invite
+	38, // 42: fraylog.v1.Replay.table:type_name -> fraylog.v1.TableInfo
+	46, // 43: fraylog.v1.Replay.records:type_name -> fraylog.v1.Explanation
+	51, // 44: fraylog.v1.Replay.rules:type_name -> fraylog.v1.Rule
+	1,  // 45: fraylog.v1.TableService.GetTable:input_type -> fraylog.v1.GetTableRequest
+	3,  // 46: fraylog.v1.TableService.Submit:input_type -> fraylog.v1.SubmitRequest
+	5,  // 47: fraylog.v1.TableService.Preview:input_type -> fraylog.v1.PreviewRequest
+	7,  // 48: fraylog.v1.TableService.Suggest:input_type -> fraylog.v1.SuggestRequest
+	9,  // 49: fraylog.v1.TableService.Watch:input_type -> fraylog.v1.WatchRequest
+	11, // 50: fraylog.v1.TableService.Play:input_type -> fraylog.v1.PlayRequest
+	14, // 51: fraylog.v1.TableService.GetState:input_type -> fraylog.v1.GetStateRequest
+	16, // 52: fraylog.v1.TableService.Explain:input_type -> fraylog.v1.ExplainRequest
+	18, // 53: fraylog.v1.TableService.WhatIf:input_type -> fraylog.v1.WhatIfRequest
+	22, // 54: fraylog.v1.TableService.Adopt:input_type -> fraylog.v1.AdoptRequest
+	24, // 55: fraylog.v1.TableService.Verify:input_type -> fraylog.v1.VerifyRequest
+	27, // 56: fraylog.v1.TableService.Export:input_type -> fraylog.v1.ExportRequest
+	31, // 57: fraylog.v1.TableService.Fork:input_type -> fraylog.v1.ForkRequest
+	33, // 58: fraylog.v1.TableService.CreateInvite:input_type -> fraylog.v1.CreateInviteRequest
+	35, // 59: fraylog.v1.TableService.RevokeInvites:input_type -> fraylog.v1.RevokeInvitesRequest
+	2,  // 60: fraylog.v1.TableService.GetTable:output_type -> fraylog.v1.GetTableResponse
+	4,  // 61: fraylog.v1.TableService.Submit:output_type -> fraylog.v1.SubmitResponse
+	6,  // 62: fraylog.v1.TableService.Preview:output_type -> fraylog.v1.PreviewResponse
+	8,  // 63: fraylog.v1.TableService.Suggest:output_type -> fraylog.v1.SuggestResponse
+	10, // 64: fraylog.v1.TableService.Watch:output_type -> fraylog.v1.WatchResponse
+	13, // 65: fraylog.v1.TableService.Play:output_type -> fraylog.v1.PlayResponse
+	15, // 66: fraylog.v1.TableService.GetState:output_type -> fraylog.v1.GetStateResponse
+	17, // 67: fraylog.v1.TableService.Explain:output_type -> fraylog.v1.ExplainResponse
+	20, // 68: fraylog.v1.TableService.WhatIf:output_type -> fraylog.v1.WhatIfResponse
+	23, // 69: fraylog.v1.TableService.Adopt:output_type -> fraylog.v1.AdoptResponse
+	26, // 70: fraylog.v1.TableService.Verify:output_type -> fraylog.v1.VerifyResponse
+	28, // 71: fraylog.v1.TableService.Export:output_type -> fraylog.v1.ExportResponse
+	32, // 72: fraylog.v1.TableService.Fork:output_type -> fraylog.v1.ForkResponse
+	34, // 73: fraylog.v1.TableService.CreateInvite:output_type -> fraylog.v1.CreateInviteResponse
+	36, // 74: fraylog.v1.TableService.RevokeInvites:output_type -> fraylog.v1.RevokeInvitesResponse
+	60, // [60:75] is the sub-list for method output_type
+	45, // [45:60] is the sub-list for method input_type
+	45, // [45:45] is the sub-list for extension type_name
+	45, // [45:45] is the sub-list for extension extendee
+	0,  // [0:45] is the sub-list for field type_name
 }
 
 func init() { file_fraylog_v1_table_service_proto_init() }

@@ -429,7 +429,9 @@ type Token struct {
 	// Its sheet.
 	Stats []*Stat `protobuf:"bytes,10,rep,name=stats,proto3" json:"stats,omitempty"`
 	// Short conditions, such as "defending".
-	Tags          []string `protobuf:"bytes,11,rep,name=tags,proto3" json:"tags,omitempty"`
+	Tags []string `protobuf:"bytes,11,rep,name=tags,proto3" json:"tags,omitempty"`
+	// Its numbers and states by name, for programs. Each rule set's book lists them.
+	Facts         map[string]*Value `protobuf:"bytes,12,rep,name=facts,proto3" json:"facts,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -537,6 +539,13 @@ func (x *Token) GetStats() []*Stat {
 func (x *Token) GetTags() []string {
 	if x != nil {
 		return x.Tags
+	}
+	return nil
+}
+
+func (x *Token) GetFacts() map[string]*Value {
+	if x != nil {
+		return x.Facts
 	}
 	return nil
 }
@@ -1020,7 +1029,7 @@ const file_fraylog_v1_view_proto_rawDesc = "" +
 	"\aterrain\x18\x05 \x03(\v2\x13.fraylog.v1.TerrainR\aterrain\"2\n" +
 	"\x04Stat\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value\"\xb3\x02\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value\"\xb4\x03\n" +
 	"\x05Token\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1034,7 +1043,12 @@ const file_fraylog_v1_view_proto_rawDesc = "" +
 	"fullHealth\x12&\n" +
 	"\x05stats\x18\n" +
 	" \x03(\v2\x10.fraylog.v1.StatR\x05stats\x12\x12\n" +
-	"\x04tags\x18\v \x03(\tR\x04tagsB\n" +
+	"\x04tags\x18\v \x03(\tR\x04tags\x122\n" +
+	"\x05facts\x18\f \x03(\v2\x1c.fraylog.v1.Token.FactsEntryR\x05facts\x1aK\n" +
+	"\n" +
+	"FactsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
+	"\x05value\x18\x02 \x01(\v2\x11.fraylog.v1.ValueR\x05value:\x028\x01B\n" +
 	"\n" +
 	"\b_heading\"<\n" +
 	"\x04Link\x12\x0e\n" +
@@ -1096,7 +1110,7 @@ func file_fraylog_v1_view_proto_rawDescGZIP() []byte {
 }
 
 var file_fraylog_v1_view_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_fraylog_v1_view_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_fraylog_v1_view_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_fraylog_v1_view_proto_goTypes = []any{
 	(Grid)(0),             // 0: fraylog.v1.Grid
 	(Role)(0),             // 1: fraylog.v1.Role
@@ -1111,32 +1125,36 @@ var file_fraylog_v1_view_proto_goTypes = []any{
 	(*StandingOrder)(nil), // 10: fraylog.v1.StandingOrder
 	(*Result)(nil),        // 11: fraylog.v1.Result
 	(*View)(nil),          // 12: fraylog.v1.View
-	(*Cell)(nil),          // 13: fraylog.v1.Cell
-	(*Decision)(nil),      // 14: fraylog.v1.Decision
+	nil,                   // 13: fraylog.v1.Token.FactsEntry
+	(*Cell)(nil),          // 14: fraylog.v1.Cell
+	(*Decision)(nil),      // 15: fraylog.v1.Decision
+	(*Value)(nil),         // 16: fraylog.v1.Value
 }
 var file_fraylog_v1_view_proto_depIdxs = []int32{
-	13, // 0: fraylog.v1.Edge.a:type_name -> fraylog.v1.Cell
-	13, // 1: fraylog.v1.Edge.b:type_name -> fraylog.v1.Cell
-	13, // 2: fraylog.v1.Terrain.cells:type_name -> fraylog.v1.Cell
+	14, // 0: fraylog.v1.Edge.a:type_name -> fraylog.v1.Cell
+	14, // 1: fraylog.v1.Edge.b:type_name -> fraylog.v1.Cell
+	14, // 2: fraylog.v1.Terrain.cells:type_name -> fraylog.v1.Cell
 	2,  // 3: fraylog.v1.Terrain.edges:type_name -> fraylog.v1.Edge
 	0,  // 4: fraylog.v1.Map.grid:type_name -> fraylog.v1.Grid
 	3,  // 5: fraylog.v1.Map.terrain:type_name -> fraylog.v1.Terrain
-	13, // 6: fraylog.v1.Token.cells:type_name -> fraylog.v1.Cell
+	14, // 6: fraylog.v1.Token.cells:type_name -> fraylog.v1.Cell
 	5,  // 7: fraylog.v1.Token.stats:type_name -> fraylog.v1.Stat
-	13, // 8: fraylog.v1.GroundItem.at:type_name -> fraylog.v1.Cell
-	1,  // 9: fraylog.v1.Seat.role:type_name -> fraylog.v1.Role
-	6,  // 10: fraylog.v1.View.tokens:type_name -> fraylog.v1.Token
-	7,  // 11: fraylog.v1.View.links:type_name -> fraylog.v1.Link
-	8,  // 12: fraylog.v1.View.items:type_name -> fraylog.v1.GroundItem
-	14, // 13: fraylog.v1.View.decisions:type_name -> fraylog.v1.Decision
-	11, // 14: fraylog.v1.View.result:type_name -> fraylog.v1.Result
-	9,  // 15: fraylog.v1.View.seats:type_name -> fraylog.v1.Seat
-	10, // 16: fraylog.v1.View.orders:type_name -> fraylog.v1.StandingOrder
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	13, // 8: fraylog.v1.Token.facts:type_name -> fraylog.v1.Token.FactsEntry
+	14, // 9: fraylog.v1.GroundItem.at:type_name -> fraylog.v1.Cell
+	1,  // 10: fraylog.v1.Seat.role:type_name -> fraylog.v1.Role
+	6,  // 11: fraylog.v1.View.tokens:type_name -> fraylog.v1.Token
+	7,  // 12: fraylog.v1.View.links:type_name -> fraylog.v1.Link
+	8,  // 13: fraylog.v1.View.items:type_name -> fraylog.v1.GroundItem
+	15, // 14: fraylog.v1.View.decisions:type_name -> fraylog.v1.Decision
+	11, // 15: fraylog.v1.View.result:type_name -> fraylog.v1.Result
+	9,  // 16: fraylog.v1.View.seats:type_name -> fraylog.v1.Seat
+	10, // 17: fraylog.v1.View.orders:type_name -> fraylog.v1.StandingOrder
+	16, // 18: fraylog.v1.Token.FactsEntry.value:type_name -> fraylog.v1.Value
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_fraylog_v1_view_proto_init() }
@@ -1153,7 +1171,7 @@ func file_fraylog_v1_view_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fraylog_v1_view_proto_rawDesc), len(file_fraylog_v1_view_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   11,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

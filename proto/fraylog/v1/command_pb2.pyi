@@ -310,6 +310,7 @@ class Blank(_message.Message):
     MAXIMUM_FIELD_NUMBER: _builtins.int
     COUNT_FIELD_NUMBER: _builtins.int
     SUGGESTED_FIELD_NUMBER: _builtins.int
+    PARTIAL_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The argument's name."""
     label: _builtins.str
@@ -322,6 +323,8 @@ class Blank(_message.Message):
     """The greatest number or face."""
     count: _builtins.int
     """How many faces."""
+    partial: _builtins.bool
+    """True when there are too many legal values to list, and `options` holds only some of them."""
     @_builtins.property
     def options(self) -> _containers.RepeatedCompositeFieldContainer[Global___Option]:
         """The legal values. Only Preview fills these in."""
@@ -341,10 +344,11 @@ class Blank(_message.Message):
         maximum: _builtins.int | None = ...,
         count: _builtins.int = ...,
         suggested: Global___Value | None = ...,
+        partial: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_maximum", b"_maximum", "_minimum", b"_minimum", "maximum", b"maximum", "minimum", b"minimum", "suggested", b"suggested"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_maximum", b"_maximum", "_minimum", b"_minimum", "count", b"count", "label", b"label", "maximum", b"maximum", "minimum", b"minimum", "name", b"name", "options", b"options", "suggested", b"suggested", "type", b"type"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_maximum", b"_maximum", "_minimum", b"_minimum", "count", b"count", "label", b"label", "maximum", b"maximum", "minimum", b"minimum", "name", b"name", "options", b"options", "partial", b"partial", "suggested", b"suggested", "type", b"type"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__maximum: _TypeAlias = _typing.Literal["maximum"]  # noqa: Y015
     _WhichOneofArgType__maximum: _TypeAlias = _typing.Literal["_maximum", b"_maximum"]  # noqa: Y015

@@ -492,6 +492,9 @@ class TableSummary(_message.Message):
     RULES_FIELD_NUMBER: _builtins.int
     RECORDS_FIELD_NUMBER: _builtins.int
     OPENED_MS_FIELD_NUMBER: _builtins.int
+    OVER_FIELD_NUMBER: _builtins.int
+    AWAITS_FIELD_NUMBER: _builtins.int
+    WINNER_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """Its id."""
     title: _builtins.str
@@ -502,6 +505,14 @@ class TableSummary(_message.Message):
     """How many records it has."""
     opened_ms: _builtins.float
     """When it was opened, in milliseconds since 1970."""
+    over: _builtins.bool
+    """True when the fight is over."""
+    winner: _builtins.str
+    """The side that won. Empty in a draw, and until the fight is over."""
+    @_builtins.property
+    def awaits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The seats that have a decision open. "bot" stands for a figure handed to the server's bot."""
+
     def __init__(
         self,
         *,
@@ -510,10 +521,13 @@ class TableSummary(_message.Message):
         rules: _builtins.str = ...,
         records: _builtins.int = ...,
         opened_ms: _builtins.float = ...,
+        over: _builtins.bool = ...,
+        awaits: _abc.Iterable[_builtins.str] | None = ...,
+        winner: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["opened_ms", b"opened_ms", "records", b"records", "rules", b"rules", "table_id", b"table_id", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awaits", b"awaits", "opened_ms", b"opened_ms", "over", b"over", "records", b"records", "rules", b"rules", "table_id", b"table_id", "title", b"title", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -219,6 +219,7 @@ class PreviewResponse(_message.Message):
     ROLLS_FIELD_NUMBER: _builtins.int
     CHANCE_FIELD_NUMBER: _builtins.int
     CAUTIONS_FIELD_NUMBER: _builtins.int
+    DAMAGE_FIELD_NUMBER: _builtins.int
     ready: _builtins.bool
     """True when the command is legal as it stands."""
     @_builtins.property
@@ -237,6 +238,10 @@ class PreviewResponse(_message.Message):
     def cautions(self) -> _containers.RepeatedCompositeFieldContainer[_command_pb2.Caution]:
         """Warnings."""
 
+    @_builtins.property
+    def damage(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Roll]:
+        """The rolls for damage that would follow if it succeeded, with their modifiers."""
+
     def __init__(
         self,
         *,
@@ -245,10 +250,11 @@ class PreviewResponse(_message.Message):
         rolls: _abc.Iterable[_record_pb2.Roll] | None = ...,
         chance: _record_pb2.Chance | None = ...,
         cautions: _abc.Iterable[_command_pb2.Caution] | None = ...,
+        damage: _abc.Iterable[_record_pb2.Roll] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "chance", b"chance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "cautions", b"cautions", "chance", b"chance", "ready", b"ready", "rolls", b"rolls"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "cautions", b"cautions", "chance", b"chance", "damage", b"damage", "ready", b"ready", "rolls", b"rolls"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -871,8 +877,8 @@ class Finding(_message.Message):
     kind: _builtins.str
     """For a problem: "chain", "dice", "ruling", "head", "unreadable" or "story". For what is
     unchecked: "dice", "ruling", "story" or "page". For what is reworded: "wording". For a mark:
-    "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed", "practice", "edition"
-    or "upgrade".
+    "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed", "practice", "edition",
+    "upgrade" or "lost".
     """
     text: _builtins.str
     """What it is, in plain words."""

@@ -216,6 +216,27 @@ class Token(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class FactsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> _command_pb2.Value: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _command_pb2.Value | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     SIDE_FIELD_NUMBER: _builtins.int
@@ -227,6 +248,7 @@ class Token(_message.Message):
     FULL_HEALTH_FIELD_NUMBER: _builtins.int
     STATS_FIELD_NUMBER: _builtins.int
     TAGS_FIELD_NUMBER: _builtins.int
+    FACTS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id in commands."""
     name: _builtins.str
@@ -255,6 +277,10 @@ class Token(_message.Message):
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Short conditions, such as "defending"."""
 
+    @_builtins.property
+    def facts(self) -> _containers.MessageMap[_builtins.str, _command_pb2.Value]:
+        """Its numbers and states by name, for programs. Each rule set's book lists them."""
+
     def __init__(
         self,
         *,
@@ -269,10 +295,11 @@ class Token(_message.Message):
         full_health: _builtins.int = ...,
         stats: _abc.Iterable[Global___Stat] | None = ...,
         tags: _abc.Iterable[_builtins.str] | None = ...,
+        facts: _abc.Mapping[_builtins.str, _command_pb2.Value] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_heading", b"_heading", "heading", b"heading"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_heading", b"_heading", "cells", b"cells", "full_health", b"full_health", "heading", b"heading", "health", b"health", "id", b"id", "name", b"name", "out", b"out", "posture", b"posture", "side", b"side", "stats", b"stats", "tags", b"tags"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_heading", b"_heading", "cells", b"cells", "facts", b"facts", "full_health", b"full_health", "heading", b"heading", "health", b"health", "id", b"id", "name", b"name", "out", b"out", "posture", b"posture", "side", b"side", "stats", b"stats", "tags", b"tags"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__heading: _TypeAlias = _typing.Literal["heading"]  # noqa: Y015
     _WhichOneofArgType__heading: _TypeAlias = _typing.Literal["_heading", b"_heading"]  # noqa: Y015
