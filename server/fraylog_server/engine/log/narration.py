@@ -12,6 +12,7 @@ from .table_events import (
     EditionSet,
     Failed,
     Forked,
+    HistoryLost,
     Noted,
     Opened,
     OrderGiven,
@@ -28,6 +29,7 @@ _OWN_EVENT_RULES: dict[type, RuleId] = {
     OrderGiven: "table.orders",
     TimeLimitSet: "table.time-limit",
     EditionSet: "table.edition",
+    HistoryLost: "table.history",
 }
 
 
@@ -197,6 +199,11 @@ def _table_sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> 
             return f'The table opens: "{event.identity.title}".{practice}'
         case Forked():
             return f"The fight goes on at a new table, copied from {event.parent}, with new dice."
+        case HistoryLost():
+            return (
+                f"The server's store lost records: the fight had reached record {event.last}. "
+                "Play goes on from here, with new dice."
+            )
         case Rewound(why=""):
             return f"{seat} takes back record {event.to + 1}."
         case Rewound():
