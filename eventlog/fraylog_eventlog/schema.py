@@ -43,6 +43,7 @@ MIGRATIONS: list[tuple[str, ...]] = [
         )""",
         "CREATE TABLE fraylog_probe (filler {bytes} NOT NULL)",
     ),
+    ("ALTER TABLE fraylog_tables ADD COLUMN summary {bytes}",),
 ]
 
 
@@ -63,10 +64,15 @@ def refuse_newer(version: int, name: str) -> None:
         )
 
 
-def require_latest(version: int, name: str) -> None:
-    """For a reader, which must not migrate a database that a server may be using."""
+def require_readable(version: int, name: str) -> None:
+    """A reader must not migrate, so it keeps to the columns that every version has."""
     refuse_newer(version, name)
     if version == 0:
         raise StoreError(f"{name} is not a Fraylog database")
+
+
+def require_latest(version: int, name: str) -> None:
+    """For a reader that needs the newest columns."""
+    require_readable(version, name)
     if version < latest():
         raise StoreError(f"{name} is from an older release: serve it once to bring it up to date")

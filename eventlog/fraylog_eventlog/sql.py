@@ -83,13 +83,16 @@ class SqlStore(Store, ABC):
         entries: Sequence[Entry],
         seats_by_token_hash: dict[bytes, str],
         due_ms: int | None,
+        *,
+        summary: bytes | None = None,
     ) -> None:
         table_id = row.table_id
         tokens = [(digest, table_id, seat) for digest, seat in seats_by_token_hash.items()]
         await self._write(
             insert(
-                "fraylog_tables (table_id, title, rules, opened_ms, secret, due_ms, next_seq)",
-                [(*row, secret, due_ms, len(entries))],
+                "fraylog_tables"
+                " (table_id, title, rules, opened_ms, secret, due_ms, next_seq, summary)",
+                [(*row, secret, due_ms, len(entries), summary)],
             )
             + insert(
                 "fraylog_records (table_id, seq, seat, command_id, marked, hash, body)",
@@ -113,9 +116,12 @@ class SqlStore(Store, ABC):
             await asyncio.sleep(0)
         return records
 
-    async def read_marked(self, table_id: str, after: int) -> list[Record]:
+    async def read_marked(
+        self, table_id: str, after: int, limit: int | None = None
+    ) -> list[Record]:
         rows = await self._query(
-            f"{_RECORDS} AND marked AND seq > ? ORDER BY seq", (table_id, min(after, _LARGEST))
+            f"{_RECORDS} AND marked AND seq > ? ORDER BY seq LIMIT ?",
+            (table_id, min(after, _LARGEST), _LARGEST if limit is None else min(limit, _LARGEST)),
         )
         return [Record(*row) for row in rows]
 
@@ -175,6 +181,19 @@ class SqlStore(Store, ABC):
             (table_id, _LARGEST if at_most is None else min(at_most, _LARGEST)),
         )
         return rows[0] if rows else None
+
+    async def save_summary(self, table_id: str, records: int, summary: bytes) -> None:
+        save = Statement(
+            "UPDATE fraylog_tables SET summary = ? WHERE table_id = ? AND next_seq = ?",
+            (summary, table_id, records),
+        )
+        await self._write([save])
+
+    async def summaries(self) -> dict[str, bytes]:
+        rows = await self._query(
+            "SELECT table_id, summary FROM fraylog_tables WHERE summary IS NOT NULL"
+        )
+        return {text(table_id): summary for table_id, summary in rows}
 
     async def due_tables(self, now_ms: int) -> list[str]:
         rows = await self._query(

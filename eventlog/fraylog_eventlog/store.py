@@ -71,20 +71,34 @@ class Store(Protocol):
         entries: Sequence[Entry],
         seats_by_token_hash: dict[bytes, str],
         due_ms: int | None,
+        *,
+        summary: bytes | None = None,
     ) -> None:
         """Store a table with its first records and tokens, all or nothing."""
 
-    async def append(self, table_id: str, entries: Sequence[Entry], due_ms: int | None) -> None:
+    async def append(
+        self,
+        table_id: str,
+        entries: Sequence[Entry],
+        due_ms: int | None,
+        *,
+        after: bytes | None = None,
+        summary: bytes | None = None,
+    ) -> None:
         """Append consecutive records that follow the head, and set when the table is next due.
 
-        All or nothing. Raises `Conflict` or `NoSuchTable`.
+        With `after`, the head must have that hash: once a store has lost records, another
+        process may have written different ones with the same numbers. `summary` replaces the
+        table's. All or nothing. Raises `Conflict` or `NoSuchTable`.
         """
 
     async def read(self, table_id: str, start: int, limit: int) -> list[Record]:
         """Up to `limit` records from number `start` on; none for an unknown table."""
 
-    async def read_marked(self, table_id: str, after: int) -> list[Record]:
-        """The marked records with numbers above `after`, in order."""
+    async def read_marked(
+        self, table_id: str, after: int, limit: int | None = None
+    ) -> list[Record]:
+        """Up to `limit` marked records with numbers above `after`, in order."""
 
     async def find_command(self, table_id: str, seat: str, command_id: str) -> Record | None: ...
 
@@ -105,6 +119,16 @@ class Store(Protocol):
 
     async def load_snapshot(self, table_id: str, at_most: int | None) -> tuple[int, bytes] | None:
         """The latest snapshot, with its record's number, that is no later than `at_most`."""
+
+    async def save_summary(self, table_id: str, records: int, summary: bytes) -> None:
+        """Does nothing unless the table exists, and still has exactly that many records."""
+
+    async def summaries(self) -> dict[str, bytes]:
+        """The known summaries, by table id.
+
+        A summary is a small value that describes a log as it stands. It is a cache, like a
+        snapshot: None means that it is not known, and backups leave it out.
+        """
 
     async def due_tables(self, now_ms: int) -> list[str]:
         """The tables whose `due_ms` has come."""

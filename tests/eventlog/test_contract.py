@@ -22,6 +22,8 @@ async def test_a_log_reads_back_from_any_record(store):
     assert await store.read("t", 2**64 - 1, 2**64 - 1) == []
     assert await store.read_marked("t", -1) == records[::5]
     assert await store.read_marked("t", 2290) == [records[2295]]
+    assert await store.read_marked("t", 0, 2) == [records[5], records[10]]
+    assert await store.read_marked("t", 0, 0) == []
 
 
 async def test_an_unknown_table_has_nothing_and_takes_nothing(store):
@@ -67,6 +69,33 @@ async def test_an_append_that_conflicts_changes_nothing(store):
     assert await store.due_tables(5) == []
     await store.append("t", entries[2:], None)
     await store.ping()
+
+
+async def test_an_append_can_require_the_hash_of_the_head(store):
+    entries = log(4)
+    await add_table(store, entries=entries[:2])
+    for wrong in (entries[0].record.hash, entries[2].record.hash, b""):
+        with pytest.raises(Conflict):
+            await store.append("t", entries[2:], None, after=wrong)
+    with pytest.raises(NoSuchTable):
+        await store.append("u", entries[2:], None, after=entries[1].record.hash)
+    await store.append("t", entries[2:], None, after=entries[1].record.hash)
+    assert await whole_log(store) == records_of(entries)
+
+
+async def test_a_summary_describes_the_log_as_it_stands_or_is_unknown(store):
+    entries = log(4)
+    await store.create_table(TableRow("t", "", "", 1), b"", entries[:1], {}, None, summary=b"one")
+    await add_table(store, "u")
+    assert await store.summaries() == {"t": b"one"}
+    await store.append("t", entries[1:3], None, summary=b"")
+    assert await store.summaries() == {"t": b""}
+    await store.append("t", entries[3:], None)
+    await store.save_summary("t", 3, b"stale")
+    await store.save_summary("gone", 4, b"nothing")
+    assert await store.summaries() == {}
+    await store.save_summary("t", 4, b"four")
+    assert await store.summaries() == {"t": b"four"}
 
 
 async def test_a_command_id_belongs_to_one_seat_at_one_table(store):

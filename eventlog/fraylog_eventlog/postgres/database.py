@@ -170,7 +170,7 @@ async def frozen_view(url: str) -> AsyncIterator[Query]:
         with translating():
             await execute(connection, "SET idle_in_transaction_session_timeout = 0")
             await execute(connection, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        schema.require_latest(await _version(connection), _NAME)
+        schema.require_readable(await _version(connection), _NAME)
         yield partial(query, connection)
     finally:
         await connection.close()

@@ -27,7 +27,10 @@ _NOTIFY = f"SELECT pg_notify('{CHANNEL}', encode(?, 'escape'))"
 # One statement, and so one round trip. It returns no row unless the records follow the head.
 _APPEND = f"""
 WITH head AS (
-    UPDATE fraylog_tables SET next_seq = ?, due_ms = ? WHERE table_id = ? AND next_seq = ?
+    UPDATE fraylog_tables AS t SET next_seq = ?, due_ms = ?, summary = ?
+    WHERE table_id = ? AND next_seq = ? AND (?::bytea IS NULL OR ? = (
+        SELECT hash FROM fraylog_records WHERE table_id = t.table_id AND seq = t.next_seq - 1
+    ))
     RETURNING table_id
 ), added AS (
     INSERT INTO fraylog_records (table_id, seq, seat, command_id, marked, hash, body)
@@ -71,9 +74,18 @@ class PostgresStore(SqlStore):
         await store._pool.open()
         return store
 
-    async def append(self, table_id: str, entries: Sequence[Entry], due_ms: int | None) -> None:
+    async def append(
+        self,
+        table_id: str,
+        entries: Sequence[Entry],
+        due_ms: int | None,
+        *,
+        after: bytes | None = None,
+        summary: bytes | None = None,
+    ) -> None:
         if entries:
-            await self._noting_failure(self._finish(self._append(table_id, entries, due_ms)))
+            append = self._append(table_id, entries, due_ms, after, summary)
+            await self._noting_failure(self._finish(append))
 
     def listen(self, listener: Listener) -> None:
         self._changes.listeners.append(listener)
@@ -115,7 +127,14 @@ class PostgresStore(SqlStore):
         async with self._connection() as connection:
             return await query(connection, sql, params)
 
-    async def _append(self, table_id: str, entries: Sequence[Entry], due_ms: int | None) -> None:
+    async def _append(
+        self,
+        table_id: str,
+        entries: Sequence[Entry],
+        due_ms: int | None,
+        after: bytes | None,
+        summary: bytes | None,
+    ) -> None:
         rows = [
             (seq, seat.encode(), command_id.encode(), marked, digest, body)
             for (seq, body, digest), seat, command_id, marked in entries
@@ -123,9 +142,10 @@ class PostgresStore(SqlStore):
         columns = [list(column) for column in zip(*rows, strict=True)]
         first, end = entries[0].record.seq, entries[0].record.seq + len(entries)
         notice = self._changes.notice(Change(table_id, "records"))
+        head = [end, due_ms, summary, table_id, first, after, after]
         async with self._connection() as connection:
             if columns[0] == list(range(first, end)) and await query(
-                connection, _APPEND, [end, due_ms, table_id, first, *columns, notice]
+                connection, _APPEND, [*head, *columns, notice]
             ):
                 return
             if await query(

@@ -97,7 +97,7 @@ async def frozen_view(path: Path) -> AsyncIterator[Query]:
                 raise StoreError(f"there is no database at {path}")
             db = stack.enter_context(closing(connect(path)))
             db.execute("BEGIN")
-            schema.require_latest(_version(db, path), str(path))
+            schema.require_readable(_version(db, path), str(path))
         yield query
 
 

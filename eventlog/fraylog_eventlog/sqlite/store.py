@@ -31,8 +31,20 @@ class SqliteStore(SqlStore):
         with translating(path), ExitStack() as stack:
             return cls(path, open_for_writing(path, stack), stack)
 
-    async def append(self, table_id: str, entries: Sequence[Entry], due_ms: int | None) -> None:
-        await self._commit([(*record_row(table_id, entry), due_ms) for entry in entries], ())
+    async def append(
+        self,
+        table_id: str,
+        entries: Sequence[Entry],
+        due_ms: int | None,
+        *,
+        after: bytes | None = None,
+        summary: bytes | None = None,
+    ) -> None:
+        rows = [
+            (*record_row(table_id, entry), due_ms, None if index else after, summary)
+            for index, entry in enumerate(entries)
+        ]
+        await self._commit(rows, ())
 
     def listen(self, listener: Listener) -> None:
         """No other process writes here, so there is nothing to hear."""

@@ -27,8 +27,9 @@ _GATHER_SECONDS_EACH = 0.004
 _MOST_GATHER_SECONDS = 0.02
 
 _APPENDS = f"""
-CREATE TEMP VIEW appends (table_id, seq, seat, command_id, marked, hash, body, due_ms)
-AS SELECT 0, 0, 0, 0, 0, 0, 0, 0;
+CREATE TEMP VIEW appends (
+    table_id, seq, seat, command_id, marked, hash, body, due_ms, previous_hash, summary
+) AS SELECT 0, 0, 0, 0, 0, 0, 0, 0, 0, 0;
 
 CREATE TEMP TRIGGER append INSTEAD OF INSERT ON appends BEGIN
     SELECT CASE coalesce((SELECT next_seq FROM fraylog_tables WHERE table_id = new.table_id), -1)
@@ -36,7 +37,11 @@ CREATE TEMP TRIGGER append INSTEAD OF INSERT ON appends BEGIN
         WHEN new.seq THEN NULL
         ELSE RAISE(ABORT, '{NOT_NEXT}')
     END;
-    UPDATE fraylog_tables SET next_seq = new.seq + 1, due_ms = new.due_ms
+    SELECT RAISE(ABORT, '{NOT_NEXT}') WHERE new.previous_hash IS NOT NULL AND NOT EXISTS (
+        SELECT 1 FROM fraylog_records
+        WHERE table_id = new.table_id AND seq = new.seq - 1 AND hash = new.previous_hash
+    );
+    UPDATE fraylog_tables SET next_seq = new.seq + 1, due_ms = new.due_ms, summary = new.summary
     WHERE table_id = new.table_id;
     INSERT INTO fraylog_records (table_id, seq, seat, command_id, marked, hash, body)
     VALUES (new.table_id, new.seq, new.seat, new.command_id, new.marked, new.hash, new.body);
