@@ -58,19 +58,24 @@ FIRST_EDITION = Edition()
 
 
 class ChainPosition(Frozen):
-    """The last hash disclosed, the links left behind it, and how many chains came before."""
+    """The last hash disclosed, the links left behind it, and how many chains came before.
+
+    `salt` is that of the latest loss of history, if there has been one.
+    """
 
     tip: bytes
     left: int
     generation: int
+    salt: bytes = b""
 
 
 class Activity(Frozen):
     """When things last happened. Decision ids, take-backs and time limits follow from it.
 
     `epoch` is the last rewind or fork, `changed` the last record that touched the fight, and
-    `acted` each figure's last command since the epoch. `undo_seat` may take `changed` back.
-    `person_turn` is the turn of the last command from a person.
+    `acted` each figure's last command since the epoch. `undo_seat` may take `changed` back,
+    which sets the clock to `undo_waiting_since_ms`. `person_turn` is the turn of the last command
+    from a person.
     """
 
     epoch: int = 0
@@ -79,6 +84,7 @@ class Activity(Frozen):
     undo_seat: str | None = None
     waiting_since_ms: int = 0
     person_turn: int | None = None
+    undo_waiting_since_ms: int = 0
 
 
 Pace = Activity
@@ -104,6 +110,11 @@ class TableOf(Frozen, Generic[S, E]):
         """The seat that decides for a figure, or `BOT`. The GM has whatever nobody else has."""
         figure = self.fight.board.figures.get(owner)
         return self.seating.seat_of(owner, figure.side) if figure else GM
+
+    @property
+    def has_bots(self) -> bool:
+        figures = self.fight.board.figures.values()
+        return self.seating.has_bots or BOT in [figure.side for figure in figures]
 
     def played_by_bot(self, owner: Id) -> bool:
         seat = self.seat_of(owner)

@@ -52,9 +52,16 @@ def scenario_under(rules: AnyRules, document: dict[str, Any]) -> Scenario:
     for figure in board.figures.values():
         if fold_name(figure.side) == SPECTATOR:
             raise invalid("side", f'"{figure.side}" is the name of the seat that only watches.')
-    spellings = {fold_name(name): name for name in RESERVED_SEATS}
-    spellings |= {fold_name(figure.side): figure.side for figure in board.figures.values()}
+    reserved = {fold_name(name): name for name in RESERVED_SEATS}
+    sides = {figure_id: figure.side for figure_id, figure in board.figures.items()}
+    spellings = {fold_name(side): side for side in sides.values()} | reserved
+    # The side "Bot" is the bot's, as "bot" is.
     seat_names = {
+        figure: seat
+        for figure, side in sides.items()
+        if (seat := spellings[fold_name(side)]) != side
+    }
+    seat_names |= {
         match_name(figure, board.figures, "figure"): spellings.setdefault(fold_name(seat), seat)
         for figure, seat in seats
     }

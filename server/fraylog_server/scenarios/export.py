@@ -1,5 +1,6 @@
 """One played action as a case file, so that a dispute can become a bug report and a test."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -21,6 +22,7 @@ _HEADING = """\
 # give what `expect` says. `board` is the exact state just before it.
 
 """
+_NOT_ASCII = re.compile(r"[^\x00-\x7e]")
 
 
 def case_file(rules: AnyRules, action: PlayedAction) -> str:
@@ -36,7 +38,14 @@ def case_file(rules: AnyRules, action: PlayedAction) -> str:
         "step": [_step(rules, action)],
     }
     state = {"modifier": plain(fight.tweaks)} if fight.tweaks else {}
-    return _HEADING + tomli_w.dumps(case | state | {"board": plain(fight.board)})
+    return _HEADING + _NOT_ASCII.sub(
+        _visible, tomli_w.dumps(case | state | {"board": plain(fight.board)})
+    )
+
+
+def _visible(found: re.Match[str]) -> str:
+    """TOML allows characters that would drive a terminal, or turn the text around them about."""
+    return found[0] if found[0].isprintable() else f"\\U{ord(found[0]):08x}"
 
 
 def _step(rules: AnyRules, action: PlayedAction) -> dict[str, Any]:

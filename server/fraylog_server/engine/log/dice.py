@@ -65,20 +65,20 @@ class Secret:
     def __init__(self, key: bytes, links: int = CHAIN_LINKS) -> None:
         self._key = key
         self._links = links
-        self._built: tuple[int, bytes] = (-1, b"")
+        self._built = (b"", b"")
 
-    def anchor(self, generation: int) -> Anchor:
-        return Anchor(ALGORITHM, self.link(generation, self._links), self._links)
+    def anchor(self, generation: int, salt: bytes = b"") -> Anchor:
+        return Anchor(ALGORITHM, self.link(generation, self._links, salt), self._links)
 
-    def link(self, generation: int, left: int) -> bytes:
+    def link(self, generation: int, left: int, salt: bytes = b"") -> bytes:
         """The link of that chain which, once disclosed, leaves `left` more."""
-        built, chain = self._built
-        if built != generation or len(chain) <= left * _HASH_BYTES:
-            hashes = [hmac.digest(self._key, generation.to_bytes(4, "big"), "sha256")]
+        wanted, (built, chain) = generation.to_bytes(4, "big") + salt, self._built
+        if built != wanted or len(chain) <= left * _HASH_BYTES:
+            hashes = [hmac.digest(self._key, wanted, "sha256")]
             for _ in range(left):
                 hashes.append(sha256(hashes[-1]).digest())
             chain = b"".join(hashes)
-            self._built = (generation, chain)
+            self._built = (wanted, chain)
         return chain[left * _HASH_BYTES : (left + 1) * _HASH_BYTES]
 
 

@@ -1,19 +1,19 @@
 """Folding records into a table's state. Nothing here consults a rule, so a replay never changes."""
 
-from typing import Any
-
 from ..fight import Asked, Began, Closed, Ended, FightOf, Tweaked, TweakUsed, evolve_fight
 from ..refusal import Reason, Refusal
 from ..table import Activity, ChainPosition, Seating, Table, TableOf
-from ..values import Event
+from ..values import GM, Event
 from .decision_ids import owner_of
 from .editions import edition_in, under_edition
 from .records import Body
+from .rewinds import fight_after
 from .table_events import (
     Assigned,
     EditionSet,
     Failed,
     Forked,
+    HistoryLost,
     Noted,
     Opened,
     OrderGiven,
@@ -24,7 +24,8 @@ from .table_events import (
 )
 
 _SEATING_EVENTS = frozenset({SeatSet, Assigned, OrderGiven, TimeLimitSet})
-_TABLE_EVENTS = _SEATING_EVENTS | {Opened, Forked, Rewound, Ruled, Noted, EditionSet, Failed}
+_NEW_EPOCH_EVENTS = frozenset({Opened, Forked, HistoryLost, Rewound})
+_TABLE_EVENTS = _SEATING_EVENTS | _NEW_EPOCH_EVENTS | {Ruled, Noted, EditionSet, Failed}
 _NOT_JUST_THE_BOARD = _TABLE_EVENTS | {Began, Asked, Closed, Tweaked, TweakUsed, Ended}
 
 
@@ -79,7 +80,7 @@ def evolve(table: Table, event: Event) -> Table:
     if type(event) not in _TABLE_EVENTS:
         return table.but(fight=evolve_fight(table.fight, event))
     if isinstance(event, Rewound):
-        return table.but(fight=under_edition(event.fight, table.edition))
+        return table.but(fight=under_edition(fight_after(event, table.fight), table.edition))
     if isinstance(event, EditionSet):
         return table.but(fight=under_edition(table.fight, event.edition), edition=event.edition)
     if isinstance(event, Forked):
@@ -104,9 +105,10 @@ def _reseat(seating: Seating, event: Event) -> Seating:
 
 def chain_after(chain: ChainPosition, body: Body, *, first: bool) -> ChainPosition:
     if body.anchor and not first:
-        return ChainPosition(body.anchor.hash, body.anchor.links, chain.generation + 1)
+        salt = next((each.salt for each in body.events if type(each) is HistoryLost), chain.salt)
+        return ChainPosition(body.anchor.hash, body.anchor.links, chain.generation + 1, salt)
     if body.link is not None:
-        return ChainPosition(body.link, chain.left - 1, chain.generation)
+        return ChainPosition(body.link, chain.left - 1, chain.generation, chain.salt)
     return chain
 
 
@@ -117,11 +119,23 @@ def _activity(table: Table, body: Body) -> Activity:
     if request.decision:
         acted = {**activity.acted, owner_of(request.decision): seq}
         undo_seat = request.seat if by_person and body.link is None and not body.dice else None
-        return Activity(activity.epoch, seq, acted, undo_seat, body.time_ms, person_turn)
-    kinds: set[Any] = set(map(type, body.events))
-    if kinds & {Opened, Rewound, Forked}:
+        earlier_ms = activity.waiting_since_ms
+        return Activity(
+            activity.epoch, seq, acted, undo_seat, body.time_ms, person_turn, earlier_ms
+        )
+    kinds: set[type] = set(map(type, body.events))
+    if table.edition.table >= 2 and takes_back(body):
+        return Activity(seq, seq, {}, None, activity.undo_waiting_since_ms, person_turn)
+    if kinds & _NEW_EPOCH_EVENTS:
         return Activity(seq, seq, {}, None, body.time_ms, person_turn)
     if kinds & {Ruled, Failed}:
         return Activity(activity.epoch, seq, activity.acted, None, body.time_ms, person_turn)
-    since = body.time_ms if TimeLimitSet in kinds else activity.waiting_since_ms
-    return activity.but(waiting_since_ms=since, person_turn=person_turn)
+    if table.edition.table >= 2 and Noted in kinds and request.seat != GM:
+        return activity
+    if TimeLimitSet in kinds:
+        activity = activity.but(waiting_since_ms=body.time_ms, undo_waiting_since_ms=body.time_ms)
+    return activity.but(person_turn=person_turn)
+
+
+def takes_back(body: Body) -> bool:
+    return any(isinstance(event, Rewound) and not event.why for event in body.events)

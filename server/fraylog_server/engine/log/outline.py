@@ -6,7 +6,7 @@ from ..rolls import Die, Roll
 from ..values import Event
 from .dice import Anchor
 from .records import Body, BodyOf, Request
-from .table_events import Failed, Forked
+from .table_events import Failed, Forked, HistoryLost
 
 _DECODING_FAULTS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
@@ -66,4 +66,6 @@ def _event(data: msgspec.Raw) -> Event | None:
             return Failed()
         case "forked":
             return Forked("", "", b"")
+        case "history-lost":
+            return HistoryLost(0, b"", b"")
     return None

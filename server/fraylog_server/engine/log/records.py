@@ -22,6 +22,7 @@ from .table_events import (
     EditionSet,
     Failed,
     Forked,
+    HistoryLost,
     Noted,
     Opened,
     OrderGiven,
@@ -91,7 +92,7 @@ class Codec:
     def body(self, seq: int, data: bytes) -> Body:
         try:
             body: Body = self._body.decode(data)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise self._unreadable(seq, data, error) from None
         return body
 
@@ -125,6 +126,7 @@ class Codec:
 
 _PLAIN_TABLE_EVENTS = (
     Forked,
+    HistoryLost,
     Ruled,
     Noted,
     SeatSet,

@@ -5,6 +5,7 @@ from typing import Generic
 from ..fight import E, FightOf, S
 from ..table import Edition, Identity, Order, Seat, Seating
 from ..values import Event, Id
+from .changes import Changes
 
 FORMAT = 1
 
@@ -27,15 +28,28 @@ class Forked(Event, tag="forked"):
     practice: bool = False
 
 
+class HistoryLost(Event, tag="history-lost"):
+    """The store lost records: the log had reached record `last`, whose hash was `head`.
+
+    Players saw those records' dice, so the chains from here on grow from the secret and `salt`.
+    """
+
+    last: int
+    head: bytes
+    salt: bytes
+
+
 class Rewound(Event, Generic[S, E], tag="rewound"):
     """The fight is as it was after record `to`.
 
     The state rides along, so that every record folds from the one before it; the audit checks it.
+    It is the whole `fight`, or else `changes`: a fight whose boards are changes to the present one.
     """
 
     to: int
-    fight: FightOf[S, E]
+    fight: FightOf[S, E] | None = None
     why: str = ""
+    changes: FightOf[Changes, E] | None = None  # type: ignore[type-var]
 
 
 class Ruled(Event, tag="ruled"):

@@ -24,7 +24,7 @@ def automatic_request(rules: AnyRules, table: Table, *, think: bool = True) -> R
 
 def has_automatic_request(rules: AnyRules, table: Table) -> bool:
     """Whether `automatic_request` would give one, without the cost of a bot's thinking."""
-    if not (table.fight.paused or table.seating.has_bots):
+    if not (table.fight.paused or table.has_bots):
         return False
     return any(
         _ordered(table, decision) or _left_to_the_bot(table, decision)

@@ -4,13 +4,15 @@ from collections.abc import Callable
 
 from ..log.dice import ChainDice, Secret
 from ..log.editions import edition_args, latest_edition
-from ..log.evolve import fold, opening
+from ..log.evolve import fold, opening, takes_back
 from ..log.records import Body, BodyOf, Request, codec
-from ..log.table_events import FORMAT, Failed, Forked, Opened
+from ..log.table_events import FORMAT, Failed, Forked, HistoryLost, Opened
+from ..refusal import Refusal
 from ..rolls import Dice
 from ..ruleset import AnyRules
 from ..table import SERVER, Edition, Identity, Seating, Table
 from ..values import Board, Frozen
+from .automatic import deadline_ms
 from .decide import Outcome, begin, decide
 from .table_forms import History
 
@@ -30,8 +32,10 @@ def open_request(edition: Edition) -> Request:
     return Request(OPEN, SERVER, OPEN, edition_args(edition), origin="server")
 
 
-def fork_request(table_id: str) -> Request:
-    return Request(f"{FORK}/{table_id}", SERVER, FORK, origin="server")
+def fork_request(event: Forked | HistoryLost) -> Request:
+    """A loss of history is a fork too: every client lets that kind of command anchor new dice."""
+    name = event.table_id if isinstance(event, Forked) else event.head.hex()
+    return Request(f"{FORK}/{name}", SERVER, FORK, origin="server")
 
 
 class Referee:
@@ -55,12 +59,12 @@ class Referee:
         body = self._body(unopened, request, outcome, dice, time_ms).but(anchor=anchor)
         return Step(body, fold(None, body))
 
-    def fork(self, table: Table, forked: Forked, time_ms: int) -> Step:
-        """The record that makes copied records a new table's, under this referee's secret."""
-        request = fork_request(forked.table_id)
-        anchor = self._secret.anchor(table.chain.generation + 1)
+    def fork(self, table: Table, event: Forked | HistoryLost, time_ms: int) -> Step:
+        """The record that goes on from an earlier state with new dice, from this one's secret."""
+        salt = event.salt if isinstance(event, HistoryLost) else table.chain.salt
+        anchor = self._secret.anchor(table.chain.generation + 1, salt)
         seq, version = table.seq + 1, self.rules.version
-        body: Body = BodyOf(seq, time_ms, version, request, (forked,), anchor=anchor)
+        body: Body = BodyOf(seq, time_ms, version, fork_request(event), (event,), anchor=anchor)
         return Step(body, fold(table, body))
 
     def submit(
@@ -76,7 +80,7 @@ class Referee:
         try:
             outcome = decide(self.rules, table, request, reuse(dice) if reuse else dice, history)
             body = self._body(table, request, outcome, dice, time_ms)
-            return Step(body, fold(table, body))
+            return _in_time(Step(body, fold(table, body)))
         except Exception as fault:
             if dice.link is None:
                 raise
@@ -85,13 +89,15 @@ class Referee:
             return Step(body, fold(table, body), fault)
 
     def _dice(self, table: Table) -> ChainDice:
-        return ChainDice(lambda: self._secret.link(table.chain.generation, table.chain.left - 1))
+        chain = table.chain
+        return ChainDice(lambda: self._secret.link(chain.generation, chain.left - 1, chain.salt))
 
     def _body(
         self, table: Table, request: Request, outcome: Outcome, dice: ChainDice, time_ms: int
     ) -> Body:
-        left = None if dice.link is None else table.chain.left - 1
-        anchor = self._secret.anchor(table.chain.generation + 1) if left == 0 else None
+        chain = table.chain
+        left = None if dice.link is None else chain.left - 1
+        anchor = self._secret.anchor(chain.generation + 1, chain.salt) if left == 0 else None
         body: Body = BodyOf(
             table.seq + 1,
             time_ms,
@@ -106,3 +112,12 @@ class Referee:
         if self._codec:
             self._codec.check_storable(body)
         return body
+
+
+def _in_time(step: Step) -> Step:
+    """A take-back that came too late would only have its decision time out at once."""
+    deadline = deadline_ms(step.table)
+    if deadline is not None and deadline <= step.body.time_ms and takes_back(step.body):
+        message = "The time for that decision has run out, so it stands. The GM can rewind."
+        raise Refusal("table.take-back", message)
+    return step

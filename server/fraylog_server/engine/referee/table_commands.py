@@ -6,12 +6,8 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 
 from ..log.editions import edition_args, latest_edition
-from ..log.table_events import (
-    EditionSet,
-    Noted,
-    OrderGiven,
-    Rewound,
-)
+from ..log.rewinds import rewound
+from ..log.table_events import EditionSet, Noted, OrderGiven
 from ..offers import Blank, Offer, Option, yes_or_no
 from ..reading import Text, named
 from ..refusal import Reason, Refusal, invalid
@@ -112,7 +108,7 @@ class TakeBack(TableCommand):
 
     def event(self, table: Table, history: History) -> Event:
         to = self.goes_back_to(table)
-        return Rewound(to, history(to))
+        return rewound(table.fight, to, history(to))
 
 
 class Rewind(TableCommand):
@@ -134,7 +130,7 @@ class Rewind(TableCommand):
         return self.to
 
     def event(self, table: Table, history: History) -> Event:
-        return Rewound(self.to, history(self.to), self.why)
+        return rewound(table.fight, self.to, history(self.to), self.why)
 
 
 class SetEdition(TableCommand):

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from ..log.dice import Faces
 from ..log.records import Body
-from ..log.table_events import Failed, Forked
+from ..log.table_events import Failed, Forked, HistoryLost
 from ..rolls import Die, Rolled
 from ..table import ChainPosition
 from ..values import GM
@@ -58,7 +58,7 @@ def _anchor_faults(body: Body, *, first: bool) -> Iterator[str]:
         if body.links_left == 0 and not first:
             yield "It uses the dice chain up, and anchors no other."
         return
-    forked = [type(event) for event in body.events] == [Forked]
+    forked = [type(event) for event in body.events] in ([Forked], [HistoryLost])
     if not (first or forked or (body.link and body.links_left == 0)):
         yield "It starts a new dice chain before the old one is used up."
 

@@ -11,7 +11,8 @@ from ..log.editions import check_edition
 from ..log.evolve import fold, opening
 from ..log.narration import narrate
 from ..log.records import Body, Codec, codec, plain
-from ..log.table_events import EditionSet, Failed, Forked, Opened, Rewound, Ruled
+from ..log.rewinds import fight_after
+from ..log.table_events import EditionSet, Failed, Forked, HistoryLost, Opened, Rewound, Ruled
 from ..log.timeline import Moment
 from ..referee.automatic import may_give
 from ..referee.decide import Outcome, begin, decide, read_action
@@ -26,7 +27,12 @@ from .findings import Finding, Report, dice_marks, seat_name
 from .reuse_audit import Adoptions, ReuseAudit
 
 _REWOUND = str(Rewound.__struct_config__.tag).encode()
-_MARKED: dict[type, str] = {Ruled: "ruling", Forked: "fork", EditionSet: "edition"}
+_MARKED: dict[type, str] = {
+    Ruled: "ruling",
+    Forked: "fork",
+    HistoryLost: "lost",
+    EditionSet: "edition",
+}
 
 
 class RulingsAudit:
@@ -64,8 +70,8 @@ class RulingsAudit:
             match body.events:
                 case _ if self.table is None:
                     return self._opening_fault(before, body)
-                case (Forked(table_id=table_id),):
-                    sound = body.command == fork_request(table_id) and body.anchor
+                case (Forked() | HistoryLost() as event,):
+                    sound = body.command == fork_request(event) and body.anchor
                     return None if sound else "It is not a fork as the server makes one."
                 case (Failed(),):
                     return self._giver_fault(before, body) or self._failure_fault(before, body)
@@ -142,9 +148,12 @@ class RulingsAudit:
         return "The rules draw other dice."
 
     def _mean_the_same(self, before: Table, body: Body, outcome: Outcome) -> bool:
-        """A waiting action is stored as a command, which may spell out a default or leave it."""
+        """A waiting action is stored as a command, which may spell out a default or leave it.
+        A rewind may hold its fight whole, or as changes."""
 
         def meaning(event: Event) -> object:
+            if isinstance(event, Rewound):
+                return event.to, event.why, fight_after(event, before.fight)
             if not isinstance(event, Began):
                 return event
             return event.actor, read_action(

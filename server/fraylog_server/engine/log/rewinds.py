@@ -1,0 +1,33 @@
+"""The two forms in which a rewind stores the fight that it goes back to."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from ..fight import Fight, FightOf
+from .changes import changed, changes_between
+from .table_events import Rewound
+
+WHOLE_FIGHT_BYTES = 8_192
+"""A fight up to this size is stored whole, which is the form that the first release can read."""
+
+
+def rewound(now: Fight, to: int, then: Fight, why: str = "") -> Rewound[Any, Any]:
+    if len(msgspec.msgpack.encode(then)) <= WHOLE_FIGHT_BYTES:
+        return Rewound(to, then, why)
+    changes = _with_boards(then, lambda board: changes_between(now.board, board))
+    return Rewound(to, why=why, changes=changes)
+
+
+def fight_after(event: Rewound[Any, Any], now: Fight) -> Fight:
+    if event.fight and not event.changes:
+        return event.fight
+    if event.changes and not event.fight:
+        return _with_boards(event.changes, lambda changes: changed(now.board, changes))
+    raise ValueError("a rewind holds either a fight or changes")
+
+
+def _with_boards(fight: FightOf[Any, Any], convert: Callable[[Any], Any]) -> FightOf[Any, Any]:
+    paused = fight.paused and fight.paused.but(board=convert(fight.paused.board))
+    return fight.but(board=convert(fight.board), paused=paused)
