@@ -47,7 +47,11 @@ class _Blocking:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        _wait(self._client.__aexit__())
+        self.close()
+
+    def close(self) -> None:
+        """Drop the connection, and end whatever is using it. A later call connects again."""
+        _wait(self._client.close())
 
 
 def _blocking(
@@ -78,7 +82,7 @@ async def _next(items: AsyncGenerator[T, None]) -> T | None:
 
 
 class Table(_Blocking):
-    """`AsyncTable` with blocking methods. Use it with `with`."""
+    """`AsyncTable` with blocking methods. It joins on `with`, or on its first use."""
 
     _client: AsyncTable
 
@@ -122,19 +126,24 @@ class Table(_Blocking):
 
     @property
     def info(self) -> TableInfo:
-        return self._client.info
+        return self._joined().info
 
     @property
     def head(self) -> Head:
-        return self._client.head
+        return self._joined().head
 
     @property
     def failed_records(self) -> list[int]:
         return self._client.failed_records
 
+    def _joined(self) -> AsyncTable:
+        if not self._client._joined:
+            self.get_table()
+        return self._client
+
 
 class Host(_Blocking):
-    """`AsyncHost` with blocking methods. Use it with `with`."""
+    """`AsyncHost` with blocking methods. It connects on its first call."""
 
     def __init__(
         self, server: str, key: str = "", *, tls: bool = False, ca_file: FilePath | None = None

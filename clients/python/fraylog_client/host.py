@@ -1,21 +1,26 @@
 """Opening and managing a server's tables, for asyncio."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
-from typing import Self, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from fraylog.v1 import host_service_pb2 as api
 from fraylog.v1.host_service_pb2_grpc import HostServiceStub
 from fraylog.v1.table_service_pb2 import Invite, OpenedTable
 
+from .client import Client
 from .connection import Connection, FilePath
 
+if TYPE_CHECKING:
+    from fraylog.v1.host_service_pb2_grpc import HostServiceAsyncStub  # noqa: F401
+
+T = TypeVar("T")
 ScenarioSource: TypeAlias = str | bytes
 """A sample's name, or a TOML file's bytes. A `file_name` names the file in any refusal."""
 
 
-class AsyncHost:
-    """A server at HOST:PORT, and its host key. Use it with `async with`.
+class AsyncHost(Client["HostServiceAsyncStub"]):
+    """A server at HOST:PORT, and its host key. It connects on its first call.
 
     `ca_file` holds the certificates to trust, and turns TLS on. Nothing here is retried, since a
     repeat could open a second table.
@@ -24,24 +29,16 @@ class AsyncHost:
     def __init__(
         self, server: str, key: str = "", *, tls: bool = False, ca_file: FilePath | None = None
     ) -> None:
-        self._connect = partial(Connection, server, key.strip(), tls, ca_file)
-
-    async def __aenter__(self) -> Self:
-        self._connection = self._connect()
-        self._stub = HostServiceStub(self._connection.channel)
-        return self
-
-    async def __aexit__(self, *exception: object) -> None:
-        await self._connection.channel.close()
+        super().__init__(partial(Connection, server, key.strip(), tls, ca_file), HostServiceStub)
 
     async def list_rule_sets(self) -> list[api.RuleSet]:
         """The rule books, samples and ready-made figures. It needs no key."""
-        reply = await self._connection.call(self._stub.ListRuleSets, api.ListRuleSetsRequest())
+        reply = await self._call(self._stub.ListRuleSets, api.ListRuleSetsRequest())
         return list(reply.rule_sets)
 
     async def list_broken_rule_sets(self) -> list[str]:
         """A sentence for each rule set that is installed on the server but cannot be used."""
-        reply = await self._connection.call(self._stub.ListRuleSets, api.ListRuleSetsRequest())
+        reply = await self._call(self._stub.ListRuleSets, api.ListRuleSetsRequest())
         return list(reply.broken)
 
     async def check_scenario(
@@ -49,7 +46,7 @@ class AsyncHost:
     ) -> api.CheckScenarioResponse:
         """Read a scenario and draw it, without opening a table."""
         request = api.CheckScenarioRequest(scenario=_scenario(scenario, file_name))
-        return await self._connection.call(self._stub.CheckScenario, request)
+        return await self._call(self._stub.CheckScenario, request)
 
     async def open_table(
         self,
@@ -67,30 +64,34 @@ class AsyncHost:
             bot_seats=bot_seats,
             time_limit_seconds=time_limit_seconds,
         )
-        reply = await self._connection.call(self._stub.OpenTable, request)
+        reply = await self._call(self._stub.OpenTable, request)
         return reply.opened
 
     async def import_table(self, archive: bytes, at_seq: int | None = None) -> OpenedTable:
         """Open a table from a `.fray` file's bytes, up to record `at_seq`."""
         request = api.ImportTableRequest(archive=archive, at_seq=at_seq)
-        reply = await self._connection.call(self._stub.ImportTable, request)
+        reply = await self._call(self._stub.ImportTable, request)
         return reply.opened
 
     async def list_tables(self) -> list[api.TableSummary]:
         """The stored tables, newest first."""
-        reply = await self._connection.call(self._stub.ListTables, api.ListTablesRequest())
+        reply = await self._call(self._stub.ListTables, api.ListTablesRequest())
         return list(reply.tables)
 
     async def recover_table(self, table_id: str) -> Invite:
         """Make another GM's link for a table."""
         request = api.RecoverTableRequest(table_id=table_id)
-        reply = await self._connection.call(self._stub.RecoverTable, request)
+        reply = await self._call(self._stub.RecoverTable, request)
         return reply.invite
 
     async def delete_table(self, table_id: str) -> None:
         """Delete a table and its log for good."""
         request = api.DeleteTableRequest(table_id=table_id)
-        await self._connection.call(self._stub.DeleteTable, request)
+        await self._call(self._stub.DeleteTable, request)
+
+    async def _call(self, method: Callable[..., Awaitable[T]], request: object) -> T:
+        with self._calling() as connection:
+            return await connection.call(method, request)
 
 
 def seat_links(opened: OpenedTable) -> dict[str, str]:

@@ -1,48 +1,34 @@
 """One seat at one table, for asyncio."""
 
-import math
 import secrets
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
-from typing import Self, TypeVar
+from typing import TypeVar
 
 import grpc
 
 from fraylog.v1 import table_service_pb2 as api
 from fraylog.v1.command_pb2 import Command, Decision
-from fraylog.v1.record_pb2 import Explanation, TableInfo, Update
-from fraylog.v1.table_service_pb2_grpc import TableServiceStub
+from fraylog.v1.record_pb2 import Explanation, Update
 
-from .checking import Checker, Head, History
+from .checking import Checker, Head
 from .commands import own_decisions
-from .connection import (
-    CALL_SECONDS,
-    RETRY_SECONDS,
-    TRANSIENT,
-    Backoff,
-    Connection,
-    FilePath,
-    retry,
-)
+from .connection import CALL_SECONDS, RETRY_SECONDS, TRANSIENT, Connection, FilePath, retry
 from .errors import Illegal, Invalid, Stale, Waiting
-from .features import check_features
+from .following import Follower
 from .links import Link
-from .streams import Stream
 
 T = TypeVar("T")
 
 
-class AsyncTable:
-    """A seat at the table that an invite link leads to. Use it with `async with`.
+class AsyncTable(Follower):
+    """A seat at the table that an invite link leads to. It joins on `async with` or a first call.
 
     `server` overrides the link's gRPC address. `ca_file` holds the certificates to trust, and turns
     TLS on. `seen` is a `head` kept from earlier, which the log must still hold. A call rides out an
     outage of up to `retry_seconds`; a stream that has once connected never gives up.
     """
-
-    info: TableInfo
-    """The table as it was last described: its map, this seat, and what the seat may do."""
 
     def __init__(
         self,
@@ -54,51 +40,9 @@ class AsyncTable:
         retry_seconds: float = RETRY_SECONDS,
     ) -> None:
         parsed = Link.parse(link)
-        self._id = parsed.table_id
-        self._connect = partial(
-            Connection, server or parsed.address, parsed.token, parsed.tls, ca_file
-        )
-        self.retry_seconds = retry_seconds
-        self._history = History()
-        if seen:
-            self._history.saw(*seen)
-        self._seen = seen
-        self._playing: Stream | None = None
+        connect = partial(Connection, server or parsed.address, parsed.token, parsed.tls, ca_file)
+        super().__init__(connect, parsed.table_id, seen, retry_seconds)
         self._offered: tuple[str | None, int] = (None, 0)
-
-    async def __aenter__(self) -> Self:
-        self._connection = self._connect()
-        self._stub = TableServiceStub(self._connection.channel)
-        try:
-            await self.get_table()
-            self._chained_to = (self._seen or self.head).seq
-            if self._chained_to < self.head.seq:
-                await self.get_state(self._chained_to)
-        except BaseException:
-            await self._connection.channel.close()
-            raise
-        return self
-
-    async def __aexit__(self, *exception: object) -> None:
-        await self._connection.channel.close()
-
-    @property
-    def head(self) -> Head:
-        """The latest record heard of. Keep it, to prove later that the log has only grown."""
-        assert self._history.head, "join the table first"
-        return self._history.head
-
-    @property
-    def failed_records(self) -> list[int]:
-        """The records checked so far that threw a roll away, claiming a fault in the server."""
-        return sorted(self._history.failed)
-
-    async def get_table(self) -> TableInfo:
-        """Fetch `info` afresh."""
-        before = self._history.head
-        reply = await self._call(self._stub.GetTable, api.GetTableRequest(table_id=self._id))
-        self._meet(reply.table, before)
-        return self.info
 
     async def submit(
         self, command: Command, *, bot: bool = False, command_id: str | None = None
@@ -136,7 +80,7 @@ class AsyncTable:
     ) -> AsyncGenerator[Update, None]:
         """Each record from `from_seq` (or the latest) on, checked, with no gap or repeat.
 
-        It never ends by itself, since a finished fight can be rewound. With `play`, `submit` uses
+        Only `close` ends it, since a finished fight can be rewound. With `play`, `submit` uses
         the same stream for as long as it is open, which is faster.
         """
         return self._follow(from_seq, skip_old_views, play)
@@ -195,27 +139,29 @@ class AsyncTable:
     ) -> bytes:
         """The fight as a file; for a case, the action of record `seq`."""
         request = api.ExportRequest(table_id=self._id, format=format, seq=seq)
-        connection = self._connection
+        stub = self._stub
 
-        async def download() -> bytes:
-            call = self._stub.Export(request, metadata=connection.metadata, timeout=CALL_SECONDS)
+        async def download(connection: Connection) -> bytes:
+            call = stub.Export(request, metadata=connection.metadata, timeout=CALL_SECONDS)
             try:
                 return b"".join([piece.data async for piece in call])
             except grpc.aio.AioRpcError as error:
                 raise connection.translate(error) from None
 
-        return await retry(download, self.retry_seconds)
+        with self._calling() as connection:
+            await self._join()
+            return await retry(partial(download, connection), self.retry_seconds)
 
     async def fork(self, at_seq: int | None = None) -> api.OpenedTable:
         """GM only. Copy the fight up to a record to a new table. It is not retried."""
         request = api.ForkRequest(table_id=self._id, at_seq=at_seq)
-        reply = await self._connection.call(self._stub.Fork, request)
+        reply = await self._call(self._stub.Fork, request, retried=False)
         return reply.opened
 
     async def create_invite(self, seat: str, *, replace: bool = False) -> api.Invite:
         """GM only. Make another link for a seat, or its only one. It is not retried."""
         request = api.CreateInviteRequest(table_id=self._id, seat=seat, replace=replace)
-        reply = await self._connection.call(self._stub.CreateInvite, request)
+        reply = await self._call(self._stub.CreateInvite, request, retried=False)
         return reply.invite
 
     async def revoke_invites(self, seat: str) -> None:
@@ -223,8 +169,12 @@ class AsyncTable:
         request = api.RevokeInvitesRequest(table_id=self._id, seat=seat)
         await self._call(self._stub.RevokeInvites, request)
 
-    async def _call(self, method: Callable[..., Awaitable[T]], request: object) -> T:
-        return await self._connection.call(method, request, self.retry_seconds)
+    async def _call(
+        self, method: Callable[..., Awaitable[T]], request: object, *, retried: bool = True
+    ) -> T:
+        with self._calling() as connection:
+            await self._join()
+            return await connection.call(method, request, self.retry_seconds if retried else 0)
 
     async def _updates_and_decisions(self) -> AsyncGenerator[Update | Decision, None]:
         async with aclosing(self.updates(play=True)) as updates:
@@ -248,45 +198,6 @@ class AsyncTable:
             if decision_id == offered_id and (await self.get_table()).head_seq > offered_at:
                 raise Stale("stale", error.rule, f"The fight has moved on. {error}") from error
             raise
-
-    async def _follow(
-        self, from_seq: int | None, skip_old_views: bool, play: bool
-    ) -> AsyncGenerator[Update, None]:
-        # Only the records between can tie new ones to a head that was seen earlier.
-        start = self._chained_to if from_seq is None else min(from_seq, self._chained_to)
-        checker, backoff = Checker(self._history, start), Backoff(self.retry_seconds)
-        while True:
-            before = self.head
-            watch = api.WatchRequest(
-                table_id=self._id,
-                from_seq=checker.next_seq,
-                skip_old_views=skip_old_views or from_seq is None,
-            )
-            stream = Stream(self._connection, watch, play)
-            try:
-                self._meet(await stream.open(), before)
-                from_seq = self.info.head_seq if from_seq is None else from_seq
-                backoff = Backoff(math.inf)
-                if play:
-                    self._playing = stream
-                while True:
-                    update = await stream.next_update()
-                    checker.check(update)
-                    self._chained_to = max(self._chained_to, update.seq)
-                    if update.seq >= from_seq:
-                        yield update
-            except TRANSIENT as error:
-                failure = error
-            finally:
-                stream.cancel()
-                if self._playing is stream:
-                    self._playing = None
-            await backoff.pause(failure)
-
-    def _meet(self, table: TableInfo, before: Head | None) -> None:
-        check_features(table)
-        self._history.saw_table(table, before)
-        self.info = table
 
 
 def _new_id() -> str:
