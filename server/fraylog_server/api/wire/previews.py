@@ -4,14 +4,14 @@ from fraylog.v1 import command_pb2, table_service_pb2
 
 from ...engine.names import fold_name
 from ...engine.referee.preview import preview
-from ...engine.ruleset import RuleSet
+from ...engine.ruleset import AnyRules
 from ...engine.table import Table
 from . import commands, records
 from .meanings import answering, forms_for
 
 
 def preview_response(
-    rules: RuleSet, table: Table, seat: str, command: command_pb2.Command
+    rules: AnyRules, table: Table, seat: str, command: command_pb2.Command
 ) -> table_service_pb2.PreviewResponse:
     """Safe on a worker thread, since it changes nothing."""
     plain, decision = commands.read_command(command), command.decision_id
