@@ -65,6 +65,10 @@ func (b *body) failed() bool {
 	return slices.ContainsFunc(b.events, func(e event) bool { return e.Event == "failed" })
 }
 
+func (b *body) lostHistory() bool {
+	return slices.ContainsFunc(b.events, func(e event) bool { return e.Event == "history-lost" })
+}
+
 type die struct {
 	Sides  count   `msgpack:"sides"`
 	Face   count   `msgpack:"face"`

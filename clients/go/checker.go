@@ -81,6 +81,9 @@ func (c *Checker) Check(update *pb.Update) error {
 	if uint32(*b.Seq) != seq {
 		return &CheckError{ErrChain, seq, fmt.Sprintf("calls itself record %d", *b.Seq)}
 	}
+	if b.lostHistory() && !c.fromBeforeJoining(seq) {
+		return &CheckError{ErrHistory, seq, "says that the server lost records"}
+	}
 	next, problem := c.followChain(seq, b)
 	if problem == "" {
 		problem = c.facesProblem(update, b)
@@ -133,6 +136,10 @@ func (c *Checker) holdTo(seq uint32, hash string) error {
 	return nil
 }
 
+func (c *Checker) fromBeforeJoining(seq uint32) bool {
+	return c.joinedAt == nil || seq <= *c.joinedAt
+}
+
 func (c *Checker) followChain(seq uint32, b *body) (at *tip, problem string) {
 	at = c.tip
 	if seq == 0 {
@@ -149,7 +156,7 @@ func (c *Checker) followChain(seq uint32, b *body) (at *tip, problem string) {
 	}
 	if b.Anchor != nil && seq > 0 {
 		usedUp := b.Link != nil && at.left == 0
-		forks := b.Command.Kind == "fork" && (c.joinedAt == nil || seq <= *c.joinedAt)
+		forks := b.Command.Kind == "fork" && c.fromBeforeJoining(seq)
 		if !usedUp && !forks {
 			return nil, "swaps the chain for another"
 		}

@@ -30,11 +30,12 @@ from .records import GENESIS, Record, chain_hash
 MAX_BYTES = 128 * 2**20
 MAX_RECORDS = 1_000_000
 
-_NAME = "fraylog"
 _VERSION = 1
 _MAGIC = b"\x93\xa7fraylog"
 _HEADER = _MAGIC + bytes([_VERSION])
 _LAST_VERSION = 0x7F
+_LONGEST_LENGTH = 5
+_AROUND_A_BODY = 1 + _LONGEST_LENGTH + 2 + len(GENESIS)
 
 
 class ArchiveError(Exception):
@@ -63,10 +64,25 @@ class DamagedArchive(ArchiveError):
 
 def pack(records: Sequence[Record]) -> bytes:
     """Raises `TooLarge` rather than write a file that `unpack` would refuse for its size."""
-    data = msgpack.packb([_NAME, _VERSION, [(record.body, record.hash) for record in records]])
+    data = pack_start(len(records)) + pack_records(records)
     if len(data) > MAX_BYTES or len(records) > MAX_RECORDS:
         raise TooLarge
     return data
+
+
+def pack_start(records: int) -> bytes:
+    """What comes before that many records, for writing an archive a piece at a time."""
+    return _HEADER + msgpack.Packer().pack_array_header(records)
+
+
+def pack_records(records: Sequence[Record]) -> bytes:
+    pack_one = msgpack.Packer().pack
+    return b"".join([pack_one((record.body, record.hash)) for record in records])
+
+
+def most_bytes(records: int, body_bytes: int) -> int:
+    """The size that an archive of that many records and bytes cannot exceed."""
+    return len(_HEADER) + _LONGEST_LENGTH + records * _AROUND_A_BODY + body_bytes
 
 
 def unpack(data: bytes) -> list[Record]:

@@ -39,6 +39,10 @@ class Body(NamedTuple):
     def failed(self) -> bool:
         return any(event["event"] == "failed" for event in self.events)
 
+    @property
+    def lost_history(self) -> bool:
+        return any(event["event"] == "history-lost" for event in self.events)
+
 
 def read_body(data: bytes) -> Body:
     """Raises ValueError if a field that is checked is missing or of the wrong type."""

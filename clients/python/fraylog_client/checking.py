@@ -81,6 +81,9 @@ class Checker:
             raise BadRecord(seq, "chain", "it holds the body of another record")
         if self._first_seq is None:
             self._first_seq = seq
+        if body.lost_history and not self._from_before_joining(seq):
+            message = f"The server lost records, and went on with new dice at record {seq}."
+            raise HistoryChanged(seq, message)
         lie = self._follow_chain(body) or _lie_in_faces(body, update) or self._lie_in_reuse(body)
         if lie:
             raise BadRecord(seq, "dice", lie)
@@ -106,12 +109,14 @@ class Checker:
                 return "its link is not the next in the dice chain"
             self._tip = link
         if anchor and body.seq > 0:
-            joined_at = self._history.joined_at
-            forked = body.kind == "fork" and (joined_at is None or body.seq <= joined_at)
+            forked = body.kind == "fork" and self._from_before_joining(body.seq)
             if not forked and (link is None or link.left != 0):
                 return "it starts a new dice chain before the old one is used up"
             self._tip = anchor
         return None
+
+    def _from_before_joining(self, seq: int) -> bool:
+        return self._history.joined_at is None or seq <= self._history.joined_at
 
     def _lie_in_reuse(self, body: Body) -> str | None:
         for die in body.dice:

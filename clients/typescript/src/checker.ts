@@ -22,6 +22,8 @@ export interface Checked extends Head {
   anchored: boolean;
   /** True if it threw a roll away, claiming a fault in the server. */
   failed: boolean;
+  /** True if it started new dice, claiming that the server's store had lost records. */
+  lostHistory: boolean;
   /** True for a note that objects. */
   objection: boolean;
   /** True for a record about the table, such as a note or an order, which no rewind undoes. */
@@ -63,6 +65,9 @@ export class Checker {
     const hash = this.#checkHashes(record);
     const body = readBody(seq, record.body);
     if (body.seq !== seq) throw new CheckError("chain", seq, `calls itself record ${body.seq}`);
+    if (nature(body).lostHistory && seq > this.#joinedAt) {
+      throw new HistoryError(seq, "says that records were lost");
+    }
     const opening = seq === 0 ? body.anchor : undefined;
     const tip = opening ? { hash: bytesToHex(opening.hash), left: opening.left } : this.#tip;
     const problem = this.#chainProblem(body, tip) ?? this.#facesProblem(body, record.lines);
@@ -151,6 +156,7 @@ function nature({ seq, events, answersDecision }: Body) {
   const has = (kind: string) => events.some(({ event }) => event === kind);
   return {
     failed: has("failed"),
+    lostHistory: has("history-lost"),
     objection: has("noted") && events[0]?.objection === true,
     outlastsRewinds: seq > 0 && !answersDecision && !has("ruled") && !has("rewound"),
   };

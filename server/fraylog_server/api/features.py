@@ -1,10 +1,10 @@
 """What a client says that it understands, against what a table needs of it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from ..engine.fight import Tweaked
 from ..engine.log.records import Body
-from ..engine.log.table_events import EditionSet
+from ..engine.log.table_events import EditionSet, HistoryLost, Rewound
 from ..engine.refusal import Reason, Refusal
 from ..engine.rolls import Tweak
 
@@ -12,6 +12,10 @@ HEADER = "fraylog-features"
 ARCHIVE_EDITIONS = "archive-editions"
 """An archive may hold a change of edition, or the strike of one modifier. The first release's
 `fraylog verify` would call such a log wrong."""
+ARCHIVE_CHANGES = "archive-changes"
+"""An archive may hold a loss of history, or a rewind with only what changed. The first release
+cannot read either."""
+ARCHIVE_FEATURES = frozenset({ARCHIVE_EDITIONS, ARCHIVE_CHANGES})
 
 
 def features_in(header: str) -> frozenset[str]:
@@ -25,12 +29,13 @@ def check_features(understood: Collection[str], needed: Iterable[str]) -> None:
             raise Refusal("", message, Reason.TOO_NEW)
 
 
-def archive_features(bodies: Iterable[Body]) -> set[str]:
+def archive_features(bodies: Iterable[Body]) -> Iterator[str]:
     """What a client must understand to be given these records as an archive."""
     for body in bodies:
         for event in body.events:
             tweak = event.tweak if isinstance(event, Tweaked) else None
             is_newer = tweak and tweak != Tweak(tweak.figure, tweak.value, tweak.rule, tweak.drop)
             if is_newer or isinstance(event, EditionSet):
-                return {ARCHIVE_EDITIONS}
-    return set()
+                yield ARCHIVE_EDITIONS
+            if isinstance(event, HistoryLost) or (isinstance(event, Rewound) and event.changes):
+                yield ARCHIVE_CHANGES

@@ -2,6 +2,8 @@
 
 import asyncio
 
+from msgspec.structs import asdict
+
 from fraylog.v1 import host_service_pb2 as pb
 from fraylog_eventlog.store import Grant
 
@@ -12,6 +14,7 @@ from ..engine.values import GM
 from ..kit.scenario import Scenario
 from ..live.opening import import_table, open_table
 from ..live.registry import TableRegistry
+from ..live.summaries import summarized_tables
 from ..scenarios.scenario import load_scenario, sample
 from .links import Links
 from .wire import catalog, views
@@ -28,14 +31,7 @@ class HostService:
     async def check_scenario(
         self, _: None, request: pb.CheckScenarioRequest
     ) -> pb.CheckScenarioResponse:
-        scenario = await asyncio.to_thread(_scenario, request.scenario)
-        rules = scenario.rules
-        table = Sandbox(rules, FightOf(scenario.board)).table.but(seating=scenario.seating())
-        return pb.CheckScenarioResponse(
-            title=scenario.title,
-            map=views.ground(rules.draw_map(scenario.board)),
-            view=views.view(rules, table, with_decisions=False),
-        )
+        return await asyncio.to_thread(_drawn, request.scenario)
 
     async def open_table(self, _: None, request: pb.OpenTableRequest) -> pb.OpenTableResponse:
         opened = await open_table(
@@ -53,10 +49,10 @@ class HostService:
         return pb.ImportTableResponse(opened=self._links.opened(opened))
 
     async def list_tables(self, _: None, __: pb.ListTablesRequest) -> pb.ListTablesResponse:
-        stored = await self._registry.store.list_tables()
-        return pb.ListTablesResponse(
-            tables=[pb.TableSummary(records=records, **row._asdict()) for row, records in stored]
-        )
+        reply = pb.ListTablesResponse()
+        async for row, records, summary in summarized_tables(self._registry.store):
+            reply.tables.add(records=records, **row._asdict(), **asdict(summary))
+        return reply
 
     async def recover_table(
         self, _: None, request: pb.RecoverTableRequest
@@ -68,6 +64,17 @@ class HostService:
     async def delete_table(self, _: None, request: pb.DeleteTableRequest) -> pb.DeleteTableResponse:
         await self._registry.delete(request.table_id)
         return pb.DeleteTableResponse()
+
+
+def _drawn(message: pb.Scenario) -> pb.CheckScenarioResponse:
+    scenario = _scenario(message)
+    rules = scenario.rules
+    table = Sandbox(rules, FightOf(scenario.board)).table.but(seating=scenario.seating())
+    return pb.CheckScenarioResponse(
+        title=scenario.title,
+        map=views.ground(rules.draw_map(scenario.board)),
+        view=views.view(rules, table, with_decisions=False),
+    )
 
 
 def _scenario(message: pb.Scenario) -> Scenario:

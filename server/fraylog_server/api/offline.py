@@ -6,12 +6,11 @@ from fraylog.v1 import command_pb2, record_pb2
 from fraylog.v1 import table_service_pb2 as pb
 
 from ..engine.table import SPECTATOR
-from ..history.log import Log, LoggedRecord, MemorySource, rules_of
+from ..history.log import Log, LoggedRecord, log_in_memory
 from ..history.verifying import read_archive, verify_archive, write_archive
 from .page import read_page
 from .reader import Reader
 from .replays.checking import check_story, program_findings, records_in
-from .replays.contents import replay_of
 from .wire import disputes, records
 
 
@@ -47,20 +46,16 @@ class OfflineFight:
         verdict = disputes.verdict(verify_archive(self.archive, head))
         if self.saved_page:
             if not verdict.unchecked and all(each.kind == "head" for each in verdict.problems):
-                log, last = await self._open()
-                todays = replay_of(log.rules, await Reader(log, last).all_logged())
-                check_story(self.saved_page, todays, verdict)
+                check_story(self.saved_page, await Reader(*await self._open()).replay(), verdict)
             verdict.unchecked.extend(program_findings(self.saved_page))
             verdict.ok = not (verdict.problems or verdict.unchecked)
         return verdict
 
     async def export(self, format: pb.ExportFormat.ValueType, seq: int | None = None) -> bytes:
-        return await Reader(*await self._open()).export(format, seq)
+        pieces = Reader(*await self._open()).export(format, seq)
+        return b"".join([piece async for piece in pieces])
 
     async def _open(self) -> tuple[Log, LoggedRecord]:
         if self._opened is None:
-            stored = read_archive(self.archive)
-            rules = rules_of(stored[0])
-            log = Log(rules, MemorySource(rules, stored), "")
-            self._opened = (log, await log.head())
+            self._opened = await log_in_memory(read_archive(self.archive))
         return self._opened

@@ -1,18 +1,19 @@
 """Everything that only reads a fight, the same for a live table and for an archive."""
 
-import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from fraylog.v1 import command_pb2, record_pb2
 from fraylog.v1 import table_service_pb2 as pb
+from fraylog_eventlog.records import Record
 
 from ..engine.log.records import codec, digest
 from ..engine.refusal import Refusal, invalid, over_limit
-from ..engine.ruleset import AnyRules
 from ..history import disputes, transcripts
+from ..history.computing import Compute, at_once
 from ..history.log import Log, LoggedRecord
-from ..history.verifying import write_archive
+from ..history.verifying import archive_pieces
 from ..scenarios.export import case_file
 from . import page
 from .features import archive_features
@@ -21,15 +22,18 @@ from .wire import commands, records, views
 from .wire import disputes as wire
 
 RECORDS_IN_A_PAGE_EXPORT = 20_000
+TOLD_FORMATS = (pb.EXPORT_FORMAT_JSONL, pb.EXPORT_FORMAT_MARKDOWN, pb.EXPORT_FORMAT_HTML)
+"""The exports that tell the whole story. `export` does that work itself, not through `compute`."""
 
 
 class Reader:
     """Reads a log as far as `head`."""
 
-    def __init__(self, log: Log, head: LoggedRecord) -> None:
+    def __init__(self, log: Log, head: LoggedRecord, compute: Compute = at_once) -> None:
         self._log = log
         self._rules = log.rules
         self._head = head
+        self._compute = compute
 
     async def logged_at(self, seq: int | None) -> LoggedRecord:
         if seq is None or seq == self._head.seq:
@@ -38,55 +42,71 @@ class Reader:
 
     async def get_state(self, seq: int | None) -> pb.GetStateResponse:
         logged = await self.logged_at(seq)
-        update = records.update(self._rules, logged)
-        return pb.GetStateResponse(update=update, state=digest(logged.table.fight))
+        return await self._compute(
+            lambda: pb.GetStateResponse(
+                update=records.update(self._rules, logged), state=digest(logged.table.fight)
+            )
+        )
 
     async def explain(self, seq: int) -> record_pb2.Explanation:
         rules, logged = self._rules, await self.logged_at(seq)
-        record_context = await disputes.record_context(self._log, self._head, logged)
-        explanation = records.explanation(rules, logged, record_context)
-        explanation.rules.extend(records.rules_cited(rules, explanation.update.lines))
-        if logged.moment.before:
-            explanation.before.CopyFrom(views.view(rules, logged.moment.before))
-        return explanation
+        context = await disputes.record_context(self._log, self._head, logged, self._compute)
+
+        def explain() -> record_pb2.Explanation:
+            explanation = records.explanation(rules, logged, context)
+            explanation.rules.extend(records.rules_cited(rules, explanation.update.lines))
+            if logged.moment.before:
+                explanation.before.CopyFrom(views.view(rules, logged.moment.before))
+            return explanation
+
+        return await self._compute(explain)
 
     async def what_if(self, seq: int, changes: Sequence[command_pb2.Command]) -> pb.WhatIfResponse:
         plain = [commands.read_command(change) for change in changes]
-        return wire.what_if(self._rules, await disputes.compare(self._log, self._head, seq, plain))
+        outcome = await disputes.compare(self._log, self._head, seq, plain, self._compute)
+        return await self._compute(lambda: wire.what_if(self._rules, outcome))
 
-    async def all_logged(self) -> list[LoggedRecord]:
-        return [logged async for logged in self._log.walk(0, self._head.seq)]
+    async def replay(self) -> pb.Replay:
+        logged_records = [logged async for logged in self._log.walk(0, self._head.seq)]
+        return replay_of(self._rules, logged_records)
 
     async def archive_features(self) -> set[str]:
-        stored, decoder = await self._log.records(self._head.seq), codec(self._rules)
-        bodies = (decoder.body(record.seq, record.body) for record in stored)
-        with suppress(Refusal):  # A log that cannot be read can still be carried away.
-            return await asyncio.to_thread(archive_features, bodies)
-        return set()
+        def needs(stored: list[Record]) -> set[str]:
+            decoder = codec(self._rules)
+            return set(archive_features(decoder.body(each.seq, each.body) for each in stored))
 
-    async def export(self, kind: pb.ExportFormat.ValueType, seq: int | None) -> bytes:
-        rules, last = self._rules, self._head.seq
-        if kind in (pb.EXPORT_FORMAT_UNSPECIFIED, pb.EXPORT_FORMAT_FRAY):
-            return write_archive(await self._log.records(last))
-        if kind == pb.EXPORT_FORMAT_CASE:
-            return case_file(rules, await disputes.action_at(self._log, self._head, seq)).encode()
-        if kind not in _WRITERS:
+        needed: set[str] = set()
+        async for stored in self._log.pages(self._head.seq):
+            with suppress(Refusal):  # A log that cannot be read can still be carried away.
+                needed |= await self._compute(partial(needs, stored))
+        return needed
+
+    def check_export(self, kind: pb.ExportFormat.ValueType) -> None:
+        if kind not in pb.ExportFormat.values():
             raise invalid("format", "this server does not know it.")
-        if kind == pb.EXPORT_FORMAT_HTML and last >= RECORDS_IN_A_PAGE_EXPORT:
+        if kind == pb.EXPORT_FORMAT_HTML and self._head.seq >= RECORDS_IN_A_PAGE_EXPORT:
             raise over_limit("records for a page (export an archive)", RECORDS_IN_A_PAGE_EXPORT)
-        return await asyncio.to_thread(_WRITERS[kind], rules, await self.all_logged())
+
+    async def export(
+        self, kind: pb.ExportFormat.ValueType, seq: int | None
+    ) -> AsyncIterator[bytes]:
+        """A file, in pieces of any size."""
+        self.check_export(kind)
+        log, head = self._log, self._head
+        if kind == pb.EXPORT_FORMAT_CASE:
+            action = await disputes.action_at(log, head, seq, self._compute)
+            yield await self._compute(lambda: case_file(self._rules, action).encode())
+        elif kind == pb.EXPORT_FORMAT_HTML:
+            yield page.replay_page((await self.replay()).SerializeToString())
+        elif kind in _TRANSCRIPTS:
+            async for text in _TRANSCRIPTS[kind](log, head):
+                yield text.encode()
+        else:
+            async for piece in archive_pieces(log, head):
+                yield piece
 
 
-def _html(rules: AnyRules, logged_records: Sequence[LoggedRecord]) -> bytes:
-    return page.replay_page(replay_of(rules, logged_records).SerializeToString())
-
-
-_WRITERS: dict[int, Callable[[AnyRules, Sequence[LoggedRecord]], bytes]] = {
-    pb.EXPORT_FORMAT_JSONL: lambda rules, logged_records: transcripts.json_lines(
-        rules, logged_records
-    ).encode(),
-    pb.EXPORT_FORMAT_MARKDOWN: lambda rules, logged_records: transcripts.markdown(
-        rules, logged_records
-    ).encode(),
-    pb.EXPORT_FORMAT_HTML: _html,
+_TRANSCRIPTS = {
+    pb.EXPORT_FORMAT_JSONL: transcripts.json_lines,
+    pb.EXPORT_FORMAT_MARKDOWN: transcripts.markdown,
 }

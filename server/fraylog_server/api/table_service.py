@@ -1,44 +1,43 @@
 """TableService, apart from its transports."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from functools import partial
 from weakref import WeakKeyDictionary
 
 from fraylog.v1 import table_service_pb2 as pb
+from fraylog.v1.record_pb2 import TableInfo
 from fraylog_eventlog.store import Grant
 
 from ..engine.log.records import Origin, Request
-from ..engine.names import fold_name, match_name
+from ..engine.names import match_name
 from ..engine.referee.automatic import suggest
 from ..engine.referee.decisions import find_decision
-from ..engine.referee.preview import preview
 from ..engine.referee.referee import Step
 from ..engine.refusal import Reason, Refusal, invalid, over_limit
 from ..engine.review import adoption
 from ..engine.table import Table
 from ..engine.values import GM
 from ..history import disputes
-from ..history.log import LoggedRecord, read_records
-from ..history.verifying import verify_records, write_archive
+from ..history.computing import Compute
+from ..history.log import LoggedRecord
 from ..live import limits
 from ..live.opening import fork_table
 from ..live.registry import TableRegistry
 from ..live.table import LiveTable, now_ms
 from ..live.watching import follow
+from . import whole_logs
 from .calls import Caller
-from .features import ARCHIVE_EDITIONS, check_features
+from .features import check_features
 from .links import Links
 from .reader import Reader
 from .wire import commands, records
-from .wire import disputes as wire
 from .wire.joining import field
 from .wire.meanings import answering, forms_for
+from .wire.previews import preview_response
 from .wire.views import ViewWriter
 
 _AS_UPDATE = field(pb.WatchResponse.UPDATE_FIELD_NUMBER)
-_EXPORT_PIECE_BYTES = 1 << 20
 # What each kind of call counts for against a seat's rate of reads.
 _LOOK, _SEEK, _WHAT_IF, _WHOLE_LOG = 1, 5, 100, 500
 
@@ -51,9 +50,7 @@ class TableService:
 
     async def get_table(self, caller: Caller, request: pb.GetTableRequest) -> pb.GetTableResponse:
         live = await self._reading(caller, request.table_id, _SEEK)
-        return pb.GetTableResponse(
-            table=records.table_info(live.rules, live.head, caller.grant.seat)
-        )
+        return pb.GetTableResponse(table=await self._table_info(caller, live, live.head))
 
     async def submit(self, caller: Caller, request: pb.SubmitRequest) -> pb.SubmitResponse:
         live = await self._writing(caller, request.table_id, request.command_id)
@@ -73,23 +70,15 @@ class TableService:
         table = (await Reader(live.log, live.head).logged_at(at)).table
         if caller.grant.seat not in table.seating.seats:
             table = table.but(seating=live.head.table.seating)
-        command, decision = commands.read_command(request.command), request.command.decision_id
-        seen = preview(live.rules, table, caller.grant.seat, decision, command)
-        forms = forms_for(live.rules, answering(table, decision))
-        form = next((forms[k] for k in forms if fold_name(k) == fold_name(command.kind)), None)
-        return pb.PreviewResponse(
-            blank=commands.blank(seen.blank, form) if seen.blank else None,
-            ready=seen.ready,
-            rolls=[records.roll(live.rules, roll) for roll in seen.forecast.rolls],
-            chance=records.chance(seen.forecast),
-            cautions=commands.cautions(seen.forecast.cautions),
-        )
+        respond = partial(preview_response, live.rules, table, caller.grant.seat, request.command)
+        return await self._compute(caller, live)(respond)
 
     async def suggest(self, caller: Caller, request: pb.SuggestRequest) -> pb.SuggestResponse:
         live = await self._reading(caller, request.table_id, _LOOK)
-        decision = find_decision(live.rules, live.head.table, request.decision_id)
-        advice = suggest(live.rules, live.head.table, decision)
-        forms = forms_for(live.rules, answering(live.head.table, decision.id))
+        rules, table = live.rules, live.head.table
+        decision = find_decision(rules, table, request.decision_id)
+        advice = await self._compute(caller, live)(partial(suggest, rules, table, decision))
+        forms = forms_for(rules, answering(table, decision.id))
         return pb.SuggestResponse(command=commands.command(advice, decision.id, forms))
 
     async def watch(self, caller: Caller, request: pb.WatchRequest) -> AsyncGenerator[bytes]:
@@ -101,16 +90,19 @@ class TableService:
             head = live.head
             first = request.from_seq if request.HasField("from_seq") else head.seq
             views_from = head.seq if request.skip_old_views else 0
-            info = records.table_info(live.rules, head, caller.grant.seat)
             view_writer = self._view_writers.setdefault(live, ViewWriter(live.rules))
             live.prepare = partial(_rendered, view_writer, with_view=True)
             with live.watched_by(stream.wake):
+                info = await self._table_info(caller, live, head)
                 yield pb.WatchResponse(table=info).SerializeToString()
                 del head, info
                 async with aclosing(follow(live, stream, first)) as logged_records:
                     async for logged in logged_records:
                         _check_client(caller, live, logged)
-                        yield _rendered(view_writer, logged, with_view=logged.seq >= views_from)
+                        with_view = logged.seq >= views_from
+                        yield logged.renderings.get(with_view) or await live.playing.run_if_slow(
+                            partial(_rendered, view_writer, logged, with_view=with_view)
+                        )
 
     play = watch
     """The gRPC transport joins this to `submit`."""
@@ -133,11 +125,13 @@ class TableService:
         if self._registry.store.shared:
             await live.refresh()
         changes = [commands.read_command(change) for change in request.changes]
-        action = await disputes.action_at(live.log, live.head, request.seq)
+        action = await disputes.action_at(live.log, live.head, request.seq, live.reading.run)
         rewind = adoption.adoption_rewind(request.command_id, action, request.why)
 
         async def plan(table: Table) -> Sequence[Step]:
-            return adoption.adopt(live.referee, table, rewind, action, changes, now_ms())
+            return await live.playing.run(
+                lambda: adoption.adopt(live.referee, table, rewind, action, changes, now_ms())
+            )
 
         receipt = await live.commit(plan, rewind)
         assert receipt
@@ -149,26 +143,20 @@ class TableService:
 
     async def verify(self, caller: Caller, request: pb.VerifyRequest) -> pb.VerifyResponse:
         live = await self._reading(caller, request.table_id, _WHOLE_LOG)
-
-        async def verify() -> pb.VerifyResponse:
-            stored = await live.log.records(live.head.seq)
-            return wire.verdict(await asyncio.to_thread(verify_records, stored, request.head))
-
-        return await self._registry.long_job(verify)
+        return await whole_logs.verify(self._registry.long_jobs, live, request.head)
 
     async def export(self, caller: Caller, request: pb.ExportRequest) -> AsyncGenerator[bytes]:
         with self._registry.access.stream(caller.grant, caller.token_hash, "exports") as stream:
-            data = await self._exported(caller, request)
-            for start in range(0, len(data), _EXPORT_PIECE_BYTES):
-                stream.check()
-                piece = data[start : start + _EXPORT_PIECE_BYTES]
-                yield pb.ExportResponse(data=piece).SerializeToString()
+            async with aclosing(whole_logs.in_pieces(await self._file(caller, request))) as pieces:
+                async for piece in pieces:
+                    stream.check()
+                    yield pb.ExportResponse(data=piece).SerializeToString()
 
     async def fork(self, caller: Caller, request: pb.ForkRequest) -> pb.ForkResponse:
         _check_gm(caller, request.table_id)
         live = await self._reading(caller, request.table_id, _WHOLE_LOG)
         at = request.at_seq if request.HasField("at_seq") else None
-        opened = await fork_table(self._registry, live.log, live.head, at)
+        opened = await fork_table(self._registry, live.log, live.head, at, live.reading.run)
         return pb.ForkResponse(opened=self._links.opened(opened))
 
     async def create_invite(
@@ -189,7 +177,7 @@ class TableService:
         await self._registry.access.revoke(grant)
         return pb.RevokeInvitesResponse()
 
-    async def _exported(self, caller: Caller, request: pb.ExportRequest) -> bytes:
+    async def _file(self, caller: Caller, request: pb.ExportRequest) -> AsyncGenerator[bytes]:
         try:
             live = await self._caught_up(caller, request.table_id, _WHOLE_LOG)
         except Refusal as refusal:
@@ -197,20 +185,9 @@ class TableService:
             unloadable = refusal.reason in (Reason.TOO_NEW, Reason.DAMAGED)
             if not unloadable or request.format > pb.EXPORT_FORMAT_FRAY:
                 raise
-            return await self._registry.long_job(lambda: self._stored_archive(request.table_id))
+            return whole_logs.stored_archive(self._registry, request.table_id)
         _check_client(caller, live, live.head)
-        reader = Reader(live.log, live.head)
-        seq = request.seq if request.HasField("seq") else None
-
-        async def export() -> bytes:
-            if request.format <= pb.EXPORT_FORMAT_FRAY and ARCHIVE_EDITIONS not in caller.features:
-                check_features(caller.features, await reader.archive_features())
-            return await reader.export(request.format, seq)
-
-        return await self._registry.long_job(export)
-
-    async def _stored_archive(self, table_id: str) -> bytes:
-        return write_archive(await read_records(self._registry.store, table_id))
+        return whole_logs.export(self._registry.long_jobs, live, request, caller.features)
 
     async def _seat_to_manage(
         self, caller: Caller, table_id: str, seat: str
@@ -221,7 +198,15 @@ class TableService:
 
     async def _reader(self, caller: Caller, table_id: str, cost: int) -> Reader:
         live = await self._reading(caller, table_id, cost)
-        return Reader(live.log, live.head)
+        return Reader(live.log, live.head, self._compute(caller, live))
+
+    def _compute(self, caller: Caller, live: LiveTable) -> Compute:
+        """Works on a thread, and counts the work against the caller's rate of reads."""
+        return partial(live.reading.run, rate=self._registry.rate(live, caller.grant.seat, "reads"))
+
+    async def _table_info(self, caller: Caller, live: LiveTable, head: LoggedRecord) -> TableInfo:
+        describe = partial(records.table_info, live.rules, head, caller.grant.seat)
+        return await self._compute(caller, live)(describe)
 
     async def _reading(self, caller: Caller, table_id: str, cost: int) -> LiveTable:
         live = await self._caught_up(caller, table_id, cost)
@@ -231,7 +216,7 @@ class TableService:
     async def _caught_up(self, caller: Caller, table_id: str, cost: int) -> LiveTable:
         _check_table(caller, table_id)
         live = await self._registry.table(table_id)
-        self._registry.spend(live, caller.grant.seat, "reads", cost)
+        self._registry.rate(live, caller.grant.seat, "reads").spend(cost)
         if self._registry.store.shared or live.unsure:
             # A caller must see what it has just written through another server.
             await live.refresh()
@@ -244,7 +229,7 @@ class TableService:
         if len(command_id) > limits.COMMAND_ID_CHARACTERS:
             raise over_limit("characters in a command id", limits.COMMAND_ID_CHARACTERS)
         live = await self._registry.table(table_id)
-        self._registry.spend(live, caller.grant.seat, "commands")
+        self._registry.rate(live, caller.grant.seat, "commands").spend()
         _check_client(caller, live, live.head)
         return live
 

@@ -1,11 +1,11 @@
 """Finding an action in a log, with what a dispute over it needs."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from ..engine.log.narration import Line, narrate
-from ..engine.log.table_events import Noted
 from ..engine.log.timeline import Jump, Moment, Undone, jump_of, line_through, line_to
 from ..engine.odds import Forecast
 from ..engine.referee.preview import preview
@@ -14,6 +14,7 @@ from ..engine.review.repeat import PlayedAction, played_actions
 from ..engine.review.whatif import WhatIf, what_if
 from ..engine.ruleset import AnyRules
 from ..engine.values import GM, Command
+from .computing import Compute
 from .log import Log, LoggedRecord
 
 WHAT_IF_RECORDS = 200
@@ -35,19 +36,24 @@ def check_record(seq: int, head: LoggedRecord) -> int:
     return seq
 
 
-async def record_context(log: Log, head: LoggedRecord, logged: LoggedRecord) -> RecordContext:
-    marked = [body for body in await log.marked_after(logged.seq) if body.seq <= head.seq]
-    notes = [
-        line
-        for body in marked
-        if isinstance(note := body.events[0], Noted) and note.on == logged.seq
-        for line in narrate(log.rules, None, head.table, body)
-    ]
-    jumps = [jump for body in marked if (jump := jump_of(body))]
-    undone = Undone(head.seq, jumps)
-    abandoned, upheld = undone.is_abandoned(logged.moment), undone.is_upheld(logged.moment.body)
+async def record_context(
+    log: Log, head: LoggedRecord, logged: LoggedRecord, compute: Compute
+) -> RecordContext:
+    notes = [await log.body(seq) for seq in await log.marks.notes_on(logged.seq, head.seq)]
+    jumps = await log.marks.jumps(logged.seq, head.seq)
     first = await _beginning(log, logged) if logged.moment.answers_a_question else logged
-    return RecordContext(first.seq, forecast_of(log.rules, first.moment), notes, abandoned, upheld)
+
+    def context() -> RecordContext:
+        undone = Undone(head.seq, jumps)
+        return RecordContext(
+            first.seq,
+            forecast_of(log.rules, first.moment),
+            [line for note in notes for line in narrate(log.rules, None, head.table, note)],
+            undone.is_abandoned(logged.moment),
+            undone.is_upheld(logged.moment.body),
+        )
+
+    return await compute(context)
 
 
 def forecast_of(rules: AnyRules, moment: Moment) -> Forecast:
@@ -59,57 +65,64 @@ def forecast_of(rules: AnyRules, moment: Moment) -> Forecast:
     return Forecast()
 
 
-async def action_at(log: Log, head: LoggedRecord, seq: int | None) -> PlayedAction:
+async def action_at(
+    log: Log, head: LoggedRecord, seq: int | None, compute: Compute
+) -> PlayedAction:
     """The action that a record is part of; with no record named, the latest."""
     seq = (await _beginning(log, head)).seq if seq is None else seq
-    moments, _ = await _moments_from(log, head, seq)
+    moments, _ = await _moments_from(log, head, seq, compute)
     return next(played_actions(moments))
 
 
-async def compare(log: Log, head: LoggedRecord, seq: int, changes: Sequence[Command]) -> WhatIf:
-    moments, cut_short = await _moments_from(log, head, seq)
+async def compare(
+    log: Log, head: LoggedRecord, seq: int, changes: Sequence[Command], compute: Compute
+) -> WhatIf:
+    moments, cut_short = await _moments_from(log, head, seq, compute)
     actions = list(played_actions(moments))
     last = actions.pop() if cut_short and len(actions) > 1 else None
-    outcome = what_if(log.rules, head.table, actions, changes)
+    outcome = await compute(lambda: what_if(log.rules, head.table, actions, changes))
     if last and not outcome.stopped:
         message = f"A what-if follows at most {WHAT_IF_RECORDS} records."
         outcome = outcome.but(stopped=(last.seq, Refusal("", message, Reason.OVER_LIMIT)))
-    undoes = await _count_undone(log, head, actions[0], moments)
+    jumps = await log.marks.jumps(actions[0].seq, head.seq)
+    notes = await log.marks.notes(actions[0].seq, head.seq)
+    undoes = await compute(lambda: _count_undone(head.seq, actions[0], jumps, notes, moments))
     return outcome.but(adoption=outcome.adoption.but(undoes=undoes))
 
 
-async def _count_undone(
-    log: Log, head: LoggedRecord, action: PlayedAction, read: list[Moment]
+def _count_undone(
+    head: int, action: PlayedAction, jumps: list[Jump], notes: list[int], read: list[Moment]
 ) -> int:
     """How many records besides its own a rewind to before `action` would undo.
 
     Notes outlast it, and so do the orders and changes of seat among the records already `read`.
     """
-    marked = [body for body in await log.marked_after(action.seq) if body.seq <= head.seq]
-    line = line_to(head.seq, [jump for body in marked if (jump := jump_of(body))])
-    later = {seq for stretch in line for seq in range(max(stretch.start, action.seq), stretch.stop)}
-    lasting = [*marked, *(moment.body for moment in read if moment.outlasts_rewinds)]
-    return len(later - {body.seq for body in lasting} - {moment.seq for moment in action.moments})
+    kept = {*notes, *(moment.seq for moment in read if moment.outlasts_rewinds)}
+    kept.update(moment.seq for moment in action.moments)
+    return sum(
+        seq not in kept
+        for stretch in line_to(head, jumps)
+        for seq in range(max(stretch.start, action.seq), stretch.stop)
+    )
 
 
-async def _moments_from(log: Log, head: LoggedRecord, seq: int) -> tuple[list[Moment], bool]:
+async def _moments_from(
+    log: Log, head: LoggedRecord, seq: int, compute: Compute
+) -> tuple[list[Moment], bool]:
     """A record's line, from the start of its action on, and whether that was too long."""
     logged = await log.logged_at(check_record(seq, head))
     if not (logged.moment.begins_an_action or logged.moment.answers_a_question):
         raise invalid("", f"Record {seq} is not an action or a ruling.")
     first = await _beginning(log, logged)
+    jumps = await log.marks.jumps(first.seq, head.seq)
     moments: list[Moment] = []
-    for stretch in line_through(seq, head.seq, await _jumps_after(log, first.seq, head)):
+    for stretch in await compute(lambda: line_through(seq, head.seq, jumps)):
+        await asyncio.sleep(0)
         async for each in log.walk(max(stretch.start, first.seq), stretch[-1]):
             moments.append(each.moment)
             if len(moments) > WHAT_IF_RECORDS:
                 return moments, True
     return moments, False
-
-
-async def _jumps_after(log: Log, seq: int, head: LoggedRecord) -> list[Jump]:
-    bodies = await log.marked_after(seq)
-    return [jump for body in bodies if body.seq <= head.seq and (jump := jump_of(body))]
 
 
 async def _beginning(log: Log, logged: LoggedRecord) -> LoggedRecord:
@@ -120,4 +133,5 @@ async def _beginning(log: Log, logged: LoggedRecord) -> LoggedRecord:
             raise invalid("", "Nobody has acted yet.")
         # `changed` steps over notes and orders, but stops at a rewind or a fork.
         logged = await log.logged_at(jump[1] if jump else before.activity.changed)
+        await asyncio.sleep(0)  # There may be a long run of rewinds.
     return logged

@@ -1,11 +1,14 @@
 """Reading one table's log: any record with the state around it, at a cost that does not grow."""
 
 import asyncio
+from bisect import bisect
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import sha256
-from typing import Any, Protocol
+from operator import attrgetter
+from typing import Any, NamedTuple, Protocol
 
 from fraylog_eventlog.records import GENESIS, Record, chain_hash
 from fraylog_eventlog.store import Entry, Unavailable
@@ -19,18 +22,20 @@ from ..engine.refusal import Reason, Refusal
 from ..engine.ruleset import AnyRules
 from ..engine.table import Table
 from ..rules import rule_set, rule_set_names
+from .marks import Marks
 
 SNAPSHOT_EVERY = 100
 _HASH_BYTES = 32
+_COUNT_BYTES = 8
 _BATCH = 128
-_COPYING_BATCH = 5_000
+_BYTES_BETWEEN_PAUSES = 64 * 1024
 
 
 class Source(Protocol):
     """The part of a store that reading needs."""
 
     async def read(self, table_id: str, start: int, limit: int) -> list[Record]: ...
-    async def read_marked(self, table_id: str, after: int) -> list[Record]: ...
+    async def read_marked(self, table_id: str, after: int, limit: int) -> list[Record]: ...
     async def save_snapshot(self, table_id: str, seq: int, data: bytes) -> None: ...
     async def load_snapshot(
         self, table_id: str, at_most: int | None
@@ -39,11 +44,15 @@ class Source(Protocol):
 
 @dataclass(slots=True)
 class LoggedRecord:
-    """A stored record and what it means. `renderings` lets every watcher share one encoding."""
+    """A stored record and what it means. `renderings` lets every watcher share one encoding.
+
+    `log_bytes` is the size of all the bodies so far, its own included.
+    """
 
     record: Record
     previous_hash: bytes
     moment: Moment
+    log_bytes: int
     renderings: dict[Any, bytes] = field(default_factory=dict)
 
     @property
@@ -59,7 +68,8 @@ def next_logged(last: LoggedRecord | None, body: Body, table: Table) -> LoggedRe
     """A new record, hashed onto the last."""
     previous, data = last.record.hash if last else GENESIS, encode(body)
     record = Record(table.seq, data, chain_hash(previous, data))
-    return LoggedRecord(record, previous, Moment(body, last.table if last else None, table))
+    moment = Moment(body, last.table if last else None, table)
+    return LoggedRecord(record, previous, moment, len(data) + (last.log_bytes if last else 0))
 
 
 def entry_for(record: Record, body: Body) -> Entry:
@@ -79,21 +89,43 @@ def rules_of(first: Record) -> AnyRules:
     raise Refusal("", f'This fight is under the rule set "{name[:80]}", {fault}', Reason.TOO_NEW)
 
 
-async def read_records(source: Source, table_id: str, last: int | None = None) -> list[Record]:
+async def read_pages(
+    source: Source, table_id: str, last: int | None = None
+) -> AsyncIterator[list[Record]]:
     """A log as stored, up to record `last`, whether or not this release can make sense of it."""
-    records: list[Record] = []
-    while last is None or len(records) <= last:
-        if not (more := await source.read(table_id, len(records), _COPYING_BATCH)):
-            break
-        records += more
-        await asyncio.sleep(0)
-    return records if last is None else records[: last + 1]
+    seq = 0
+    while last is None or seq <= last:
+        wanted = _BATCH if last is None else min(_BATCH, last + 1 - seq)
+        if not (page := await source.read(table_id, seq, wanted)):
+            if last is None:
+                return
+            raise no_such_table()
+        yield page
+        seq += len(page)
+        await asyncio.sleep(0)  # A store may answer without letting other tables run.
+
+
+class HeadLost(Exception):
+    """The store no longer holds a record that was read from it or written to it."""
+
+
+class _Start(NamedTuple):
+    """The state, the hash and the size of a log just before some record."""
+
+    table: Table | None = None
+    hash: bytes = GENESIS
+    log_bytes: int = 0
+
+    @property
+    def next_seq(self) -> int:
+        return self.table.seq + 1 if self.table else 0
 
 
 class Log:
     def __init__(self, rules: AnyRules, source: Source, table_id: str) -> None:
         self.rules = rules
         self.table_id = table_id
+        self.marks = Marks(partial(source.read_marked, table_id))
         self._source = source
         self._codec = codec(rules)
 
@@ -108,48 +140,60 @@ class Log:
             if logged.seq >= first:
                 yield logged
 
-    def logged_after(self, logged: LoggedRecord) -> AsyncIterator[LoggedRecord]:
-        return self._walk((logged.table, logged.record.hash), None)
+    async def logged_after(self, head: LoggedRecord) -> AsyncIterator[LoggedRecord]:
+        """What has been stored since `head`. Raises `HeadLost`."""
+        found = await self._source.read(self.table_id, head.seq, 2)
+        if not found or found[0].hash != head.record.hash:
+            raise HeadLost
+        if len(found) > 1:
+            start = _Start(head.table, head.record.hash, head.log_bytes)
+            async for logged in self._walk(start, None):
+                yield logged
 
-    async def marked_after(self, seq: int) -> list[Body]:
-        records = await self._source.read_marked(self.table_id, seq)
-        return [self._codec.body(record.seq, record.body) for record in records]
+    async def body(self, seq: int) -> Body:
+        for record in await self._source.read(self.table_id, seq, 1):
+            await asyncio.sleep(0)
+            return self._codec.body(seq, record.body)
+        raise no_such_table()
 
-    async def records(self, last: int) -> list[Record]:
-        return await read_records(self._source, self.table_id, last)
+    def pages(self, last: int) -> AsyncIterator[list[Record]]:
+        return read_pages(self._source, self.table_id, last)
 
     async def save_snapshot(self, logged: LoggedRecord) -> None:
         """Keep the state before `logged`, from which that record can be folded again."""
+        size = (logged.log_bytes - len(logged.record.body)).to_bytes(_COUNT_BYTES, "big")
+        data = logged.previous_hash + size + encode(logged.moment.before)
         with suppress(Unavailable):
-            data = logged.previous_hash + encode(logged.moment.before)
-            await self._source.save_snapshot(self.table_id, logged.seq, self._seal(data) + data)
+            sealed = self._seal(logged.record, data) + data
+            await self._source.save_snapshot(self.table_id, logged.seq, sealed)
 
-    def _seal(self, data: bytes) -> bytes:
-        """A snapshot is trusted only undamaged, and by the very code that wrote it."""
-        return sha256(self.rules.version.encode() + data).digest()
+    def _seal(self, record: Record, data: bytes) -> bytes:
+        """A snapshot is trusted only undamaged, by the very code that wrote it, and while the
+        store still holds the record that it was made for."""
+        return sha256(self.rules.version.encode() + record.hash + data).digest()
 
-    async def _start_before(self, seq: int | None) -> tuple[Table | None, bytes]:
-        found = await self._source.load_snapshot(self.table_id, seq)
-        if found:
+    async def _start_before(self, seq: int | None) -> _Start:
+        if found := await self._source.load_snapshot(self.table_id, seq):
             seal, data = found[1][:_HASH_BYTES], found[1][_HASH_BYTES:]
-            if seal == self._seal(data) and (table := self._codec.snapshot(data[_HASH_BYTES:])):
-                return table, data[:_HASH_BYTES]
-        return None, GENESIS
+            previous, size = data[:_HASH_BYTES], data[_HASH_BYTES : _HASH_BYTES + _COUNT_BYTES]
+            for record in await self._source.read(self.table_id, found[0], 1):
+                state = data[_HASH_BYTES + _COUNT_BYTES :]
+                if seal == self._seal(record, data) and (table := self._codec.snapshot(state)):
+                    return _Start(table, previous, int.from_bytes(size, "big"))
+        return _Start()
 
-    async def _last_of(self, start: tuple[Table | None, bytes], last: int | None) -> LoggedRecord:
+    async def _last_of(self, start: _Start, last: int | None) -> LoggedRecord:
         found = None
-        first = start[0].seq + 1 if start[0] else 0
         async for found in self._walk(start, last):
-            if found.seq > first and wants_snapshot(found):
+            if found.seq > start.next_seq and wants_snapshot(found):
                 await self.save_snapshot(found)
         if found is None:
             raise no_such_table()
         return found
 
-    async def _walk(
-        self, start: tuple[Table | None, bytes], last: int | None
-    ) -> AsyncIterator[LoggedRecord]:
-        table, previous = start
+    async def _walk(self, start: _Start, last: int | None) -> AsyncIterator[LoggedRecord]:
+        table, previous, size = start
+        paused_at = size
         while True:
             seq = table.seq + 1 if table else 0
             wanted = _BATCH if last is None else min(_BATCH, last + 1 - seq)
@@ -162,11 +206,21 @@ class Log:
                 before, table = table, fold(table, body)
                 if before is None or table.edition is not before.edition:
                     check_edition(self.rules, table.edition)
-                yield LoggedRecord(record, previous, Moment(body, before, table))
+                size += len(record.body)
+                yield LoggedRecord(record, previous, Moment(body, before, table), size)
                 previous = record.hash
+                if size - paused_at > _BYTES_BETWEEN_PAUSES:
+                    paused_at = size
+                    await asyncio.sleep(0)
             if len(records) < _BATCH:
                 return
-            await asyncio.sleep(0)  # A store may answer without letting other tables run.
+
+
+async def log_in_memory(records: Sequence[Record]) -> tuple[Log, LoggedRecord]:
+    """A whole log that is at hand, and its head."""
+    rules = rules_of(records[0])
+    log = Log(rules, MemorySource(rules, records), "")
+    return log, await log.head()
 
 
 def wants_snapshot(logged: LoggedRecord) -> bool:
@@ -189,11 +243,12 @@ class MemorySource:
     async def read(self, table_id: str, start: int, limit: int) -> list[Record]:
         return list(self._records[start : start + limit])
 
-    async def read_marked(self, table_id: str, after: int) -> list[Record]:
+    async def read_marked(self, table_id: str, after: int, limit: int) -> list[Record]:
         if self._marked is None:
             entries = (entry_for(r, self._codec.body(r.seq, r.body)) for r in self._records)
             self._marked = [entry.record for entry in entries if entry.marked]
-        return [record for record in self._marked if record.seq > after]
+        first = bisect(self._marked, after, key=attrgetter("seq"))
+        return self._marked[first : first + limit]
 
     async def save_snapshot(self, table_id: str, seq: int, data: bytes) -> None:
         self._snapshots[seq] = data

@@ -2,59 +2,58 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 
 from ..engine.log.narration import Line, narrate
 from ..engine.log.records import digest, plain
 from ..engine.log.timeline import Undone, jump_of
 from ..engine.ruleset import AnyRules
-from .log import LoggedRecord
+from .log import Log, LoggedRecord
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#@$]|:(?=//)|(?<=www)\.")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
 
-def json_lines(rules: AnyRules, logged_records: Sequence[LoggedRecord]) -> str:
-    undone = undone_in(logged_records)
-    return "".join(
-        json.dumps(
-            {
-                **plain(logged.moment.body),
-                "hash": logged.record.hash.hex(),
-                "previous_hash": logged.previous_hash.hex(),
-                "abandoned": undone.is_abandoned(logged.moment),
-                "upheld": undone.is_upheld(logged.moment.body),
-                "lines": [line.text for line in _lines(rules, logged)],
-            }
-        )
-        + "\n"
-        for logged in logged_records
-    )
+async def json_lines(log: Log, head: LoggedRecord) -> AsyncIterator[str]:
+    undone = Undone(head.seq, await log.marks.jumps(0, head.seq))
+    async for logged in log.walk(0, head.seq):
+        fields = {
+            **plain(logged.moment.body),
+            "hash": logged.record.hash.hex(),
+            "previous_hash": logged.previous_hash.hex(),
+            "abandoned": undone.is_abandoned(logged.moment),
+            "upheld": undone.is_upheld(logged.moment.body),
+            "lines": [line.text for line in _lines(log.rules, logged)],
+        }
+        yield json.dumps(fields) + "\n"
 
 
-def markdown(rules: AnyRules, logged_records: Sequence[LoggedRecord]) -> str:
-    head, undone = logged_records[-1], undone_in(logged_records)
-    abandoned = {logged.seq for logged in logged_records if undone.is_abandoned(logged.moment)}
-    identity = head.table.identity
-    out = [f"# {_escaped(identity.title)}", ""]
-    out += [_escaped(identity.about), ""] if identity.about else []
-    out.append(f"Rules: {rules.book.title}. Each entry starts with its record's number.")
-    out += ["Entries that a rewind left behind are struck through."] if abandoned else []
+async def markdown(log: Log, head: LoggedRecord) -> AsyncIterator[str]:
+    rules, identity = log.rules, head.table.identity
+    undone = Undone(head.seq, await log.marks.jumps(0, head.seq))
+    yield f"# {_escaped(identity.title)}\n\n"
+    if identity.about:
+        yield f"{_escaped(identity.about)}\n\n"
+    yield f"Rules: {rules.book.title}. Each entry starts with its record's number.\n"
+    async for logged in log.walk(0, head.seq):
+        if undone.is_abandoned(logged.moment):
+            yield "Entries that a rewind left behind are struck through.\n"
+            break
     turn = None
-    for logged in logged_records:
+    async for logged in log.walk(0, head.seq):
         lines = _lines(rules, logged)
         if not lines:
             continue
         now = (logged.moment.before or logged.table).fight.board.turn
         if now != turn:
             turn = now
-            out += ["", f"## Turn {turn}", ""]
+            yield f"\n## Turn {turn}\n\n"
         text = " ".join(map(_cited, lines))
         text += " (upheld)" if undone.is_upheld(logged.moment.body) else ""
-        out.append(f"- **{logged.seq}** " + (f"~~{text}~~" if logged.seq in abandoned else text))
-    out += ["", f"{len(logged_records)} records. Head `{head.record.hash.hex()}`."]
-    out.append(f"State `{digest(head.table.fight)}`.")
-    return "\n".join(out) + "\n"
+        text = f"~~{text}~~" if undone.is_abandoned(logged.moment) else text
+        yield f"- **{logged.seq}** {text}\n"
+    yield f"\n{head.seq + 1} records. Head `{head.record.hash.hex()}`.\n"
+    yield f"State `{digest(head.table.fight)}`.\n"
 
 
 def undone_in(logged_records: Sequence[LoggedRecord]) -> Undone:

@@ -1,6 +1,6 @@
 """Checking a whole log: its hash chain here, and its dice and rulings in the engine."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import NamedTuple
 
 from fraylog_eventlog import archive
@@ -9,7 +9,7 @@ from fraylog_eventlog.records import GENESIS, Record, chain_hash
 from ..engine.refusal import Reason, Refusal
 from ..engine.review.audit import audit, audit_without_rules
 from ..engine.review.findings import Finding, Report
-from .log import rules_of
+from .log import Log, LoggedRecord, rules_of
 
 
 class Verdict(NamedTuple):
@@ -30,6 +30,16 @@ def write_archive(records: Sequence[Record]) -> bytes:
         return archive.pack(records)
     except archive.ArchiveError as error:
         raise _refusal(error) from None
+
+
+async def archive_pieces(log: Log, head: LoggedRecord) -> AsyncIterator[bytes]:
+    """What `write_archive` gives, with only a page of the log in memory at a time."""
+    count = head.seq + 1
+    if count > archive.MAX_RECORDS or archive.most_bytes(count, head.log_bytes) > archive.MAX_BYTES:
+        raise _refusal(archive.TooLarge())
+    yield archive.pack_start(count)
+    async for page in log.pages(head.seq):
+        yield archive.pack_records(page)
 
 
 def verify_archive(data: bytes, kept_head: bytes = b"") -> Verdict:

@@ -17,7 +17,7 @@ from ..engine.refusal import Reason, Refusal, over_limit
 from . import limits, metrics
 from .tasks import Tasks
 
-# An export is held in memory until it has been read.
+# An export holds memory or a temporary file until it has been read.
 _FOR_A_SEAT = {"streams": limits.STREAMS_FOR_A_SEAT, "exports": limits.EXPORTS_FOR_A_SEAT}
 
 _logger = structlog.get_logger()
@@ -46,7 +46,7 @@ class Stream:
         self.ended: Refusal | None = None
 
     def end(self, why: Refusal) -> None:
-        self.ended = why
+        self.ended = self.ended or why
         self.wake.set()
 
     def check(self) -> None:

@@ -1,5 +1,6 @@
 """Gives a table's automatic commands: standing orders, bots and timeouts."""
 
+import time
 from collections.abc import Callable, Sequence
 
 import structlog
@@ -23,10 +24,11 @@ _logger = structlog.get_logger()
 class AutomaticCommands:
     """After a fault it tries the default answer once, and then waits for someone else to act."""
 
-    def __init__(self, live: LiveTable, serving_since_ms: Callable[[], int]) -> None:
+    def __init__(self, live: LiveTable, serving_seconds: Callable[[], float]) -> None:
         self.stopped = False
         self._live = live
-        self._serving_since_ms = serving_since_ms
+        self._serving_seconds = serving_seconds
+        self._first_seen: dict[int, float] = {}
         self._running = False
         self._woken = False
         self._after_fault = False
@@ -37,6 +39,10 @@ class AutomaticCommands:
         if not self._running and self._stuck_at != self._live.head.seq:
             self._running = True
             self._live.tasks.spawn(self._run())
+
+    def wake_if_time_is_up(self) -> None:
+        if self._time_is_up(self._live.head.table):
+            self.wake()
 
     async def _run(self) -> None:
         try:
@@ -63,15 +69,29 @@ class AutomaticCommands:
         self._woken = self._after_fault = not self._after_fault
 
     async def _answers(self, table: Table) -> Sequence[Step]:
-        if request := automatic_request(self._live.rules, table, think=not self._after_fault):
-            return [self._step(table, request)]
-        return self._timeouts(table) if self._time_is_up(table) else []
+        time_is_up = self._time_is_up(table)
+
+        def answers() -> Sequence[Step]:
+            if request := automatic_request(self._live.rules, table, think=not self._after_fault):
+                return [self._step(table, request)]
+            return self._timeouts(table) if time_is_up else []
+
+        return await self._live.playing.run(answers)
 
     def _time_is_up(self, table: Table) -> bool:
-        deadline = deadline_ms(table)
+        deadline, seconds = deadline_ms(table), table.seating.time_limit_seconds
+        if deadline is None:
+            return False
+        # The wait seen here counts too, since the time of day may have been set back.
+        overdue = self._seconds_seen_waiting(table) >= seconds or now_ms() >= deadline
         # Nobody could answer while the server or its store was down, so the clock starts again.
-        earliest = self._serving_since_ms() + table.seating.time_limit_seconds * 1000
-        return deadline is not None and now_ms() >= max(deadline, earliest)
+        return overdue and self._serving_seconds() >= seconds
+
+    def _seconds_seen_waiting(self, table: Table) -> float:
+        activity, now = table.activity, time.monotonic()
+        waits = (activity.waiting_since_ms, activity.undo_waiting_since_ms)
+        self._first_seen = {wait: self._first_seen.get(wait, now) for wait in waits}
+        return now - self._first_seen[activity.waiting_since_ms]
 
     def _timeouts(self, table: Table) -> list[Step]:
         rules, steps = self._live.rules, []

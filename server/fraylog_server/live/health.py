@@ -1,6 +1,7 @@
 """Whether this server can take commands, and since when."""
 
 import asyncio
+import time
 
 import structlog
 
@@ -20,12 +21,12 @@ class Health:
     def __init__(self, store: Store) -> None:
         self.store_up = True
         self._store = store
-        self._since_ms = self._beat_ms = now_ms()
+        self._since, self._beat_ms = time.monotonic(), now_ms()
 
-    def serving_since_ms(self) -> int:
-        """When the present unbroken spell of service began; now, if there is none."""
-        now = now_ms()
-        return self._since_ms if self.store_up and now - self._beat_ms < _LONGEST_GAP_MS else now
+    def serving_seconds(self) -> float:
+        """How long the present unbroken spell of service has lasted; 0, if there is none."""
+        unbroken = self.store_up and now_ms() - self._beat_ms < _LONGEST_GAP_MS
+        return time.monotonic() - self._since if unbroken else 0
 
     async def check_forever(self) -> None:
         while True:
@@ -40,5 +41,5 @@ class Health:
             else:
                 if not self.store_up:
                     _logger.info("the store is back")
-                self._since_ms, self._beat_ms = self.serving_since_ms(), now_ms()
+                self._since, self._beat_ms = time.monotonic() - self.serving_seconds(), now_ms()
                 self.store_up = True

@@ -10,10 +10,14 @@ LINKS_FOR_A_SEAT = 100
 STREAMS_FOR_A_SEAT = 500
 EXPORTS_FOR_A_SEAT = 8
 RECORDS_TO_COPY = 200_000
-LONG_JOBS_AT_ONCE = 2
+LONG_JOBS_AT_ONCE = 4
+LOG_BYTES_FOR_A_THREAD = 131_072
 # A seat looks at many previews for each command.
 READS_FOR_A_COMMAND = 10
 BURST_SECONDS = 10
+# Beyond its first milliseconds, a read counts for more the longer that it takes.
+UNCOUNTED_MILLISECONDS = 10
+READS_FOR_A_MILLISECOND = 4
 
 
 @dataclass(frozen=True)
@@ -44,3 +48,8 @@ class RateLimit:
             message = f"Too fast: a seat's limit on {self._what} a second is {self._per_second:,}."
             raise Refusal("", message, Reason.TRY_AGAIN)
         self._tokens -= cost
+
+    def charge_for_work(self, seconds: float) -> None:
+        """Work is paid for afterwards, so the bucket may go into debt by as much as it holds."""
+        cost = max(0, 1000 * seconds - UNCOUNTED_MILLISECONDS) * READS_FOR_A_MILLISECOND
+        self._tokens = max(self._tokens - cost, -self._per_second * BURST_SECONDS)

@@ -2,8 +2,9 @@
 
 import asyncio
 import secrets
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import AsyncIterator, Collection, Sequence
+from functools import partial
+from typing import BinaryIO, NamedTuple
 
 import structlog
 
@@ -17,14 +18,19 @@ from ..engine.referee.automatic import has_automatic_request
 from ..engine.referee.referee import Referee
 from ..engine.refusal import Reason, Refusal, over_limit
 from ..engine.table import Table
+from ..history.computing import Compute
 from ..history.disputes import check_record
-from ..history.log import Log, LoggedRecord, MemorySource, entry_for, next_logged, rules_of
+from ..history.log import Log, LoggedRecord, entry_for, log_in_memory, next_logged, rules_of
 from ..history.verifying import read_archive, verify_records
 from ..kit.scenario import Scenario
 from . import limits
 from .access import new_token, token_hash
 from .registry import TableRegistry
+from .summaries import packed_summary
 from .table import due_ms, now_ms
+from .threads import WorkQueue
+
+_PAGE_RECORDS = 128
 
 _logger = structlog.get_logger()
 
@@ -44,7 +50,8 @@ async def open_table(
 ) -> Opened:
     await _check_room(registry)
     key = secrets.token_bytes(32) if seed is None else practice_key(seed)
-    step = Referee(scenario.rules, Secret(key)).open(
+    step = await asyncio.to_thread(
+        Referee(scenario.rules, Secret(key)).open,
         scenario.identity(_new_table_id(), practice=seed is not None),
         scenario.seating(bots, time_limit_seconds),
         scenario.board,
@@ -54,44 +61,48 @@ async def open_table(
 
 
 async def fork_table(
-    registry: TableRegistry, log: Log, head: LoggedRecord, at: int | None
+    registry: TableRegistry, log: Log, head: LoggedRecord, at: int | None, compute: Compute
 ) -> Opened:
     """A table whose log is a copy up to record `at`, and then a record with a new dice anchor."""
     at = head.seq if at is None else check_record(at, head)
     _check_size(at + 1)
     await _check_room(registry)
 
-    async def copy() -> list[Entry]:
-        records, decoder = await log.records(at), codec(log.rules)
-        return await asyncio.to_thread(
-            lambda: [entry_for(each, decoder.body(each.seq, each.body)) for each in records]
-        )
+    def entries_for(records: list[Record]) -> list[Entry]:
+        return [entry_for(each, codec(log.rules).body(each.seq, each.body)) for each in records]
 
-    entries = await registry.long_job(copy)
-    last, key = await log.logged_at(at), secrets.token_bytes(32)
-    forked = Forked(_new_table_id(), head.table.identity.table_id, head.record.hash)
-    step = Referee(log.rules, Secret(key)).fork(last.table, forked, now_ms())
-    return await _store(registry, key, entries, next_logged(last, step.body, step.table))
+    async with registry.long_jobs.turn(log.table_id):
+        entries = []
+        async for page in log.pages(at):
+            entries += await compute(partial(entries_for, page))
+        last, key = await log.logged_at(at), secrets.token_bytes(32)
+        forked = Forked(_new_table_id(), head.table.identity.table_id, head.record.hash)
+        step = Referee(log.rules, Secret(key)).fork(last.table, forked, now_ms())
+        return await _store(registry, key, entries, next_logged(last, step.body, step.table))
 
 
 async def import_table(registry: TableRegistry, archive: bytes, at: int | None) -> Opened:
     await _check_room(registry)
-    records = await registry.long_job(lambda: asyncio.to_thread(_verified, archive))
-    rules = rules_of(records[0])
-    log = Log(rules, MemorySource(rules, records), "")
-    return await fork_table(registry, log, await log.head(), at)
-
-
-def _verified(archive: bytes) -> Sequence[Record]:
-    records = read_archive(archive)
+    queue = WorkQueue()
+    records = await queue.run(partial(read_archive, archive))
     _check_size(len(records))
+
+    async def pages() -> AsyncIterator[list[Record]]:
+        for first in range(0, len(records), _PAGE_RECORDS):
+            yield records[first : first + _PAGE_RECORDS]
+
+    async with registry.long_jobs.output("", _refuse_unless_sound, pages(), len(archive), queue):
+        pass
+    return await fork_table(registry, *await log_in_memory(records), at, queue.run)
+
+
+def _refuse_unless_sound(records: Sequence[Record], _: BinaryIO) -> None:
     report = verify_records(records).report
     if problems := report.problems:
         message = f"The archive does not verify at record {problems[0].seq}. {problems[0].text}"
         raise Refusal("", message, Reason.DAMAGED)
     if report.unchecked:
         raise Refusal("", report.unchecked[0].text, Reason.TOO_NEW)
-    return records
 
 
 def _check_size(records: int) -> None:
@@ -114,13 +125,15 @@ async def _store(
     table, identity = last.table, last.table.identity
     entries = [*earlier, entry_for(last.record, last.moment.body)]
     tokens = {seat: new_token() for seat in table.seating.seats}
-    automatic = has_automatic_request(rules_of(entries[0].record), table)
+    rules = rules_of(entries[0].record)
+    automatic = has_automatic_request(rules, table)
     await registry.store.create_table(
         TableRow(identity.table_id, identity.title, identity.rules, now_ms()),
         key,
         entries,
         {token_hash(token): seat for seat, token in tokens.items()},
         due_ms(table, automatic=automatic),
+        summary=packed_summary(rules, table),
     )
     _logger.info("table opened", table=identity.table_id, rules=identity.rules)
     if automatic:

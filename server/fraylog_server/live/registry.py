@@ -2,14 +2,15 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from collections.abc import Coroutine
+from typing import Any
 
 import structlog
 
 from fraylog_eventlog.store import Change, NoSuchTable, Store, StoreError, Unavailable
 
 from ..engine.log.dice import Secret
+from ..engine.referee.automatic import has_automatic_request
 from ..engine.referee.referee import Referee
 from ..engine.refusal import Reason, Refusal
 from ..history.log import Log, no_such_table, rules_of
@@ -18,10 +19,11 @@ from .access import AccessControl
 from .automatic import AutomaticCommands
 from .health import Health
 from .limits import Limits, RateLimit
+from .long_jobs import LongJobs
+from .lost_history import SeenHeads
 from .table import LiveTable, now_ms
 from .tasks import Tasks
-
-T = TypeVar("T")
+from .threads import share_the_interpreter
 
 _SWEEP_SECONDS = 0.25
 
@@ -31,7 +33,7 @@ _logger = structlog.get_logger()
 class _LoadedTable:
     def __init__(self, live: LiveTable, health: Health) -> None:
         self.live = live
-        self.automatic = AutomaticCommands(live, health.serving_since_ms)
+        self.automatic = AutomaticCommands(live, health.serving_seconds)
         self.rates: dict[tuple[str, str], RateLimit] = {}
 
 
@@ -40,14 +42,17 @@ class TableRegistry:
         self.store = store
         self.limits = set_limits
         self.access = AccessControl(store, host_key, set_limits.streams)
+        self.long_jobs = LongJobs()
         self._health = Health(store)
-        self._long_jobs = asyncio.Semaphore(limits.LONG_JOBS_AT_ONCE)
+        self._seen = SeenHeads(store)
+        self._to_reload: set[str] = set()
         self._loaded: dict[str, _LoadedTable] = {}
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
         self._unloadable: set[str] = set()
         self._tasks = Tasks()
         self._missed_changes = False
         self._closing = False
+        share_the_interpreter()
         store.listen(self._on_change)
         self._in_background(self._health.check_forever())
         self._in_background(self._sweep_forever())
@@ -66,34 +71,27 @@ class TableRegistry:
             self._loading[table_id] = self._tasks.spawn(self._load(table_id))
         return await asyncio.shield(self._loading[table_id])
 
-    def spend(self, live: LiveTable, seat: str, what: str, cost: int = 1) -> None:
-        """Count "commands" or "reads" against a seat's rate."""
+    def rate(self, live: LiveTable, seat: str, what: str) -> RateLimit:
+        """A seat's rate of "commands" or of "reads"."""
         loaded = self._loaded.get(live.log.table_id)
-        if loaded is None:
-            return
-        if (seat, what) not in loaded.rates:
+        rates = loaded.rates if loaded else {}
+        if (seat, what) not in rates:
             scale = 1 if what == "commands" else limits.READS_FOR_A_COMMAND
-            loaded.rates[seat, what] = RateLimit(self.limits.commands_per_second * scale, what)
-        loaded.rates[seat, what].spend(cost)
-
-    async def long_job(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        """Take a turn at work on a whole log. A thread cannot be cancelled, so nor can a turn."""
-        await self._long_jobs.acquire()
-        task = self._tasks.spawn(work())
-        task.add_done_callback(lambda _: self._long_jobs.release())
-        return await asyncio.shield(task)
+            rates[seat, what] = RateLimit(self.limits.commands_per_second * scale, what)
+        return rates[seat, what]
 
     async def give_due_commands(self, table_id: str) -> None:
         """Give the automatic commands that are due. If that cannot be done now, a sweep will."""
         try:
             self._wake(await self.table(table_id))
-        except Unavailable:
-            pass
         except Exception as error:
-            if isinstance(error, Refusal) and error.reason in (Reason.TRY_AGAIN, Reason.NOT_FOUND):
+            reason = error.reason if isinstance(error, Refusal) else None
+            if isinstance(error, Unavailable) or reason is Reason.TRY_AGAIN:
                 return
-            self._unloadable.add(table_id)
-            _logger.error("a table cannot be loaded", table=table_id, cause=str(error))
+            if reason is not Reason.NOT_FOUND:
+                self._unloadable.add(table_id)
+                _logger.error("a table cannot be loaded", table=table_id, cause=str(error))
+        self._to_reload.discard(table_id)
 
     async def delete(self, table_id: str) -> None:
         async def delete() -> None:
@@ -113,6 +111,7 @@ class TableRegistry:
         """Finish the commits under way."""
         self.stop_taking_calls()
         await self._tasks.cancel()
+        await self.long_jobs.close()
         await self.access.tasks.finish()
         for table_id, loaded in list(self._loaded.items()):
             await loaded.live.tasks.finish()
@@ -124,9 +123,9 @@ class TableRegistry:
             if not (first := await self.store.read(table_id, 0, 1)):
                 raise no_such_table()
             log = Log(rules_of(first[0]), self.store, table_id)
-            live = LiveTable(
-                self.store, log, Referee(log.rules, secret), await log.head(), self._wake
-            )
+            referee, head = Referee(log.rules, secret), await log.head()
+            live = LiveTable(self.store, log, referee, head, self._wake, self._on_gone)
+            await self._seen.record_any_loss(live)
         except NoSuchTable:
             raise no_such_table() from None
         finally:
@@ -136,6 +135,8 @@ class TableRegistry:
         self._loaded[table_id] = _LoadedTable(live, self._health)
         self._unloadable.discard(table_id)
         metrics.TABLES_LOADED.inc()
+        if has_automatic_request(live.rules, live.head.table):
+            self._wake(live)
         if self.store.shared:
             # Another server's change during the load was ignored, so look for one now.
             self._on_change(Change(table_id, "records"))
@@ -144,7 +145,16 @@ class TableRegistry:
     def _unload(self, table_id: str) -> None:
         if loaded := self._loaded.pop(table_id, None):
             loaded.automatic.stopped = True
+            self._seen.keep(table_id, loaded.live.head.record)
             metrics.TABLES_LOADED.dec()
+
+    def _on_gone(self, live: LiveTable, why: Refusal) -> None:
+        """The copy in memory is no good any more. Each call from now on loads the table afresh."""
+        table_id = live.log.table_id
+        if (loaded := self._loaded.get(table_id)) and loaded.live is live:
+            self._unload(table_id)
+            self.access.end_streams(why, table_id)
+            self._to_reload.add(table_id)
 
     def _wake(self, live: LiveTable) -> None:
         if loaded := self._loaded.get(live.log.table_id):
@@ -159,9 +169,15 @@ class TableRegistry:
         if change is None:
             self._missed_changes = True
         elif change.kind == "access":
-            self._in_background(self.access.recheck(change.table_id))
+            self._in_background(self._recheck(change.table_id))
         elif loaded := self._loaded.get(change.table_id):
             self._in_background(self._refresh(loaded.live))
+
+    async def _recheck(self, table_id: str) -> None:
+        """The table may have been deleted, and even restored since."""
+        await self.access.recheck(table_id)
+        if loaded := self._loaded.get(table_id):
+            await self._refresh(loaded.live)
 
     async def _refresh(self, live: LiveTable) -> None:
         try:
@@ -169,9 +185,8 @@ class TableRegistry:
         except Unavailable:
             self._missed_changes = True
         except Refusal as refusal:
-            # A newer server has written what this one cannot read: each call must now say so.
-            self._unload(live.log.table_id)
-            self.access.end_streams(refusal, live.log.table_id)
+            # As when a newer server has written what this one cannot read.
+            self._on_gone(live, refusal)
 
     async def _sweep_forever(self) -> None:
         while True:
@@ -196,9 +211,11 @@ class TableRegistry:
             loaded.live for loaded in self._loaded.values() if missed or loaded.live.unsure
         ]:
             await self._refresh(live)
-        for table_id in due:
-            if table_id not in self._unloadable:
-                await self.give_due_commands(table_id)
+        # A loss of history is put on the record at once, before another server rolls old dice.
+        for table_id in {*due, *self._to_reload} - self._unloadable:
+            await self.give_due_commands(table_id)
+        for loaded in self._loaded.values():
+            loaded.automatic.wake_if_time_is_up()
 
     def _let_idle_tables_go(self) -> None:
         cutoff = time.monotonic() - self.limits.idle_seconds

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import structlog
@@ -19,9 +20,20 @@ from ..engine.referee.decide import goes_back_to
 from ..engine.referee.referee import Referee, Step
 from ..engine.refusal import Reason, Refusal
 from ..engine.table import Table
-from ..history.log import Log, LoggedRecord, entry_for, next_logged, no_such_table, wants_snapshot
+from ..history.log import (
+    HeadLost,
+    Log,
+    LoggedRecord,
+    entry_for,
+    next_logged,
+    no_such_table,
+    wants_snapshot,
+)
 from . import metrics
+from .room import check_room
+from .summaries import packed_summary
 from .tasks import Tasks
+from .threads import WorkQueue
 
 Plan: TypeAlias = Callable[[Table], Awaitable[Sequence[Step]]]
 """Works out the records to append to a table. It runs again if another process gets in first."""
@@ -51,7 +63,10 @@ def due_ms(table: Table, *, automatic: bool) -> int | None:
 
 
 class LiveTable:
-    """`on_automatic` is called when a commit leaves an order or a bot with something to say."""
+    """`on_automatic` is called when a commit leaves an order or a bot with something to say.
+
+    `on_gone` is called, with what callers are told, when the store no longer holds the head.
+    """
 
     def __init__(
         self,
@@ -60,6 +75,7 @@ class LiveTable:
         referee: Referee,
         head: LoggedRecord,
         on_automatic: Callable[["LiveTable"], None],
+        on_gone: Callable[["LiveTable", Refusal], None],
     ) -> None:
         self.log = log
         self.rules = log.rules
@@ -67,6 +83,9 @@ class LiveTable:
         self.head = head
         self.used_at = time.monotonic()
         self.tasks = Tasks()
+        # Two queues, so that no number of previews can hold up the table's own play.
+        self.playing = WorkQueue()
+        self.reading = WorkQueue()
         self.unsure = False
         """Whether the store may hold a record of ours that we never heard back about."""
         self.prepare: Callable[[LoggedRecord], object] = lambda logged: None
@@ -74,6 +93,7 @@ class LiveTable:
         between their network writes."""
         self._store = store
         self._on_automatic = on_automatic
+        self._on_gone = on_gone
         self._recent = deque([head], _RECENT_RECORDS)
         self._lock = asyncio.Lock()
         self._watchers: set[asyncio.Event] = set()
@@ -100,7 +120,8 @@ class LiveTable:
         async def plan(table: Table) -> Sequence[Step]:
             to = goes_back_to(self.rules, table, request)
             past = table if to is None else (self.recent(to) or await self.log.logged_at(to)).table
-            return [self.referee.submit(table, request, now_ms(), lambda _: past.fight)]
+            decide = partial(self.referee.submit, table, request, now_ms(), lambda _: past.fight)
+            return [await self.playing.run_if_slow(decide)]
 
         receipt = await self.commit(plan, request)
         assert receipt
@@ -144,11 +165,18 @@ class LiveTable:
         for step in steps:
             logged_records.append(next_logged(logged_records[-1], step.body, step.table))
         del logged_records[0]
+        check_room(self.head, logged_records)
         table, started = logged_records[-1].table, time.perf_counter()
         entries = [entry_for(logged.record, logged.moment.body) for logged in logged_records]
         automatic = has_automatic_request(self.rules, table)
         try:
-            await self._store.append(self.log.table_id, entries, due_ms(table, automatic=automatic))
+            await self._store.append(
+                self.log.table_id,
+                entries,
+                due_ms(table, automatic=automatic),
+                after=self.head.record.hash,
+                summary=packed_summary(self.rules, table),
+            )
         except Unavailable:
             self.unsure = True
             raise
@@ -158,9 +186,9 @@ class LiveTable:
         metrics.RECORDS.inc(len(logged_records))
         for logged in logged_records:
             self._publish(logged)
-            if self._watchers:
+            if self._watchers and self.playing.is_quick:
                 with suppress(Exception):  # Each watcher will meet the fault, and report it.
-                    self.prepare(logged)
+                    self.playing.run_here(partial(self.prepare, logged))
             if wants_snapshot(logged):
                 self.tasks.spawn(self.log.save_snapshot(logged))
         if automatic:
@@ -187,8 +215,14 @@ class LiveTable:
 
     async def _catch_up(self) -> bool:
         before = self.head
-        async for logged in self.log.logged_after(before):
-            self._publish(logged)
+        try:
+            async for logged in self.log.logged_after(before):
+                self._publish(logged)
+        except HeadLost:
+            exists = await self._store.read(self.log.table_id, 0, 1)
+            refusal = _history_changed() if exists else no_such_table()
+            self._on_gone(self, refusal)
+            raise refusal from None
         return self.head is not before
 
     async def _earlier(self, request: Request) -> Receipt | None:
@@ -205,6 +239,12 @@ class LiveTable:
 
 class ActionFailed(Exception):
     """A record says that the action failed through a bug in the rules."""
+
+
+def _history_changed() -> Refusal:
+    """A client that tries again finds out for itself, by the hashes, just what has changed."""
+    message = "This table's history has changed: the server's store lost its latest records."
+    return Refusal("table.history", message, Reason.TRY_AGAIN)
 
 
 def _id_reused() -> Refusal:

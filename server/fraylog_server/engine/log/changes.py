@@ -43,7 +43,7 @@ def _changes(old: Any, new: Any, kind: Any, path: tuple[Any, ...]) -> Iterator[C
     elif path and old == new:
         return
     elif type(old) is type(new) and _has_known_fields(old):
-        for key, field in _fields(type(old)).items():
+        for key, field in _fields(old.__class__).items():
             parts = getattr(old, field.name), getattr(new, field.name)
             yield from _changes(*parts, field.type, (*path, key))
     else:
@@ -67,7 +67,7 @@ def _apply(part: Any, kind: Any, change: Change, depth: int) -> Any:
     if depth == len(change.path):
         return msgspec.convert(change.value, kind)
     if not _is_dict(kind):
-        field = _fields(type(part))[change.path[depth]]
+        field = _fields(part.__class__)[change.path[depth]]
         inner = _apply(getattr(part, field.name), field.type, change, depth + 1)
         return msgspec.structs.replace(part, **{field.name: inner})
     key_type, value_type = get_args(kind)

@@ -35,6 +35,14 @@ def open_decisions(rules: AnyRules, table: Table) -> list[Decision]:
     return list(_open(rules, table))
 
 
+def deciders(rules: AnyRules, table: Table) -> list[Id]:
+    """The owners of the open decisions, without the cost of their ids."""
+    if table.fight.ended:
+        return []
+    question = table.fight.question
+    return [each.owner for each in ([question] if question else rules.prompts(table.fight.board))]
+
+
 def _open(rules: AnyRules, table: Table) -> Iterable[Decision]:
     if table.fight.ended:
         return ()

@@ -1,0 +1,112 @@
+"""Work on a whole log: one job at a time for each table, and a large one in its own process."""
+
+import asyncio
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import AsyncIterable, AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+from weakref import WeakValueDictionary
+
+import structlog
+
+from fraylog_eventlog.records import Record
+
+from ..engine.refusal import Reason, Refusal
+from ..history import worker
+from ..history.worker import Job
+from . import limits
+from .threads import WorkQueue
+
+_POLL_SECONDS = 0.02
+
+_logger = structlog.get_logger()
+
+
+class LongJobs:
+    def __init__(self) -> None:
+        self._places = asyncio.Semaphore(limits.LONG_JOBS_AT_ONCE)
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._processes: set[subprocess.Popen[bytes]] = set()
+
+    @asynccontextmanager
+    async def turn(self, table_id: str) -> AsyncIterator[None]:
+        """Each table has one job at most in the queue for a place, so tables are served in turn."""
+        async with self._turns.setdefault(table_id, asyncio.Lock()), self._places:
+            yield
+
+    @asynccontextmanager
+    async def output(
+        self,
+        table_id: str,
+        job: Job,
+        pages: AsyncIterable[list[Record]],
+        log_bytes: int,
+        queue: WorkQueue,
+    ) -> AsyncIterator[BinaryIO]:
+        """What a job writes, to be read from its start. A small log takes less work than starting
+        a process would, and goes to the table's `queue`."""
+        if log_bytes <= limits.LOG_BYTES_FOR_A_THREAD:
+            records, written = [record async for page in pages for record in page], BytesIO()
+            await queue.run(lambda: job(records, written))
+            written.seek(0)
+            yield written
+            return
+        async with AsyncExitStack() as stack:
+            try:
+                made = TemporaryDirectory(prefix="fraylog-", ignore_cleanup_errors=True)
+                stack.push_async_callback(asyncio.to_thread, made.cleanup)
+                folder = Path(made.name)
+                async with self.turn(table_id):
+                    await _write_input(folder, job, pages)
+                    await self._run_process(folder)
+                file = stack.enter_context(worker.output_in(folder))
+            except OSError as error:
+                _logger.error("a worker process cannot run", table=table_id, cause=str(error))
+                message = "The server has no room to do that just now."
+                raise Refusal("", message, Reason.TRY_AGAIN) from None
+            yield file
+
+    async def close(self) -> None:
+        for process in self._processes:
+            process.kill()
+
+    async def _run_process(self, folder: Path) -> None:
+        # Not multiprocessing, whose workers would each import the program's main module again.
+        command = [sys.executable, "-P", "-m", worker.__name__, str(folder)]
+        process = _start(command)
+        self._processes.add(process)
+        try:
+            # asyncio's own way to wait needs a loop that PostgreSQL's driver refuses on Windows.
+            while process.poll() is None:  # noqa: ASYNC110
+                await asyncio.sleep(_POLL_SECONDS)
+        finally:
+            self._processes.remove(process)
+            process.kill()
+            await asyncio.to_thread(process.wait)
+        if process.returncode:
+            raise OSError(f"it ended with status {process.returncode}")
+
+
+def _start(command: list[str]) -> "subprocess.Popen[bytes]":
+    """A process that gives way to the server, and prints nothing."""
+    silent = subprocess.DEVNULL
+    flags = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
+    process = subprocess.Popen(
+        command, stdin=silent, stdout=silent, stderr=silent, creationflags=flags
+    )
+    if sys.platform != "win32":
+        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+    return process
+
+
+async def _write_input(folder: Path, job: Job, pages: AsyncIterable[list[Record]]) -> None:
+    with (folder / worker.INPUT).open("wb") as file:
+        pickle.dump(job, file)
+        async for page in pages:
+            await asyncio.to_thread(pickle.dump, page, file)
