@@ -34,6 +34,7 @@ def part_of(whole, like):
 
 
 def test_the_examples_get_the_replies_shown(server):
+    bash = require("bash")
     require("curl")
     require("grpcurl")
     link = fraylog_client.Link.parse(server.open_table("duel")["red"])
@@ -42,7 +43,7 @@ def test_the_examples_get_the_replies_shown(server):
     assert len(examples) == PROTOCOL.count("```sh") > 0
     for script, shown in examples:
         done = subprocess.run(
-            ["bash", "-c", script], env=os.environ | env, capture_output=True, text=True
+            [bash, "-c", script], env=os.environ | env, capture_output=True, text=True
         )
         assert done.stdout, done.stderr
         last_message = re.split(r"\n(?=\{)", done.stdout)[-1]

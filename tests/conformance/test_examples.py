@@ -1,48 +1,57 @@
 """Each SDK installs outside the checkout, as its README says, and runs the README's bot."""
 
-import os
+import json
 import re
-import subprocess
-import sys
-import sysconfig
+import shutil
 
 import pytest
 
 import fraylog_client
+from tests.support.installing import SDK, pip, pip_install, program, readme_bot, run
 from tests.support.node import CLIENTS, npm, workspace
 from tests.support.tools import require
 
-
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+# TypeScript's compiler is most of it. The page's toolchain is four times this.
+MOST_BYTES_TO_PACK = 40_000_000
 
 
 def install_python(folder, bot):
     (folder / "bot.py").write_text(bot)
-    pip = (sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation")
-    run(*pip, "--target", folder, CLIENTS.parent)
-    return sys.executable, "-S", "bot.py"
+    pip_install(folder, SDK)
+    installed = {each["name"] for each in json.loads(pip(folder, "list", "--format=json"))}
+    libraries = {"googleapis-common-protos", "grpcio", "msgpack", "protobuf", "typing_extensions"}
+    assert installed == {"fraylog-client", *libraries}
+    python = program(folder, "python")
+    run(python, "-c", "import fraylog_server", cwd=folder, status=1)
+    return python, "bot.py"
+
+
+def pack_typescript(clients):
+    """Follow the README in a copy of clients/ in which nothing has been installed or built."""
+    unwanted = shutil.ignore_patterns("node_modules", "dist", "*.tgz", ".setup.lock")
+    shutil.copytree(CLIENTS, clients, ignore=unwanted)
+    sdk = clients / "typescript"
+    steps = re.search(
+        r"```sh\ncd clients/typescript\n(.*?)```", (sdk / "README.md").read_text(), re.S
+    )
+    for step in steps[1].splitlines():
+        npm(*step.split()[1:], "--prefer-offline", cwd=sdk)
+    installed = [each for each in (clients / "node_modules").rglob("*") if each.is_file()]
+    assert 0 < sum(each.stat().st_size for each in installed) < MOST_BYTES_TO_PACK
+    (packed,) = sdk.glob("*.tgz")
+    return packed
 
 
 def install_typescript(folder, bot):
+    tools, packed = workspace() / "node_modules", pack_typescript(folder / "clone")
     (folder / "bot.mts").write_text(bot)
     (folder / "package.json").write_text("{}")
-    tools = workspace() / "node_modules"
-    # The build that `pack` would run has been done, and other tests are using it.
-    packed = npm("pack", "--ignore-scripts", "-w", "typescript", "--pack-destination", folder)
-    npm("install", "--prefer-offline", "--no-audit", f"./{packed.split()[-1]}", cwd=folder)
-    strict = (
-        "--strict",
-        "--module",
-        "nodenext",
-        "--typeRoots",
-        tools / "@types",
-        "--types",
-        "node",
-    )
-    run(tools / ".bin/tsc", *strict, "--skipLibCheck", "bot.mts", cwd=folder)
+    npm("install", "--prefer-offline", "--no-audit", packed, cwd=folder)
+    assert (folder / "node_modules/fraylog-client/LICENSE").exists()
+    assert not (folder / "node_modules/typescript").exists()
+    strict = ("--strict", "--module", "nodenext", "--skipLibCheck")
+    types = ("--typeRoots", tools / "@types", "--types", "node")
+    run(require("node"), tools / "typescript/bin/tsc", *strict, *types, "bot.mts", cwd=folder)
     return require("node"), "bot.mjs"
 
 
@@ -59,22 +68,16 @@ def install_go(folder, bot):
 
 
 @pytest.mark.parametrize(
-    ("language", "fence", "install"),
-    [
-        ("python", "python", install_python),
-        ("typescript", "ts", install_typescript),
-        ("go", "go", install_go),
-    ],
+    ("language", "install"),
+    [("python", install_python), ("typescript", install_typescript), ("go", install_go)],
+    ids=["python", "typescript", "go"],
 )
-def test_the_bot_in_the_readme_finishes_a_fight(language, fence, install, server, tmp_path):
-    readme = (CLIENTS / language / "README.md").read_text()
-    bot = re.search(rf"```{fence}\n(.*?)```", readme, re.DOTALL)[1]
+def test_the_bot_in_the_readme_finishes_a_fight(language, install, server, tmp_path):
+    bot = readme_bot(language)
     assert len(bot.splitlines()) <= 30
     command = install(tmp_path, bot)
     link = server.open_table("duel", seed=1, bots=("blue", "gm"))["red"]
-    # With Python's -S this finds the libraries, but not the editable install of the checkout.
-    env = {**os.environ, "PYTHONPATH": sysconfig.get_path("purelib")}
-    printed = run(*command, link, cwd=tmp_path, env=env)
+    printed = run(*command, link, cwd=tmp_path)
     with fraylog_client.Table(link) as table:
         last = table.get_state().update
     assert last.view.HasField("result")

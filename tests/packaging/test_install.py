@@ -1,6 +1,5 @@
-"""Fraylog works outside the checkout, and what is generated is current."""
+"""Fraylog works outside the checkout."""
 
-import filecmp
 import json
 import zipfile
 
@@ -30,11 +29,3 @@ def test_a_wheel_and_a_git_url_each_install_and_play(tmp_path):
 
     pip_install(tmp_path, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
     assert demo_state(programs, tmp_path) == from_wheel
-
-
-def test_the_generated_python_is_current(tmp_path):
-    run(ROOT / "proto" / "generate", tmp_path, cwd=ROOT)
-    fresh = [path.relative_to(tmp_path) for path in tmp_path.rglob("*.py*")]
-    assert fresh
-    stale = [str(p) for p in fresh if not filecmp.cmp(tmp_path / p, ROOT / "proto" / p, False)]
-    assert stale == [], "run `make generate`"

@@ -1,16 +1,21 @@
 """Fraylog and plug-ins, installed outside the checkout."""
 
+import re
 import subprocess
 import sys
+import venv
 from pathlib import Path
+
+from tools import environment
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "d20"
+SDK = ROOT / "clients" / "python"
 
 
-def run(*command, cwd):
+def run(*command, cwd, status=0):
     done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
     return done.stdout
 
 
@@ -21,14 +26,29 @@ def build_wheel(project, folder):
     return wheel
 
 
-def pip_install(folder, *arguments):
-    """Install into the virtual environment in `folder`, made if need be. Gives its programs."""
-    programs = folder / "venv" / "bin"
-    if not programs.exists():
-        run(sys.executable, "-m", "venv", "venv", cwd=folder)
-    locked = ("--constraint", ROOT / "requirements.lock")
-    run(programs / "pip", "install", "--quiet", "--no-compile", *locked, *arguments, cwd=folder)
-    return programs
+def program(folder, name):
+    """A program of the virtual environment in `folder`."""
+    return folder / "venv" / environment.program(name).relative_to(environment.VENV)
+
+
+def pip(folder, *arguments):
+    """Run pip on the virtual environment in `folder`, made if need be."""
+    python = program(folder, "python")
+    if not python.exists():
+        venv.create(folder / "venv", symlinks=sys.platform != "win32")
+    return run(sys.executable, "-m", "pip", "--python", python, *arguments, cwd=folder)
+
+
+def pip_install(folder, *arguments, pins=ROOT / "requirements.lock"):
+    """Install into the virtual environment in `folder`. Gives the folder of its programs."""
+    pip(folder, "install", "--quiet", "--no-compile", "--constraint", pins, *arguments)
+    return program(folder, "python").parent
+
+
+def readme_bot(language):
+    """The first program in an SDK's README."""
+    readme = (ROOT / "clients" / language / "README.md").read_text()
+    return re.search(r"```(?:python|ts|go)\n(.*?)```", readme, re.DOTALL)[1]
 
 
 def declare_plug_ins(folder, **entry_points):

@@ -1,13 +1,11 @@
 """The npm workspace in clients/, made ready once however many tests want it."""
 
-import fcntl
 import subprocess
 from functools import cache
-from pathlib import Path
 
 from tests.support.tools import require
-
-CLIENTS = Path(__file__).parents[2] / "clients"
+from tools.locking import locked
+from tools.npm import CLIENTS, install_packages
 
 
 def npm(*arguments, cwd=CLIENTS):
@@ -20,12 +18,11 @@ def npm(*arguments, cwd=CLIENTS):
 @cache
 def workspace():
     """The path of clients/, with its packages installed and the SDK built."""
+    require("npm")
     sdk = CLIENTS / "typescript"
     # Each xdist worker gets here, and two installs at once would spoil each other.
-    with (CLIENTS / ".npmrc").open() as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if _older(CLIENTS / "node_modules/.package-lock.json", [CLIENTS / "package-lock.json"]):
-            npm("install", "--no-save")
+    with locked(CLIENTS / ".setup.lock", "Waiting for another set-up of clients/ ..."):
+        install_packages()
         if _older(sdk / "dist/index.js", (sdk / "src").rglob("*.ts")):
             npm("run", "build", cwd=sdk)
     return CLIENTS

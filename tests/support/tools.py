@@ -7,16 +7,24 @@ from pathlib import Path
 import pytest
 
 
+def is_ci():
+    return bool(os.environ.get("CI"))
+
+
+def skip_outside_ci(reason):
+    if is_ci():
+        pytest.fail(f"{reason}, and CI skips nothing")
+    pytest.skip(reason)
+
+
 def require(name):
     """The path of "node", "npm", "go", "chromium" and so on; for "postgres", its bin folder."""
     found = _postgres_folder() if name == "postgres" else shutil.which(name)
     if name == "chromium":
         found = found or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if found:
-        return found
-    if os.environ.get("CI"):
-        pytest.fail(f"{name} is not installed, and CI skips nothing")
-    pytest.skip(f"{name} is not installed")
+    # Debian keeps pgbouncer there, which is on only root's path.
+    found = found or shutil.which(name, path="/usr/sbin")
+    return found or skip_outside_ci(f"{name} is not installed")
 
 
 def _postgres_folder():
