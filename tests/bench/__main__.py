@@ -24,6 +24,8 @@ PARTS = {
     "audit": "replaying:audit",
     "late": "ageing:late_and_early",
     "duels": "duels:duels",
+    "searches": "searches:searches",
+    "bystander": "bystander:bystander",
 }
 
 

@@ -19,6 +19,10 @@ _TARGETS = {
     "memory_mb": ("at most", 500, None),
     "command_120_vs_12": ("at most", 10, None),
     "preview_120_vs_12": ("at most", 10, None),
+    "dragon_preview_ms": ("at most", 50, None),
+    "slowest_preview_ms": ("at most", 250, None),
+    "slowest_bot_move_ms": ("at most", 250, None),
+    "bystander_p99_ms": ("at most", 50, None),
     "duels_per_minute": ("at least", None, 10_000),
 }
 

@@ -19,6 +19,8 @@ class Size(NamedTuple):
     late: int
     samples: int
     duels: int
+    bystander_seconds: float
+    page_records: int
 
 
 FULL = Size(
@@ -35,6 +37,8 @@ FULL = Size(
     late=100_000,
     samples=100,
     duels=2_000,
+    bystander_seconds=6,
+    page_records=1_500,
 )
 QUICK = Size(
     rounds=1,
@@ -50,4 +54,6 @@ QUICK = Size(
     late=2_000,
     samples=10,
     duels=100,
+    bystander_seconds=1,
+    page_records=100,
 )

@@ -13,6 +13,7 @@ OPEN = body("open", anchor=anchor(FIRST))
 ROLL = roll(FIRST, 2)
 NOTE = body("note", {"event": "noted", "on": 0, "text": "hm"})
 FORK = body("fork", anchor=anchor(SECOND))
+LOSS = body("fork", {"event": "history-lost", "last": 5}, anchor=anchor(SECOND))
 USED_UP = (OPEN, ROLL, roll(FIRST, 1), roll(FIRST, 0, anchor=anchor(SECOND)))
 DIE = ROLL["dice"][0]
 OTHER_DIE = {**DIE, "face": DIE["face"] % 6 + 1}
@@ -75,6 +76,8 @@ def honest_vectors():
     yield vector("a remembered head that is there", HONEST, expect=head(HONEST[1]))
     forked = records(OPEN, FORK)
     yield vector("a fork from before joining", forked, expect=head(forked[1]))
+    lost = records(OPEN, LOSS, roll(SECOND, 2))
+    yield vector("a loss of history from before joining", lost, expect=head(lost[1]))
     shown = [die["face"] for die in ROLL["dice"]]
     yield vector("faces shown as they fell", [HONEST[0], {**HONEST[1], "shown": shown}])
 
@@ -120,6 +123,8 @@ def dice_lies():
         yield vector(name, records(*bodies), "dice")
     yield vector("a false link after a start in mid-log", records(OPEN, ROLL, ROLL)[1:], "dice")
     yield vector("a fork after joining", records(OPEN, FORK), "dice", expect=head(HONEST[0]))
+    lost = records(OPEN, LOSS)
+    yield vector("a loss of history after joining", lost, "history", expect=head(lost[0]))
     yield vector("other faces shown", [HONEST[0], {**HONEST[1], "shown": [7, 7, 7]}], "dice")
 
 

@@ -51,7 +51,7 @@ class Stream:
 
     def check(self) -> None:
         if self.ended:
-            raise Refusal("", self.ended.message, self.ended.reason)
+            raise Refusal(self.ended.rule, self.ended.message, self.ended.reason)
 
 
 class AccessControl:

@@ -26,10 +26,7 @@ def check_room(head: LoggedRecord, added: Sequence[LoggedRecord]) -> None:
         raise Refusal("", message, Reason.OVER_LIMIT)
     # The first release let a log outgrow an archive. Stopping such a fight would gain nothing.
     if share > _FULL and _share_of_an_archive(head) <= 1:
-        message = (
-            "This table's log is full. To play on, export the latest action as a case, and open "
-            "that file as a new table."
-        )
+        message = "This table's log is full. It can be exported, or forked from an earlier record."
         raise Refusal("", message, Reason.OVER_LIMIT)
 
 

@@ -12,6 +12,11 @@ import { useLoad } from "../ui/useLoad";
 
 const PAGE = 10;
 
+function standing({ over, winner, awaits }: TableSummary): string {
+  if (over) return winner ? `Over: the ${winner} side won` : "Over: a draw";
+  return awaits.length ? `Waiting for ${awaits.map(seatTitle).join(", ")}` : "";
+}
+
 export function Tables({ host, ruleSets }: { host: Host; ruleSets: RuleSet[] }) {
   const [deleted, setDeleted] = useState<string>();
   const [doomed, setDoomed] = useState<TableSummary>();
@@ -45,6 +50,7 @@ export function Tables({ host, ruleSets }: { host: Host; ruleSets: RuleSet[] }) 
                   {ruleSets.find(({ name }) => name === rules)?.title ?? rules} ·{" "}
                   {counted(records, "record")} · {opened}
                 </span>
+                <span class="small">{standing(table)}</span>
               </p>
               <div class="row">
                 {visit && visit.seat !== "gm" && (

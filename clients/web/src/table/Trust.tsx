@@ -6,6 +6,7 @@ import { useState } from "preact/hooks";
 import { Button, Dialog, Field, Notice } from "../ui/controls";
 import { classes } from "../ui/classes";
 import { counted } from "../ui/lists";
+import type { Entry } from "./log";
 import type { Scene } from "./scene";
 
 const MOST_FINDINGS = 100;
@@ -18,13 +19,15 @@ const NOT_CHECKED = [
 export function TrustBadge(scene: Scene) {
   const [open, setOpen] = useState(false);
   const records = scene.fight.log.shown.value + 1;
-  const failed = scene.fight.log.failed.length;
-  const alarm = failed ? `, ${counted(failed, "roll")} thrown away` : "";
+  const { failed, losses } = scene.fight.log;
+  const alarm =
+    (failed.length ? `, ${counted(failed.length, "roll")} thrown away` : "") +
+    (losses.length ? ", some lost" : "");
   return (
     <>
       <Button
-        kind={classes("chip trust", { alarmed: failed })}
-        icon={failed ? ShieldAlert : ShieldCheck}
+        kind={classes("chip trust", { alarmed: alarm })}
+        icon={alarm ? ShieldAlert : ShieldCheck}
         label={`${counted(records, "record")} checked${alarm}`}
         onClick={() => setOpen(true)}
       >
@@ -60,19 +63,16 @@ function TrustDialog({ fight, controller, info, onClose }: Scene & { onClose: ()
           </li>
         ))}
       </ul>
-      {log.failed.length > 0 && (
-        <Notice>
-          The server says that a fault made it throw these rolls away. A host could say so to be rid
-          of a roll.
-          <span class="row">
-            {log.failed.slice(-MOST_FINDINGS).map(({ seq }) => (
-              <Button key={seq} kind="chip" onClick={() => lookAt(seq)}>
-                Record {seq}
-              </Button>
-            ))}
-          </span>
-        </Notice>
-      )}
+      <Excuse
+        text="The server says that a fault made it throw these rolls away."
+        entries={log.failed}
+        lookAt={lookAt}
+      />
+      <Excuse
+        text="The server says that its store lost records, and that it went on with new dice."
+        entries={log.losses}
+        lookAt={lookAt}
+      />
       {dice("entered") > 0 && (
         <p>{counted(dice("entered"), "face")} came from real dice, on trust.</p>
       )}
@@ -106,6 +106,30 @@ function TrustDialog({ fight, controller, info, onClose }: Scene & { onClose: ()
       </p>
       {controller && <Audit table={controller.live.table} head={head?.hash} lookAt={lookAt} />}
     </Dialog>
+  );
+}
+
+function Excuse({
+  text,
+  entries,
+  lookAt,
+}: {
+  text: string;
+  entries: Entry[];
+  lookAt: (seq: number) => void;
+}) {
+  if (!entries.length) return null;
+  return (
+    <Notice>
+      {text} A host could say so to be rid of a roll.
+      <span class="row">
+        {entries.slice(-MOST_FINDINGS).map(({ seq }) => (
+          <Button key={seq} kind="chip" onClick={() => lookAt(seq)}>
+            Record {seq}
+          </Button>
+        ))}
+      </span>
+    </Notice>
   );
 }
 

@@ -23,6 +23,8 @@ export class Log {
   readonly dice = new Map<string, number>();
   /** The records that threw a roll away. */
   readonly failed: Entry[] = [];
+  /** The records that went on with new dice after the server lost others. */
+  readonly losses: Entry[] = [];
   /** The last record that the page has shown. Later ones wait for their turn to be animated. */
   readonly shown = signal(-1);
 
@@ -37,7 +39,8 @@ export class Log {
     return spans;
   });
 
-  add(update: Update, { hash, dice, failed, objection, outlastsRewinds }: Checked): Entry {
+  add(update: Update, checked: Checked): Entry {
+    const { hash, dice, failed, lostHistory, objection, outlastsRewinds } = checked;
     const { seq, seat, origin, timeMs, lines, rewoundTo, pinnedTo, ruling } = update;
     // The checker passes a record that comes with no telling at all, as one in an archive does.
     if (!update.kind) throw new CheckError("story", seq, "comes without its story");
@@ -45,6 +48,7 @@ export class Log {
     const entry = { ...told, hash, objection, outlastsRewinds };
     this.entries.push(entry);
     if (failed) this.failed.push(entry);
+    if (lostHistory) this.losses.push(entry);
     if (ruling || rewoundTo !== undefined || pinnedTo !== undefined) this.landmarks.push(entry);
     for (const { source } of dice) this.dice.set(source, (this.dice.get(source) ?? 0) + 1);
     return entry;

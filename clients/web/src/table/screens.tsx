@@ -77,7 +77,7 @@ function adviceOn(error: unknown): [string, string] {
   if (error instanceof HistoryError) {
     return [
       "This is not the fight that you saw",
-      "The log has been rewritten or cut short. Ask the host whether they restored a backup.",
+      "The log has been rewritten or cut short. Ask the host whether they restored a backup, or their database lost records.",
     ];
   }
   if (error instanceof CheckError) {
