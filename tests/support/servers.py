@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
@@ -92,6 +93,11 @@ class Server:
             families = text_string_to_metric_families(reply.read().decode())
         samples = [sample for family in families for sample in family.samples]
         return sum(each.value for each in samples if (each.name, each.labels) == (name, labels))
+
+    def peak_megabytes(self):
+        """The most memory that it has held so far. Only Linux tells."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
 
     def logged(self, *levels):
         """The entries of its log, or those of some levels."""

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 import grpc
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, Message
 from google.rpc import status_pb2
 from grpc_status import rpc_status
 
@@ -24,7 +24,12 @@ Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
 OPTIONS = (
     # Without this, a second server would share the port in silence.
     ("grpc.so_reuseport", 0),
+    # gRPC has one limit for the whole server, and gathers a whole message once it is asked for.
     ("grpc.max_receive_message_length", IMPORT_BYTES),
+    # It would inflate anyone's message up to that limit too, so compression is refused.
+    ("grpc.compression_enabled_algorithms_bitset", 1 << grpc.Compression.NoCompression),
+    # With a window that does not grow, a call that is not being read holds only 64 KiB.
+    ("grpc.http2.bdp_probe", 0),
     # Clients may ping a quiet stream, and the server finds those that have vanished.
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
@@ -51,7 +56,7 @@ class _Handler:
         self._tables = tables
         self._request_type = call.request_type
         self._most_bytes = call.most_bytes
-        # gRPC holds a whole message before its size can be checked, and such a call takes no key.
+        # An empty request is not read, which keeps the call that takes no key from holding any.
         self._has_fields = bool(call.method.input_type.fields)
 
     def for_grpc(self) -> Any:
@@ -78,18 +83,10 @@ class _Handler:
             return None
         except Exception as error:
             refusal = as_refusal(error, request)
-        return await context.abort_with_status(_status(refusal))
+        return await context.abort_with_status(status_of(refusal))
 
     async def _read(self, context: Context) -> Any:
-        data = await context.read()
-        if not isinstance(data, bytes):
-            return None
-        if len(data) > self._most_bytes:
-            raise over_limit("bytes in a message", self._most_bytes)
-        try:
-            return self._request_type.FromString(data)
-        except DecodeError:
-            raise invalid("", "The request is not a valid message.") from None
+        return await read_request(context, self._request_type, self._most_bytes)
 
     async def _play(self, caller: Caller, first: pb.PlayRequest, context: Context) -> None:
         if not first.HasField("watch"):
@@ -164,7 +161,20 @@ class _StreamWriter:
             await self.send(b"")
 
 
-def _status(refusal: Refusal) -> Any:
+async def read_request(context: Context, kind: type[Message], most_bytes: int) -> Any:
+    """The next request of a call, or None at its end."""
+    data = await context.read()
+    if not isinstance(data, bytes):
+        return None
+    if len(data) > most_bytes:
+        raise over_limit("bytes in a message", most_bytes)
+    try:
+        return kind.FromString(data)
+    except DecodeError:
+        raise invalid("", "The request is not a valid message.") from None
+
+
+def status_of(refusal: Refusal) -> Any:
     code = grpc.StatusCode[STATUS_NAMES[refusal.reason]].value[0]
     status = status_pb2.Status(code=code, message=refusal.message)
     status.details.add().Pack(commands.refusal(refusal))

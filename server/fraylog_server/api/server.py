@@ -1,18 +1,17 @@
 """Starting and stopping one server: the store, the tables, and both ports in one loop."""
 
 import asyncio
-import os
+import errno
 import socket
 import ssl
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import grpc
 import structlog
 import uvicorn
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 
 from fraylog_eventlog.opening import open_store
 
@@ -20,16 +19,22 @@ from ..engine.refusal import invalid
 from ..live.registry import TableRegistry
 from ..rules import broken_rule_sets
 from . import grpc_transport
-from .calls import HOST_SERVICE, TABLE_SERVICE, Call, calls_of
+from .calls import HOST_SERVICE, TABLE_SERVICE, calls_of
+from .grpc_standard import add_reflection, serving_health
 from .host_service import HostService
 from .links import Links
+from .origins import allowing
 from .settings import Address, Settings
 from .table_service import TableService
 from .web_transport import WebApp
 
 _GRACE_SECONDS = 2
-_HEALTH_SECONDS = 0.25
-_SERVICE_NAMES = (TABLE_SERVICE.full_name, HOST_SERVICE.full_name)
+# Windows has socket errors of its own, for which `os.strerror` has no words.
+_BIND_FAULTS = {
+    errno.EADDRINUSE: "Address already in use",
+    errno.EADDRNOTAVAIL: "This machine has no such address",
+    errno.EACCES: "Permission denied",
+}
 
 _logger = structlog.get_logger()
 
@@ -48,6 +53,7 @@ class Running:
 async def running(settings: Settings) -> AsyncIterator[Running]:
     """A server that is ready for calls. A fault in starting is a `Refusal` or a `StoreError`."""
     grpc_address, web_address = settings.addresses()
+    origins = settings.origins()
     _check_certificate(settings)
     for fault in broken_rule_sets():
         _logger.warning("a rule set is left out", cause=fault)
@@ -79,8 +85,13 @@ async def running(settings: Settings) -> AsyncIterator[Running]:
             grpc_address.port if same_host else grpc_address.reachable()
         )
 
-        await stack.enter_async_context(_serving_grpc(grpc_server, registry))
-        await stack.enter_async_context(_serving_web(calls, registry, web_socket, settings))
+        is_private = grpc_address.loopback and not settings.behind_proxy
+        add_reflection(grpc_server, registry.access, for_anyone=is_private)
+        stack.push_async_callback(grpc_server.stop, _GRACE_SECONDS)
+        await stack.enter_async_context(serving_health(grpc_server, registry))
+        await grpc_server.start()
+        web_app = allowing(origins, WebApp(calls, registry))
+        await stack.enter_async_context(_serving_web(web_app, web_socket, settings))
         # Streams end first, or both ports would wait on them.
         stack.callback(registry.stop_taking_calls)
         yield Running(str(grpc_address.reachable()), web_url, registry, links)
@@ -101,13 +112,21 @@ def _bind(address: Address, flag: str) -> socket.socket:
     try:
         listener = socket.create_server(address, family=family, backlog=2048)
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
+        cause = _bind_fault(error)
         raise invalid("", f"Cannot listen on {address}: {cause}. Choose with {flag}.") from None
     # Accepted sockets inherit this. Without it each call waits on a delayed acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # And this, which finds a watcher that has vanished from a quiet table.
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     return listener
+
+
+def _bind_fault(error: OSError) -> str:
+    # `create_server` wraps the error of the bind, and loses its class and its plain text.
+    cause = error.__context__ if isinstance(error.__context__, OSError) else error
+    if isinstance(cause, socket.gaierror):
+        return "unknown host"
+    return _BIND_FAULTS.get(cause.errno or 0) or str(cause.strerror).rstrip(".")
 
 
 def _add_port(server: grpc.aio.Server, address: Address, settings: Settings) -> int:
@@ -120,32 +139,6 @@ def _add_port(server: grpc.aio.Server, address: Address, settings: Settings) -> 
         raise invalid("", f"Cannot listen on {address}. Choose with --listen.") from None
 
 
-@asynccontextmanager
-async def _serving_grpc(server: grpc.aio.Server, registry: TableRegistry) -> AsyncIterator[None]:
-    servicer = health.aio.HealthServicer()
-    health_pb2_grpc.add_HealthServicer_to_server(servicer, server)
-    names = (*_SERVICE_NAMES, health.SERVICE_NAME, reflection.SERVICE_NAME)
-    reflection.enable_server_reflection(names, server)
-
-    async def report_health() -> None:
-        reported, answers = None, health_pb2.HealthCheckResponse
-        while True:
-            if reported != registry.healthy:
-                reported = registry.healthy
-                for name in ("", *_SERVICE_NAMES):
-                    await servicer.set(name, answers.SERVING if reported else answers.NOT_SERVING)
-            await asyncio.sleep(_HEALTH_SECONDS)
-
-    reporter = asyncio.create_task(report_health())
-    await server.start()
-    try:
-        yield
-    finally:
-        reporter.cancel()
-        await servicer.enter_graceful_shutdown()
-        await server.stop(_GRACE_SECONDS)
-
-
 class _WebServer(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -155,10 +148,10 @@ class _WebServer(uvicorn.Server):
 
 @asynccontextmanager
 async def _serving_web(
-    calls: Sequence[Call], registry: TableRegistry, listener: socket.socket, settings: Settings
+    app: Any, listener: socket.socket, settings: Settings
 ) -> AsyncIterator[None]:
     config = uvicorn.Config(
-        WebApp(calls, registry),
+        app,
         interface="asgi3",
         lifespan="off",
         ws="none",

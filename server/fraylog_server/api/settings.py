@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from ..engine.refusal import invalid
 from ..live.limits import Limits
+from .origins import parse_origin
 
 SHORTEST_EXPOSED_KEY = 16
 
@@ -57,6 +58,11 @@ class Settings:
     public_url: str = ""
     public_grpc: str = ""
     limits: Limits = field(default_factory=Limits)
+    allow_origins: tuple[str, ...] = ()
+
+    def origins(self) -> frozenset[str]:
+        """The other sites whose pages may call the API."""
+        return frozenset(map(parse_origin, self.allow_origins))
 
     def addresses(self) -> tuple[Address, Address]:
         """Where gRPC and the web listen, once the settings are known to be safe."""

@@ -1,6 +1,7 @@
 """The web port: the services over Connect, the page, health and metrics."""
 
 import re
+import zlib
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 from contextvars import ContextVar
@@ -9,12 +10,13 @@ from typing import Any
 import prometheus_client
 from connectrpc.code import Code
 from connectrpc.compat import google_protobuf_codecs
+from connectrpc.compression.gzip import GzipCompression
 from connectrpc.errors import ConnectError
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.server import ConnectASGIApplication, Endpoint
 from protobuf import wkt
 
-from ..engine.refusal import Refusal
+from ..engine.refusal import Refusal, over_limit
 from ..live.access import AccessControl
 from ..live.registry import TableRegistry
 from .calls import STATUS_NAMES, Call, Caller, as_refusal, bearer
@@ -87,6 +89,22 @@ class _Admission:
         pass
 
 
+class _OneGzipMember(GzipCompression):
+    """The library takes any number of members, and copies the rest of the body after each."""
+
+    def decompress(
+        self, data: bytes | bytearray | memoryview, read_max_bytes: int | None = None
+    ) -> bytes:
+        assert read_max_bytes
+        inflater = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
+        message = inflater.decompress(data, read_max_bytes + 1)
+        if len(message) > read_max_bytes:
+            raise _connect_error(over_limit("bytes in a message", read_max_bytes))
+        if data and (inflater.unused_data or not inflater.eof):
+            raise ValueError("a message must be one whole gzip member")
+        return message
+
+
 class _ConnectCall(ConnectASGIApplication[None]):
     """One application for each call, since each has its own limit on size."""
 
@@ -111,6 +129,7 @@ class _ConnectCall(ConnectASGIApplication[None]):
             endpoints=lambda _: {call.path: endpoint},
             interceptors=[_Admission(call, access)],
             read_max_bytes=call.most_bytes,
+            compressions=[_OneGzipMember()],
             codecs=google_protobuf_codecs(),
         )
 

@@ -17,7 +17,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # gRPC's core would print its own account of a fault beside ours.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        # Windows would write a file or a pipe in its old code page, which no Fraylog file is in.
+        is_chosen = sys.stdout.isatty() or os.environ.get("PYTHONIOENCODING")
+        sys.stdout.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         return app(arguments or ["--help"], prog_name="fraylog", standalone_mode=False) or 0

@@ -43,7 +43,10 @@ def _blocking(command: Callable[..., Any]) -> Callable[..., Any]:
     def run(**arguments: Any) -> None:
         import asyncio
 
-        asyncio.run(command(**arguments))
+        from ..api.loop import Loop
+
+        with asyncio.Runner(loop_factory=Loop) as runner:
+            runner.run(command(**arguments))
 
     return run if inspect.iscoroutinefunction(command) else command
 

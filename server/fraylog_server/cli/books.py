@@ -7,13 +7,16 @@ from typer import Argument, Exit, Option
 
 from .options import Json
 from .output import UNUSABLE, WRONG, complain, print_json, screen
+from .shells import expanded
 
 if TYPE_CHECKING:
     from ..scenarios.results import CaseResult
 
 
 def rule(
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="Case files.")],
+    files: Annotated[
+        list[Path], Argument(metavar="FILE...", help="Case files, or patterns with * and ?.")
+    ],
     as_json: Json = False,
 ) -> None:
     """Play case files through the rules, and print each ruling."""
@@ -21,7 +24,7 @@ def rule(
     from ..scenarios.runner import run_file
 
     status = 0
-    for file in files:
+    for file in expanded(files):
         try:
             result = run_file(file)
         except Refusal as refusal:

@@ -1,7 +1,5 @@
 """What a seat can do now, for `fraylog do`."""
 
-import shlex
-
 from fraylog.v1.command_pb2 import BLANK_TYPE_PATH, Command, Decision, Offer, Value
 from fraylog.v1.view_pb2 import ROLE_GM, View
 from fraylog_client import AsyncTable, own_decisions, with_args
@@ -11,6 +9,7 @@ from fraylog_client.terminal.story import standing
 
 from ..engine.names import match_name
 from .output import Unusable, plain, print_json, screen
+from .shells import quoted
 from .values import offers_of, split_pair, typed_command
 
 
@@ -76,9 +75,7 @@ class Choices:
 
 
 def _usage(offer: Offer) -> str:
-    given = [
-        f"{key}={shlex.quote(_typed(each))}" for key, each in sorted(offer.command.args.items())
-    ]
+    given = [f"{key}={quoted(_typed(each))}" for key, each in sorted(offer.command.args.items())]
     return " ".join([offer.command.kind, *given, *(f"{blank.name}=…" for blank in offer.blanks)])
 
 

@@ -85,5 +85,5 @@ def _show_links(opened: "OpenedTable", as_json: bool) -> None:
     out.say(f"Table {opened.table_id} is open. Give each link only to the person in that seat.")
     for seat, link in links.items():
         out.say((f"{seat:<{max(map(len, links))}}  ", "bold"), link)
-    out.say("Open a link in a browser, or run: fraylog play 'LINK'")
+    out.say('Open a link in a browser, or run: fraylog play "LINK"')
     return None

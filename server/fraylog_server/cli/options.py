@@ -9,9 +9,9 @@ LARGEST = 2**31 - 1
 LOCAL_SERVER = "127.0.0.1:8470"
 
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
-Link = Annotated[str, Argument(metavar="LINK", help="An invite link, in quotes.")]
+Link = Annotated[str, Argument(metavar="LINK", help="An invite link, in double quotes.")]
 Fight = Annotated[
-    str, Argument(metavar="FIGHT", help="A .fray or .html file, or a link in quotes.")
+    str, Argument(metavar="FIGHT", help="A .fray or .html file, or a link in double quotes.")
 ]
 Seq = Annotated[int, Argument(metavar="SEQ", min=0, max=LARGEST, help="A record's number.")]
 At = Annotated[

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 
 WRONG = 1
 UNUSABLE = CANNOT_CHECK = 2
+_AFTER_A_CHANGE = (
+    "Ask the host why. Run the command again, which forgets the head that it kept, "
+    "to go on from the log as it now is."
+)
 
 
 class Unusable(typer.TyperException):
@@ -62,7 +66,7 @@ def complain(message: str) -> None:
 
 def known_fault(error: Exception) -> tuple[str, int] | None:
     """The line and the exit status for an error that is no bug in Fraylog."""
-    from fraylog_client import FraylogError, Refused, Tampered
+    from fraylog_client import FraylogError, HistoryChanged, Refused, Tampered
     from fraylog_eventlog.store import StoreError
 
     from ..engine.refusal import Refusal
@@ -70,6 +74,8 @@ def known_fault(error: Exception) -> tuple[str, int] | None:
     match error:
         case Refused() | Refusal():
             return error.message + (f" ({error.rule})" if error.rule else ""), UNUSABLE
+        case HistoryChanged():
+            return f"{error} {_AFTER_A_CHANGE}", WRONG
         case Tampered():
             return str(error), WRONG
         case OSError(filename=str(name)):

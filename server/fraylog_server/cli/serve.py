@@ -4,7 +4,6 @@ import gc
 import json
 import os
 import secrets
-import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ import platformdirs
 from typer import Option
 
 from ..live.limits import Limits
+from .shells import quoted, this_program
 
 if TYPE_CHECKING:
     from ..api.server import Running
@@ -88,6 +88,14 @@ def serve(
     public_grpc: Annotated[
         str, Option(help="gRPC's HOST:PORT in invite links.", rich_help_panel=_NETWORK)
     ] = "",
+    allow_origin: Annotated[
+        list[str] | None,
+        Option(
+            metavar="ORIGIN",
+            help="Let pages of this site, such as https://vtt.example, call the API. Repeatable.",
+            rich_help_panel=_NETWORK,
+        ),
+    ] = None,
     max_tables: Annotated[
         int, Option(min=1, help="Stored tables.", rich_help_panel=_LIMITS)
     ] = Limits.tables,
@@ -121,6 +129,7 @@ def serve(
         public_url,
         public_grpc,
         Limits(max_tables, max_streams, commands_per_second, idle_seconds),
+        tuple(allow_origin or ()),
     )
     _allow_many_connections()
     with asyncio.Runner(loop_factory=Loop) as runner:
@@ -153,7 +162,8 @@ async def _serve(settings: "Settings", *, sample: bool, open_browser: bool, as_j
     from ..api.server import running
 
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for each in (signal.SIGTERM, signal.SIGINT):
+    # Ctrl-Break is how one Windows program asks another to stop.
+    for each in (signal.SIGINT, signal.SIGBREAK if sys.platform == "win32" else signal.SIGTERM):
         signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as server:
         _collect_less_often()
@@ -189,9 +199,8 @@ def _welcome(server: "Running", host_link: str | None, invite: str | None) -> st
         f"Fraylog is serving: the page at {server.web}, gRPC at {server.grpc}. Ctrl-C stops it."
     ]
     if invite:
-        program = sys.argv[0] if Path(sys.argv[0]).name == "fraylog" else "fraylog"
         lines += ["", "Fight a duel against the bot in your browser:", f"  {invite}"]
-        lines += ["or in another terminal:", f"  {shlex.join([program, 'play', invite])}"]
+        lines += ["or in another terminal:", f"  {this_program()} play {quoted(invite)}"]
     if host_link:
         lines += ["", "Host your own fights (keep this link to yourself):", f"  {host_link}"]
     return "\n".join(lines)

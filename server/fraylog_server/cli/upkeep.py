@@ -12,6 +12,7 @@ from .output import WRONG, Unusable, plain, print_json, screen
 from .serve import default_database
 
 if TYPE_CHECKING:
+    from fraylog.v1.host_service_pb2 import TableSummary
     from fraylog_eventlog.copying import Copied
 
 TableId = Annotated[str, Argument(metavar="TABLE", help="A table's id, from `fraylog tables`.")]
@@ -28,7 +29,7 @@ Database = Annotated[
 async def tables(
     server: Server = None, tls: Tls = False, ca_file: CaFile = None, as_json: Json = False
 ) -> None:
-    """List a server's tables, newest first."""
+    """List a server's tables, newest first, with whom each awaits or who won."""
     from fraylog_client.terminal.screen import text
 
     async with hosting(server, tls, ca_file) as host:
@@ -38,12 +39,21 @@ async def tables(
     if not found:
         return screen().say("There are no tables.")
     rows = [
-        [each.table_id, f"{opened:%Y-%m-%d %H:%M}", each.rules, str(each.records), each.title]
+        [
+            *(each.table_id, f"{opened:%Y-%m-%d %H:%M}", each.rules, str(each.records)),
+            *(_standing(each), each.title),
+        ]
         for each in found
         for opened in [datetime.fromtimestamp(each.opened_ms / 1000)]
     ]
-    headings = ("Table", "Opened", "Rules", "Records", "Title")
+    headings = ("Table", "Opened", "Rules", "Records", "Standing", "Title")
     return screen().columns([list(map(text, row)) for row in rows], headings)
+
+
+def _standing(table: "TableSummary") -> str:
+    if table.over:
+        return f"over: {table.winner} won" if table.winner else "over: a draw"
+    return f"awaits {', '.join(table.awaits)}" if table.awaits else ""
 
 
 async def recover(

@@ -14,6 +14,11 @@ _CHECKS = {
     "page": ("Page", "its program is a Fraylog release's own."),
     "head": ("Kept hash", "it is in this log, which has only grown since."),
 }
+# The marks that qualify a log which verifies.
+_CAVEATS = {
+    "failed": "But dice were thrown away, in",
+    "lost": "But the server's store lost records, as told in",
+}
 _LABEL_COLUMNS = 11
 _REWORDED_SHOWN = 20
 
@@ -70,9 +75,9 @@ def _show_check(screen: Screen, verdict: VerifyResponse, kind: str) -> None:
 def _show_conclusion(screen: Screen, verdict: VerifyResponse) -> None:
     if verdict.ok:
         screen.say((f"All {verdict.records:,} records verify.", "bold green"))
-        if failed := [str(each.seq) for each in verdict.marks if each.kind == "failed"]:
-            text = f"But dice were thrown away, in record {', '.join(failed)}: see above."
-            screen.hang("", (text, "bold yellow"))
+        for kind, caveat in _CAVEATS.items():
+            if seqs := [str(each.seq) for each in verdict.marks if each.kind == kind]:
+                screen.hang("", (f"{caveat} record {', '.join(seqs)}: see above.", "bold yellow"))
         screen.say(("head   ", "dim"), verdict.head.hex())
         screen.say(("state  ", "dim"), verdict.state)
     elif bad := [each.seq for each in verdict.problems if each.kind != "head"]:

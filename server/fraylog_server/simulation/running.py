@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -15,6 +16,7 @@ from .fights import FightRunner, Result, Setup
 from .influence import Influence
 
 _MOST_BATCHES = 1_000
+_MOST_WORKERS_ON_WINDOWS = 61
 _runners: list[FightRunner] = []
 """A worker's own, one for each setup."""
 
@@ -35,6 +37,8 @@ def simulate(
     numbers, size = range(1, fights + 1), fights // _MOST_BATCHES + 1
     batches = [numbers[start : start + size] for start in range(0, fights, size)]
     workers = min(workers, len(batches))
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
     if workers > 1:
         played = _in_workers(setups, batches, workers)
     else:
@@ -83,6 +87,8 @@ def _in_workers(
 
 
 def _start_worker(setups: Sequence[Setup]) -> None:
+    # On Windows a worker does not inherit this.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     _runners.extend(map(FightRunner, setups))
 

@@ -4,7 +4,6 @@ import asyncio
 import threading
 from concurrent.futures import Future
 from contextlib import suppress
-from io import FileIO
 
 _LONGEST_LINE_BYTES = 65_536
 
@@ -12,7 +11,8 @@ _LONGEST_LINE_BYTES = 65_536
 class Keyboard:
     def __init__(self, descriptor: int) -> None:
         # Unbuffered, since a thread that waits on a buffered file would upset Python's exit.
-        self._source = FileIO(descriptor, closefd=False)
+        # For a Windows console, `open` gives UTF-8 where `FileIO` gives the old code page.
+        self._source = open(descriptor, "rb", buffering=0, closefd=False)  # noqa: SIM115
         self.is_terminal = self._source.isatty()
         self._next: asyncio.Future[str | None] | None = None
 
