@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"net"
 	"strings"
 	"time"
 
@@ -81,10 +82,25 @@ func connect(address, token string, tls bool, options []Option) (*connection, er
 	for _, option := range options {
 		option(c)
 	}
+	if isThisMachine(c.address) {
+		c.dialOptions = append(c.dialOptions, grpc.WithNoProxy())
+	}
 	// The scheme is spelled out so that a link cannot choose another, such as a Unix socket.
 	var err error
 	c.channel, err = grpc.NewClient("dns:///"+c.address, c.dialOptions...)
 	return c, err
+}
+
+// isThisMachine says whether an address can only mean this machine, which no proxy could reach for it.
+func isThisMachine(address string) bool {
+	host, _, err := net.SplitHostPort(address)
+	if err != nil {
+		host = address
+	}
+	if ip := net.ParseIP(host); ip != nil {
+		return ip.IsLoopback() || ip.IsUnspecified()
+	}
+	return strings.HasSuffix("."+strings.ToLower(strings.TrimSuffix(host, ".")), ".localhost")
 }
 
 func (c *connection) intercept(

@@ -17,7 +17,7 @@ from fraylog.v1.command_pb2 import Refusal
 
 from .errors import BadLink, FraylogError, TryAgain, Unreachable, error_for
 from .features import FEATURES, HEADER
-from .links import host_and_port
+from .links import host_and_port, is_this_machine
 
 T = TypeVar("T")
 FilePath: TypeAlias = str | PathLike[str]
@@ -91,12 +91,13 @@ class Connection:
         self.metadata = (*credentials, (HEADER, ",".join(FEATURES)))
         self._tls = tls or ca_file is not None
         target = f"dns:///{self.address}"
+        options = (*_OPTIONS, ("grpc.enable_http_proxy", not is_this_machine(self.address)))
         if self._tls:
             roots = None if ca_file is None else Path(ca_file).read_bytes()
             trusted = grpc.ssl_channel_credentials(roots)
-            self.channel = grpc.aio.secure_channel(target, trusted, _OPTIONS)
+            self.channel = grpc.aio.secure_channel(target, trusted, options)
         else:
-            self.channel = grpc.aio.insecure_channel(target, _OPTIONS)
+            self.channel = grpc.aio.insecure_channel(target, options)
 
     async def call(
         self, method: Callable[..., Awaitable[T]], request: Any, retry_seconds: float = 0

@@ -1,5 +1,6 @@
 """Invite links and server addresses."""
 
+import ipaddress
 import re
 from dataclasses import dataclass, field
 from typing import Self
@@ -44,3 +45,14 @@ def host_and_port(address: str) -> str:
     if not match or not 0 < (port := int(match["port"] or GRPC_PORT)) < 2**16:
         raise BadLink(f'"{address[:80]}" is not a server\'s address. One looks like HOST:PORT.')
     return f"{match['host']}:{port}"
+
+
+def is_this_machine(address: str) -> bool:
+    """Whether a HOST:PORT can only mean this machine, which no proxy could reach for it."""
+    host = address.rpartition(":")[0].strip("[]").rstrip(".").lower()
+    try:
+        number = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+    number = getattr(number, "ipv4_mapped", None) or number
+    return number.is_loopback or number.is_unspecified
