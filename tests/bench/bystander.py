@@ -52,7 +52,7 @@ def _play(link, process, seconds, times):
     waits, peak, until = [], 0, time.monotonic() + seconds
     with Table(link) as table:
         while time.monotonic() < until or not times[0]:
-            decision = table.get_state().update.view.decisions[0]
+            decision = _next_decision(table)
             started = time.perf_counter()
             advice = table.suggest(decision.id)
             advised = time.perf_counter()
@@ -61,6 +61,12 @@ def _play(link, process, seconds, times):
             peak = max(peak, process.memory_info().rss)
             time.sleep(_PAUSE_SECONDS)
     return waits, peak
+
+
+def _next_decision(table):
+    while not (waiting := table.get_state().update.view.decisions):
+        table.submit(command("rewind", to=0, why="Again"))
+    return waiting[0]
 
 
 @contextmanager
@@ -115,7 +121,7 @@ def _bots_playing(table, host):
 
 def _taking_back(table, host):
     def take_back_and_explain():
-        seq = table.submit(table.get_state().update.view.decisions[0].default_command).seq
+        seq = table.submit(_next_decision(table).default_command).seq
         table.submit(command("take-back"))
         table.explain(seq)
 
@@ -136,7 +142,7 @@ def _played(figures, records):
         link = _gm(server, melee(figures))
         with Table(link) as table:
             for _ in range(records(size)):
-                table.submit(table.get_state().update.view.decisions[0].default_command)
+                table.submit(_next_decision(table).default_command)
         return link
 
     return prepare

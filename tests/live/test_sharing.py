@@ -20,7 +20,7 @@ from fraylog_server.engine.refusal import Refusal
 from fraylog_server.history.log import MemorySource, log_in_memory
 from fraylog_server.kit.fights import act, give
 from fraylog_server.live import limits
-from fraylog_server.live.limits import RateLimit
+from fraylog_server.live.limits import RateLimit, WorkBill
 from fraylog_server.live.long_jobs import LongJobs
 from fraylog_server.live.threads import WorkQueue
 from fraylog_server.rules import rule_set
@@ -103,11 +103,12 @@ async def test_a_caller_who_leaves_does_not_free_the_tables_thread():
 
 async def test_a_seat_pays_for_the_work_that_it_causes():
     queue, rate = WorkQueue(), RateLimit(1, "reads")
-    await queue.run(int, rate)
-    await queue.run(partial(busy, 0.05), rate)
+    await queue.run(int, WorkBill(rate))
+    await queue.run(partial(busy, 0.05), bill := WorkBill(rate))
+    await queue.run(int, bill)
     with pytest.raises(Refusal, match="Too fast"):
-        await queue.run(int, rate)
-    await queue.run(int, RateLimit(1, "reads"))
+        await queue.run(int, WorkBill(rate))
+    await queue.run(int, WorkBill(RateLimit(1, "reads")))
 
 
 async def test_one_tables_long_jobs_take_one_place():
@@ -136,7 +137,7 @@ async def test_a_large_log_is_worked_on_by_a_process_that_leaves_nothing(tmp_pat
             yield [1, 2]
             yield [3]
 
-        async with LongJobs().output("t", job, pages(), log_bytes, WorkQueue()) as file:
+        async with LongJobs().output("t", job, pages(), log_bytes) as file:
             return file.read().decode().split()
 
     assert await output(write_pid, 1) == ["3", str(os.getpid())]

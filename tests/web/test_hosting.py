@@ -5,6 +5,8 @@ import pytest
 from playwright.async_api import expect
 
 from fraylog_server.scenarios.scenario import sample
+from tests.support.scenes import FACE_TO_FACE
+from tests.support.wire import sit
 from tests.web.scenes import hex_duel
 from tests.web.visitor import in_the_browser
 
@@ -34,6 +36,16 @@ async def test_a_newcomer_is_one_tap_from_a_fight(visit, server, host_link):
     await host.page.get_by_role("link", name="Your tables").tap()
     await host.page.get_by_role("link", name=sample("duel").load().title).tap()
     await expect(host.banner).to_contain_text("Your")
+
+
+async def test_the_hosts_list_says_how_each_table_stands(visit, own_server):
+    own_server.open_table(FACE_TO_FACE)
+    sit(own_server, own_server.open_table(FACE_TO_FACE)["gm"]).give(
+        "remove-figure", figure="ada", why="Fled"
+    )
+    host = await visit(f"{own_server.web}/#host={own_server.host_key}")
+    tables = host.page.get_by_role("region", name="Your tables").get_by_role("listitem")
+    await expect(tables).to_contain_text(["Over: the blue side won", "Waiting for Red"])
 
 
 async def test_seats_go_to_people_or_the_bot(visit, host_link):

@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from fraylog.v1 import table_service_pb2 as pb
-from fraylog_client import AsyncTable, command
+from fraylog_client import AsyncTable, TryAgain, command
 from fraylog_eventlog.archive import pack
 from fraylog_server.api.offline import OfflineFight
 from fraylog_server.api.page import live_page
@@ -117,6 +117,24 @@ async def test_a_log_cut_short_since_the_last_visit_is_noticed(own_server, visit
     await expect(red.page.get_by_text("This is not the fight that you saw")).to_be_visible()
     await red.press("Forget what I saw, and join anyway")
     await expect(red.button("1 record checked")).to_be_visible()
+
+
+async def test_records_lost_under_a_running_server_are_told_and_stay_marked(own_server, visit):
+    link = own_server.open_table(hex_duel())["red"]
+    async with AsyncTable(link, retry_seconds=0) as table:
+        await table.submit(command("note", on=0, text="For the record."))
+        red = await visit(link)
+        await red.catch_up(2)
+        visit.expect_refusals()
+        with closing(sqlite3.connect(own_server.db)) as db, db:
+            db.execute("DELETE FROM fraylog_records WHERE seq = 1")
+            db.execute("UPDATE fraylog_tables SET next_seq = 1")
+        with pytest.raises(TryAgain, match="history has changed"):
+            await table.submit(command("note", on=0, text="And another."))
+
+    await red.press("Forget what I saw, and join anyway")
+    await red.press("2 records checked, some lost", "Record 1")
+    await expect(red.log.locator(".open")).to_contain_text("store lost records")
 
 
 async def test_a_replaced_link_is_shut_out(visit, server):

@@ -202,7 +202,8 @@ class TableService:
 
     def _compute(self, caller: Caller, live: LiveTable) -> Compute:
         """Works on a thread, and counts the work against the caller's rate of reads."""
-        return partial(live.reading.run, rate=self._registry.rate(live, caller.grant.seat, "reads"))
+        rate = self._registry.rate(live, caller.grant.seat, "reads")
+        return partial(live.reading.run, bill=limits.WorkBill(rate))
 
     async def _table_info(self, caller: Caller, live: LiveTable, head: LoggedRecord) -> TableInfo:
         describe = partial(records.table_info, live.rules, head, caller.grant.seat)

@@ -67,4 +67,4 @@ async def in_pieces(parts: AsyncGenerator[bytes]) -> AsyncGenerator[bytes]:
 
 def _output(jobs: LongJobs, live: LiveTable, job: Job) -> AbstractAsyncContextManager[BinaryIO]:
     log, head = live.log, live.head
-    return jobs.output(log.table_id, job, log.pages(head.seq), head.log_bytes, live.reading)
+    return jobs.output(log.table_id, job, log.pages(head.seq), head.log_bytes)

@@ -53,3 +53,18 @@ class RateLimit:
         """Work is paid for afterwards, so the bucket may go into debt by as much as it holds."""
         cost = max(0, 1000 * seconds - UNCOUNTED_MILLISECONDS) * READS_FOR_A_MILLISECOND
         self._tokens = max(self._tokens - cost, -self._per_second * BURST_SECONDS)
+
+
+class WorkBill:
+    """The work of one call, which may come in several jobs."""
+
+    def __init__(self, rate: RateLimit) -> None:
+        self.charge = rate.charge_for_work
+        self._rate = rate
+        self._begun = False
+
+    def begin_job(self) -> None:
+        """A seat in debt is refused the first job. Refusing a later one would waste the rest."""
+        if not self._begun:
+            self._rate.spend(0)
+        self._begun = True

@@ -21,7 +21,6 @@ from ..engine.refusal import Reason, Refusal
 from ..history import worker
 from ..history.worker import Job
 from . import limits
-from .threads import WorkQueue
 
 _POLL_SECONDS = 0.02
 
@@ -42,19 +41,13 @@ class LongJobs:
 
     @asynccontextmanager
     async def output(
-        self,
-        table_id: str,
-        job: Job,
-        pages: AsyncIterable[list[Record]],
-        log_bytes: int,
-        queue: WorkQueue,
+        self, table_id: str, job: Job, pages: AsyncIterable[list[Record]], log_bytes: int
     ) -> AsyncIterator[BinaryIO]:
         """What a job writes, to be read from its start. A small log takes less work than starting
-        a process would, and goes to the table's `queue`."""
+        a process would, and gets a thread."""
         if log_bytes <= limits.LOG_BYTES_FOR_A_THREAD:
-            records, written = [record async for page in pages for record in page], BytesIO()
-            await queue.run(lambda: job(records, written))
-            written.seek(0)
+            async with self.turn(table_id):
+                written = await _on_a_thread(job, [each async for page in pages for each in page])
             yield written
             return
         async with AsyncExitStack() as stack:
@@ -91,6 +84,18 @@ class LongJobs:
             await asyncio.to_thread(process.wait)
         if process.returncode:
             raise OSError(f"it ended with status {process.returncode}")
+
+
+async def _on_a_thread(job: Job, records: list[Record]) -> BinaryIO:
+    written = BytesIO()
+    working = asyncio.create_task(asyncio.to_thread(job, records, written))
+    try:
+        await asyncio.shield(working)
+    finally:
+        # A thread cannot be cancelled, so its turn lasts even if the caller leaves.
+        await asyncio.gather(working, return_exceptions=True)
+    written.seek(0)
+    return written
 
 
 def _start(command: list[str]) -> "subprocess.Popen[bytes]":

@@ -91,7 +91,7 @@ async def import_table(registry: TableRegistry, archive: bytes, at: int | None) 
         for first in range(0, len(records), _PAGE_RECORDS):
             yield records[first : first + _PAGE_RECORDS]
 
-    async with registry.long_jobs.output("", _refuse_unless_sound, pages(), len(archive), queue):
+    async with registry.long_jobs.output("", _refuse_unless_sound, pages(), len(archive)):
         pass
     return await fork_table(registry, *await log_in_memory(records), at, queue.run)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import msgspec
 
-from fraylog_eventlog.store import Store, TableRow
+from fraylog_eventlog.store import Store, TableRow, Unavailable
 
 from ..engine.log.records import encode
 from ..engine.referee.decisions import deciders
@@ -50,6 +50,7 @@ async def _work_out(store: Store, table_id: str) -> bytes:
             rules = rules_of(first)
             head = await Log(rules, store, table_id).head()
             packed = packed_summary(rules, head.table)
-            await store.save_summary(table_id, head.seq + 1, packed)
+            with suppress(Unavailable):  # A host with a full disk needs the list to make room.
+                await store.save_summary(table_id, head.seq + 1, packed)
             return packed
     return encode(Summary())

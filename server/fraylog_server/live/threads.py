@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from .limits import RateLimit
+from .limits import WorkBill
 
 T = TypeVar("T")
 
@@ -38,12 +38,11 @@ class WorkQueue:
         """Whether a job may run on the event loop now, going by those before it."""
         return self._worst_seconds < _SLOW_SECONDS and not self._turn.locked()
 
-    async def run(self, work: Callable[[], T], rate: RateLimit | None = None) -> T:
-        """`rate` is charged for the work, and refuses it if earlier work has run it into debt."""
+    async def run(self, work: Callable[[], T], bill: WorkBill | None = None) -> T:
         await self._turn.acquire()
         try:
-            if rate:
-                rate.spend(0)
+            if bill:
+                bill.begin_job()
             threads = _FOR_QUICK_WORK if self._worst_seconds < _SLOW_SECONDS else _FOR_SLOW_WORK
             job = asyncio.wrap_future(threads.submit(self.run_here, work))
         except BaseException:
@@ -52,8 +51,8 @@ class WorkQueue:
 
         def finish(_: object) -> None:
             job.exception()  # A caller who has left will never ask for it.
-            if rate:
-                rate.charge_for_work(self._last_seconds)
+            if bill:
+                bill.charge(self._last_seconds)
             self._turn.release()
 
         # A thread cannot be cancelled, so its turn lasts even if the caller leaves.
