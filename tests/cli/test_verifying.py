@@ -8,6 +8,7 @@ import pytest
 from fraylog_eventlog import archive
 from tests.releases.pinned import RELEASES
 from tests.support.forging import PAGE_FORGERIES, forged_page, rehashed, unpacked
+from tests.support.replays import write_views_out
 
 ARCHIVES = RELEASES[0].archives
 
@@ -111,9 +112,10 @@ def test_a_page_verifies_however_it_was_saved_and_reads_as_its_archive(fraylog, 
 def test_a_page_that_shows_anything_but_its_log_fails(fraylog, page, told_by):
     def claim(replay):
         replay.told_by = told_by or replay.told_by
+        write_views_out(replay)
 
     for forge in PAGE_FORGERIES:
-        Path("f.html").write_bytes(forged_page(forged_page(page, forge), claim))
+        Path("f.html").write_bytes(forged_page(forged_page(page, claim), forge))
         done = fraylog.run("verify", "f.html")
         assert (done.status, "Story:     WRONG" in done.out) == (1, True), forge.__name__
         assert "today's telling" in done.out

@@ -15,7 +15,9 @@ from fraylog_server.api.offline import OfflineFight
 from fraylog_server.api.page import read_page
 from fraylog_server.api.replays.checking import wording_at
 from fraylog_server.api.replays.differences import texts
+from fraylog_server.api.replays.reading import StoredViews
 from tests.releases.pinned import RELEASES
+from tests.support.replays import whole_records
 
 _EXPORT = """
 import sys
@@ -44,12 +46,12 @@ async def settled():
                 fight = OfflineFight(path.read_bytes())
                 programs.add(fight.saved_page.program)
                 todays = read_page(await fight.export(EXPORT_FORMAT_HTML)).replay
-                for seq, record in enumerate(todays.records):
-                    then = set(texts(fight.saved_page.replay.records[seq]))
+                views = StoredViews(todays)
+                pairs = zip(*map(whole_records, (fight.saved_page.replay, todays)), strict=True)
+                for seq, (old, record) in enumerate(pairs):
+                    then, wording = set(texts(old)), wording_at(views, seq)
                     for text in set(texts(record)):
-                        (alike if text in then else unlike).add(
-                            wording_at(todays, seq).pattern(text)
-                        )
+                        (alike if text in then else unlike).add(wording.pattern(text))
     return {"programs": sorted(programs), "patterns": sorted(alike - unlike)}
 
 

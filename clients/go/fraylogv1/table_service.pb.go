@@ -2458,12 +2458,19 @@ type Replay struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The table, as a spectator sees it.
 	Table *TableInfo `protobuf:"bytes,1,opt,name=table,proto3" json:"table,omitempty"`
-	// Each record in order. To save space, `before` and `rules` are left out of each.
+	// Each record in order, without `before` or `rules`. With `views`, its update has no view.
 	Records []*Explanation `protobuf:"bytes,2,rep,name=records,proto3" json:"records,omitempty"`
 	// Every rule of the rule set.
 	Rules []*Rule `protobuf:"bytes,3,rep,name=rules,proto3" json:"rules,omitempty"`
 	// The version of the rules that worded it. Empty in a page of the first release.
-	ToldBy        string `protobuf:"bytes,4,opt,name=told_by,json=toldBy,proto3" json:"told_by,omitempty"`
+	ToldBy string `protobuf:"bytes,4,opt,name=told_by,json=toldBy,proto3" json:"told_by,omitempty"`
+	// The view after each record. Empty in a page of the first release, whose updates hold theirs.
+	Views []*StoredView `protobuf:"bytes,5,rep,name=views,proto3" json:"views,omitempty"`
+	// Each distinct list of parts that a view has.
+	Lists []*PartList `protobuf:"bytes,6,rep,name=lists,proto3" json:"lists,omitempty"`
+	// Each distinct token, link, item, decision, seat or order, as a serialized `View` that holds it
+	// alone. A seat with no name adds its figures to the seat before it.
+	Parts         [][]byte `protobuf:"bytes,7,rep,name=parts,proto3" json:"parts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2524,6 +2531,201 @@ func (x *Replay) GetToldBy() string {
 		return x.ToldBy
 	}
 	return ""
+}
+
+func (x *Replay) GetViews() []*StoredView {
+	if x != nil {
+		return x.Views
+	}
+	return nil
+}
+
+func (x *Replay) GetLists() []*PartList {
+	if x != nil {
+		return x.Lists
+	}
+	return nil
+}
+
+func (x *Replay) GetParts() [][]byte {
+	if x != nil {
+		return x.Parts
+	}
+	return nil
+}
+
+// A view in a `Replay`.
+type StoredView struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The view without its repeated fields.
+	Rest *View `protobuf:"bytes,1,opt,name=rest,proto3" json:"rest,omitempty"`
+	// The lists whose parts fill those fields, as places in `Replay.lists`.
+	Lists         []uint32 `protobuf:"varint,2,rep,packed,name=lists,proto3" json:"lists,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StoredView) Reset() {
+	*x = StoredView{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[37]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StoredView) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StoredView) ProtoMessage() {}
+
+func (x *StoredView) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[37]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StoredView.ProtoReflect.Descriptor instead.
+func (*StoredView) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{37}
+}
+
+func (x *StoredView) GetRest() *View {
+	if x != nil {
+		return x.Rest
+	}
+	return nil
+}
+
+func (x *StoredView) GetLists() []uint32 {
+	if x != nil {
+		return x.Lists
+	}
+	return nil
+}
+
+// A list of parts, made mostly from an earlier one.
+type PartList struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The place in `Replay.lists` of the earlier list, if any.
+	Base *uint32 `protobuf:"varint,1,opt,name=base,proto3,oneof" json:"base,omitempty"`
+	// The list, piece by piece.
+	Runs          []*PartRun `protobuf:"bytes,2,rep,name=runs,proto3" json:"runs,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PartList) Reset() {
+	*x = PartList{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[38]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PartList) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PartList) ProtoMessage() {}
+
+func (x *PartList) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[38]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PartList.ProtoReflect.Descriptor instead.
+func (*PartList) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{38}
+}
+
+func (x *PartList) GetBase() uint32 {
+	if x != nil && x.Base != nil {
+		return *x.Base
+	}
+	return 0
+}
+
+func (x *PartList) GetRuns() []*PartRun {
+	if x != nil {
+		return x.Runs
+	}
+	return nil
+}
+
+// Some parts in a row of an earlier list, and then some others.
+type PartRun struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Where they start in the earlier list.
+	Start uint32 `protobuf:"varint,1,opt,name=start,proto3" json:"start,omitempty"`
+	// How many they are.
+	Count uint32 `protobuf:"varint,2,opt,name=count,proto3" json:"count,omitempty"`
+	// The others, as places in `Replay.parts`.
+	Parts         []uint32 `protobuf:"varint,3,rep,packed,name=parts,proto3" json:"parts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PartRun) Reset() {
+	*x = PartRun{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[39]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PartRun) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PartRun) ProtoMessage() {}
+
+func (x *PartRun) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[39]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PartRun.ProtoReflect.Descriptor instead.
+func (*PartRun) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{39}
+}
+
+func (x *PartRun) GetStart() uint32 {
+	if x != nil {
+		return x.Start
+	}
+	return 0
+}
+
+func (x *PartRun) GetCount() uint32 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *PartRun) GetParts() []uint32 {
+	if x != nil {
+		return x.Parts
+	}
+	return nil
 }
 
 var File_fraylog_v1_table_service_proto protoreflect.FileDescriptor
@@ -2685,12 +2887,27 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\x14RevokeInvitesRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\tR\x04seat\"\x17\n" +
-	"\x15RevokeInvitesResponse\"\xa9\x01\n" +
+	"\x15RevokeInvitesResponse\"\x99\x02\n" +
 	"\x06Replay\x12+\n" +
 	"\x05table\x18\x01 \x01(\v2\x15.fraylog.v1.TableInfoR\x05table\x121\n" +
 	"\arecords\x18\x02 \x03(\v2\x17.fraylog.v1.ExplanationR\arecords\x12&\n" +
 	"\x05rules\x18\x03 \x03(\v2\x10.fraylog.v1.RuleR\x05rules\x12\x17\n" +
-	"\atold_by\x18\x04 \x01(\tR\x06toldBy*\xaa\x01\n" +
+	"\atold_by\x18\x04 \x01(\tR\x06toldBy\x12,\n" +
+	"\x05views\x18\x05 \x03(\v2\x16.fraylog.v1.StoredViewR\x05views\x12*\n" +
+	"\x05lists\x18\x06 \x03(\v2\x14.fraylog.v1.PartListR\x05lists\x12\x14\n" +
+	"\x05parts\x18\a \x03(\fR\x05parts\"H\n" +
+	"\n" +
+	"StoredView\x12$\n" +
+	"\x04rest\x18\x01 \x01(\v2\x10.fraylog.v1.ViewR\x04rest\x12\x14\n" +
+	"\x05lists\x18\x02 \x03(\rR\x05lists\"U\n" +
+	"\bPartList\x12\x17\n" +
+	"\x04base\x18\x01 \x01(\rH\x00R\x04base\x88\x01\x01\x12'\n" +
+	"\x04runs\x18\x02 \x03(\v2\x13.fraylog.v1.PartRunR\x04runsB\a\n" +
+	"\x05_base\"K\n" +
+	"\aPartRun\x12\x14\n" +
+	"\x05start\x18\x01 \x01(\rR\x05start\x12\x14\n" +
+	"\x05count\x18\x02 \x01(\rR\x05count\x12\x14\n" +
+	"\x05parts\x18\x03 \x03(\rR\x05parts*\xaa\x01\n" +
 	"\fExportFormat\x12\x1d\n" +
 	"\x19EXPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12EXPORT_FORMAT_FRAY\x10\x01\x12\x17\n" +
@@ -2728,7 +2945,7 @@ func file_fraylog_v1_table_service_proto_rawDescGZIP() []byte {
 }
 
 var file_fraylog_v1_table_service_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_fraylog_v1_table_service_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
+var file_fraylog_v1_table_service_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
 var file_fraylog_v1_table_service_proto_goTypes = []any{
 	(ExportFormat)(0),             // 0: fraylog.v1.ExportFormat
 	(*GetTableRequest)(nil),       // 1: fraylog.v1.GetTableRequest
@@ -2768,102 +2985,109 @@ var file_fraylog_v1_table_service_proto_goTypes = []any{
 	(*RevokeInvitesRequest)(nil),  // 35: fraylog.v1.RevokeInvitesRequest
 	(*RevokeInvitesResponse)(nil), // 36: fraylog.v1.RevokeInvitesResponse
 	(*Replay)(nil),                // 37: fraylog.v1.Replay
-	(*TableInfo)(nil),             // 38: fraylog.v1.TableInfo
-	(*Command)(nil),               // 39: fraylog.v1.Command
-	(*Blank)(nil),                 // 40: fraylog.v1.Blank
-	(*Roll)(nil),                  // 41: fraylog.v1.Roll
-	(*Chance)(nil),                // 42: fraylog.v1.Chance
-	(*Caution)(nil),               // 43: fraylog.v1.Caution
-	(*Update)(nil),                // 44: fraylog.v1.Update
-	(*Refusal)(nil),               // 45: fraylog.v1.Refusal
-	(*Explanation)(nil),           // 46: fraylog.v1.Explanation
-	(*Line)(nil),                  // 47: fraylog.v1.Line
-	(*View)(nil),                  // 48: fraylog.v1.View
-	(*Offer)(nil),                 // 49: fraylog.v1.Offer
-	(Role)(0),                     // 50: fraylog.v1.Role
-	(*Rule)(nil),                  // 51: fraylog.v1.Rule
+	(*StoredView)(nil),            // 38: fraylog.v1.StoredView
+	(*PartList)(nil),              // 39: fraylog.v1.PartList
+	(*PartRun)(nil),               // 40: fraylog.v1.PartRun
+	(*TableInfo)(nil),             // 41: fraylog.v1.TableInfo
+	(*Command)(nil),               // 42: fraylog.v1.Command
+	(*Blank)(nil),                 // 43: fraylog.v1.Blank
+	(*Roll)(nil),                  // 44: fraylog.v1.Roll
+	(*Chance)(nil),                // 45: fraylog.v1.Chance
+	(*Caution)(nil),               // 46: fraylog.v1.Caution
+	(*Update)(nil),                // 47: fraylog.v1.Update
+	(*Refusal)(nil),               // 48: fraylog.v1.Refusal
+	(*Explanation)(nil),           // 49: fraylog.v1.Explanation
+	(*Line)(nil),                  // 50: fraylog.v1.Line
+	(*View)(nil),                  // 51: fraylog.v1.View
+	(*Offer)(nil),                 // 52: fraylog.v1.Offer
+	(Role)(0),                     // 53: fraylog.v1.Role
+	(*Rule)(nil),                  // 54: fraylog.v1.Rule
 }
 var file_fraylog_v1_table_service_proto_depIdxs = []int32{
-	38, // 0: fraylog.v1.GetTableResponse.table:type_name -> fraylog.v1.TableInfo
-	39, // 1: fraylog.v1.SubmitRequest.command:type_name -> fraylog.v1.Command
-	39, // 2: fraylog.v1.PreviewRequest.command:type_name -> fraylog.v1.Command
-	40, // 3: fraylog.v1.PreviewResponse.blank:type_name -> fraylog.v1.Blank
-	41, // 4: fraylog.v1.PreviewResponse.rolls:type_name -> fraylog.v1.Roll
-	42, // 5: fraylog.v1.PreviewResponse.chance:type_name -> fraylog.v1.Chance
-	43, // 6: fraylog.v1.PreviewResponse.cautions:type_name -> fraylog.v1.Caution
-	41, // 7: fraylog.v1.PreviewResponse.damage:type_name -> fraylog.v1.Roll
-	39, // 8: fraylog.v1.SuggestResponse.command:type_name -> fraylog.v1.Command
-	38, // 9: fraylog.v1.WatchResponse.table:type_name -> fraylog.v1.TableInfo
-	44, // 10: fraylog.v1.WatchResponse.update:type_name -> fraylog.v1.Update
+	41, // 0: fraylog.v1.GetTableResponse.table:type_name -> fraylog.v1.TableInfo
+	42, // 1: fraylog.v1.SubmitRequest.command:type_name -> fraylog.v1.Command
+	42, // 2: fraylog.v1.PreviewRequest.command:type_name -> fraylog.v1.Command
+	43, // 3: fraylog.v1.PreviewResponse.blank:type_name -> fraylog.v1.Blank
+	44, // 4: fraylog.v1.PreviewResponse.rolls:type_name -> fraylog.v1.Roll
+	45, // 5: fraylog.v1.PreviewResponse.chance:type_name -> fraylog.v1.Chance
+	46, // 6: fraylog.v1.PreviewResponse.cautions:type_name -> fraylog.v1.Caution
+	44, // 7: fraylog.v1.PreviewResponse.damage:type_name -> fraylog.v1.Roll
+	42, // 8: fraylog.v1.SuggestResponse.command:type_name -> fraylog.v1.Command
+	41, // 9: fraylog.v1.WatchResponse.table:type_name -> fraylog.v1.TableInfo
+	47, // 10: fraylog.v1.WatchResponse.update:type_name -> fraylog.v1.Update
 	9,  // 11: fraylog.v1.PlayRequest.watch:type_name -> fraylog.v1.WatchRequest
 	3,  // 12: fraylog.v1.PlayRequest.submit:type_name -> fraylog.v1.SubmitRequest
-	45, // 13: fraylog.v1.Refused.refusal:type_name -> fraylog.v1.Refusal
-	38, // 14: fraylog.v1.PlayResponse.table:type_name -> fraylog.v1.TableInfo
-	44, // 15: fraylog.v1.PlayResponse.update:type_name -> fraylog.v1.Update
+	48, // 13: fraylog.v1.Refused.refusal:type_name -> fraylog.v1.Refusal
+	41, // 14: fraylog.v1.PlayResponse.table:type_name -> fraylog.v1.TableInfo
+	47, // 15: fraylog.v1.PlayResponse.update:type_name -> fraylog.v1.Update
 	4,  // 16: fraylog.v1.PlayResponse.receipt:type_name -> fraylog.v1.SubmitResponse
 	12, // 17: fraylog.v1.PlayResponse.refused:type_name -> fraylog.v1.Refused
-	44, // 18: fraylog.v1.GetStateResponse.update:type_name -> fraylog.v1.Update
-	46, // 19: fraylog.v1.ExplainResponse.explanation:type_name -> fraylog.v1.Explanation
-	39, // 20: fraylog.v1.WhatIfRequest.changes:type_name -> fraylog.v1.Command
-	47, // 21: fraylog.v1.WhatIfStep.was:type_name -> fraylog.v1.Line
-	47, // 22: fraylog.v1.WhatIfStep.would:type_name -> fraylog.v1.Line
-	47, // 23: fraylog.v1.WhatIfResponse.changes:type_name -> fraylog.v1.Line
+	47, // 18: fraylog.v1.GetStateResponse.update:type_name -> fraylog.v1.Update
+	49, // 19: fraylog.v1.ExplainResponse.explanation:type_name -> fraylog.v1.Explanation
+	42, // 20: fraylog.v1.WhatIfRequest.changes:type_name -> fraylog.v1.Command
+	50, // 21: fraylog.v1.WhatIfStep.was:type_name -> fraylog.v1.Line
+	50, // 22: fraylog.v1.WhatIfStep.would:type_name -> fraylog.v1.Line
+	50, // 23: fraylog.v1.WhatIfResponse.changes:type_name -> fraylog.v1.Line
 	19, // 24: fraylog.v1.WhatIfResponse.steps:type_name -> fraylog.v1.WhatIfStep
-	48, // 25: fraylog.v1.WhatIfResponse.was:type_name -> fraylog.v1.View
-	48, // 26: fraylog.v1.WhatIfResponse.would:type_name -> fraylog.v1.View
-	45, // 27: fraylog.v1.WhatIfResponse.stopped:type_name -> fraylog.v1.Refusal
-	49, // 28: fraylog.v1.WhatIfResponse.strikes:type_name -> fraylog.v1.Offer
+	51, // 25: fraylog.v1.WhatIfResponse.was:type_name -> fraylog.v1.View
+	51, // 26: fraylog.v1.WhatIfResponse.would:type_name -> fraylog.v1.View
+	48, // 27: fraylog.v1.WhatIfResponse.stopped:type_name -> fraylog.v1.Refusal
+	52, // 28: fraylog.v1.WhatIfResponse.strikes:type_name -> fraylog.v1.Offer
 	21, // 29: fraylog.v1.WhatIfResponse.adoption:type_name -> fraylog.v1.Adoption
-	45, // 30: fraylog.v1.Adoption.refusal:type_name -> fraylog.v1.Refusal
-	39, // 31: fraylog.v1.AdoptRequest.changes:type_name -> fraylog.v1.Command
+	48, // 30: fraylog.v1.Adoption.refusal:type_name -> fraylog.v1.Refusal
+	42, // 31: fraylog.v1.AdoptRequest.changes:type_name -> fraylog.v1.Command
 	25, // 32: fraylog.v1.VerifyResponse.problems:type_name -> fraylog.v1.Finding
 	25, // 33: fraylog.v1.VerifyResponse.differences:type_name -> fraylog.v1.Finding
 	25, // 34: fraylog.v1.VerifyResponse.marks:type_name -> fraylog.v1.Finding
 	25, // 35: fraylog.v1.VerifyResponse.unchecked:type_name -> fraylog.v1.Finding
 	25, // 36: fraylog.v1.VerifyResponse.reworded:type_name -> fraylog.v1.Finding
 	0,  // 37: fraylog.v1.ExportRequest.format:type_name -> fraylog.v1.ExportFormat
-	50, // 38: fraylog.v1.Invite.role:type_name -> fraylog.v1.Role
+	53, // 38: fraylog.v1.Invite.role:type_name -> fraylog.v1.Role
 	29, // 39: fraylog.v1.OpenedTable.invites:type_name -> fraylog.v1.Invite
 	30, // 40: fraylog.v1.ForkResponse.opened:type_name -> fraylog.v1.OpenedTable
 	29, // 41: fraylog.v1.CreateInviteResponse.invite:type_name -> fraylog.v1.Invite
-	38, // 42: fraylog.v1.Replay.table:type_name -> fraylog.v1.TableInfo
-	46, // 43: fraylog.v1.Replay.records:type_name -> fraylog.v1.Explanation
-	51, // 44: fraylog.v1.Replay.rules:type_name -> fraylog.v1.Rule
-	1,  // 45: fraylog.v1.TableService.GetTable:input_type -> fraylog.v1.GetTableRequest
-	3,  // 46: fraylog.v1.TableService.Submit:input_type -> fraylog.v1.SubmitRequest
-	5,  // 47: fraylog.v1.TableService.Preview:input_type -> fraylog.v1.PreviewRequest
-	7,  // 48: fraylog.v1.TableService.Suggest:input_type -> fraylog.v1.SuggestRequest
-	9,  // 49: fraylog.v1.TableService.Watch:input_type -> fraylog.v1.WatchRequest
-	11, // 50: fraylog.v1.TableService.Play:input_type -> fraylog.v1.PlayRequest
-	14, // 51: fraylog.v1.TableService.GetState:input_type -> fraylog.v1.GetStateRequest
-	16, // 52: fraylog.v1.TableService.Explain:input_type -> fraylog.v1.ExplainRequest
-	18, // 53: fraylog.v1.TableService.WhatIf:input_type -> fraylog.v1.WhatIfRequest
-	22, // 54: fraylog.v1.TableService.Adopt:input_type -> fraylog.v1.AdoptRequest
-	24, // 55: fraylog.v1.TableService.Verify:input_type -> fraylog.v1.VerifyRequest
-	27, // 56: fraylog.v1.TableService.Export:input_type -> fraylog.v1.ExportRequest
-	31, // 57: fraylog.v1.TableService.Fork:input_type -> fraylog.v1.ForkRequest
-	33, // 58: fraylog.v1.TableService.CreateInvite:input_type -> fraylog.v1.CreateInviteRequest
-	35, // 59: fraylog.v1.TableService.RevokeInvites:input_type -> fraylog.v1.RevokeInvitesRequest
-	2,  // 60: fraylog.v1.TableService.GetTable:output_type -> fraylog.v1.GetTableResponse
-	4,  // 61: fraylog.v1.TableService.Submit:output_type -> fraylog.v1.SubmitResponse
-	6,  // 62: fraylog.v1.TableService.Preview:output_type -> fraylog.v1.PreviewResponse
-	8,  // 63: fraylog.v1.TableService.Suggest:output_type -> fraylog.v1.SuggestResponse
-	10, // 64: fraylog.v1.TableService.Watch:output_type -> fraylog.v1.WatchResponse
-	13, // 65: fraylog.v1.TableService.Play:output_type -> fraylog.v1.PlayResponse
-	15, // 66: fraylog.v1.TableService.GetState:output_type -> fraylog.v1.GetStateResponse
-	17, // 67: fraylog.v1.TableService.Explain:output_type -> fraylog.v1.ExplainResponse
-	20, // 68: fraylog.v1.TableService.WhatIf:output_type -> fraylog.v1.WhatIfResponse
-	23, // 69: fraylog.v1.TableService.Adopt:output_type -> fraylog.v1.AdoptResponse
-	26, // 70: fraylog.v1.TableService.Verify:output_type -> fraylog.v1.VerifyResponse
-	28, // 71: fraylog.v1.TableService.Export:output_type -> fraylog.v1.ExportResponse
-	32, // 72: fraylog.v1.TableService.Fork:output_type -> fraylog.v1.ForkResponse
-	34, // 73: fraylog.v1.TableService.CreateInvite:output_type -> fraylog.v1.CreateInviteResponse
-	36, // 74: fraylog.v1.TableService.RevokeInvites:output_type -> fraylog.v1.RevokeInvitesResponse
-	60, // [60:75] is the sub-list for method output_type
-	45, // [45:60] is the sub-list for method input_type
-	45, // [45:45] is the sub-list for extension type_name
-	45, // [45:45] is the sub-list for extension extendee
-	0,  // [0:45] is the sub-list for field type_name
+	41, // 42: fraylog.v1.Replay.table:type_name -> fraylog.v1.TableInfo
+	49, // 43: fraylog.v1.Replay.records:type_name -> fraylog.v1.Explanation
+	54, // 44: fraylog.v1.Replay.rules:type_name -> fraylog.v1.Rule
+	38, // 45: fraylog.v1.Replay.views:type_name -> fraylog.v1.StoredView
+	39, // 46: fraylog.v1.Replay.lists:type_name -> fraylog.v1.PartList
+	51, // 47: fraylog.v1.StoredView.rest:type_name -> fraylog.v1.View
+	40, // 48: fraylog.v1.PartList.runs:type_name -> fraylog.v1.PartRun
+	1,  // 49: fraylog.v1.TableService.GetTable:input_type -> fraylog.v1.GetTableRequest
+	3,  // 50: fraylog.v1.TableService.Submit:input_type -> fraylog.v1.SubmitRequest
+	5,  // 51: fraylog.v1.TableService.Preview:input_type -> fraylog.v1.PreviewRequest
+	7,  // 52: fraylog.v1.TableService.Suggest:input_type -> fraylog.v1.SuggestRequest
+	9,  // 53: fraylog.v1.TableService.Watch:input_type -> fraylog.v1.WatchRequest
+	11, // 54: fraylog.v1.TableService.Play:input_type -> fraylog.v1.PlayRequest
+	14, // 55: fraylog.v1.TableService.GetState:input_type -> fraylog.v1.GetStateRequest
+	16, // 56: fraylog.v1.TableService.Explain:input_type -> fraylog.v1.ExplainRequest
+	18, // 57: fraylog.v1.TableService.WhatIf:input_type -> fraylog.v1.WhatIfRequest
+	22, // 58: fraylog.v1.TableService.Adopt:input_type -> fraylog.v1.AdoptRequest
+	24, // 59: fraylog.v1.TableService.Verify:input_type -> fraylog.v1.VerifyRequest
+	27, // 60: fraylog.v1.TableService.Export:input_type -> fraylog.v1.ExportRequest
+	31, // 61: fraylog.v1.TableService.Fork:input_type -> fraylog.v1.ForkRequest
+	33, // 62: fraylog.v1.TableService.CreateInvite:input_type -> fraylog.v1.CreateInviteRequest
+	35, // 63: fraylog.v1.TableService.RevokeInvites:input_type -> fraylog.v1.RevokeInvitesRequest
+	2,  // 64: fraylog.v1.TableService.GetTable:output_type -> fraylog.v1.GetTableResponse
+	4,  // 65: fraylog.v1.TableService.Submit:output_type -> fraylog.v1.SubmitResponse
+	6,  // 66: fraylog.v1.TableService.Preview:output_type -> fraylog.v1.PreviewResponse
+	8,  // 67: fraylog.v1.TableService.Suggest:output_type -> fraylog.v1.SuggestResponse
+	10, // 68: fraylog.v1.TableService.Watch:output_type -> fraylog.v1.WatchResponse
+	13, // 69: fraylog.v1.TableService.Play:output_type -> fraylog.v1.PlayResponse
+	15, // 70: fraylog.v1.TableService.GetState:output_type -> fraylog.v1.GetStateResponse
+	17, // 71: fraylog.v1.TableService.Explain:output_type -> fraylog.v1.ExplainResponse
+	20, // 72: fraylog.v1.TableService.WhatIf:output_type -> fraylog.v1.WhatIfResponse
+	23, // 73: fraylog.v1.TableService.Adopt:output_type -> fraylog.v1.AdoptResponse
+	26, // 74: fraylog.v1.TableService.Verify:output_type -> fraylog.v1.VerifyResponse
+	28, // 75: fraylog.v1.TableService.Export:output_type -> fraylog.v1.ExportResponse
+	32, // 76: fraylog.v1.TableService.Fork:output_type -> fraylog.v1.ForkResponse
+	34, // 77: fraylog.v1.TableService.CreateInvite:output_type -> fraylog.v1.CreateInviteResponse
+	36, // 78: fraylog.v1.TableService.RevokeInvites:output_type -> fraylog.v1.RevokeInvitesResponse
+	64, // [64:79] is the sub-list for method output_type
+	49, // [49:64] is the sub-list for method input_type
+	49, // [49:49] is the sub-list for extension type_name
+	49, // [49:49] is the sub-list for extension extendee
+	0,  // [0:49] is the sub-list for field type_name
 }
 
 func init() { file_fraylog_v1_table_service_proto_init() }
@@ -2894,13 +3118,14 @@ func file_fraylog_v1_table_service_proto_init() {
 	file_fraylog_v1_table_service_proto_msgTypes[19].OneofWrappers = []any{}
 	file_fraylog_v1_table_service_proto_msgTypes[26].OneofWrappers = []any{}
 	file_fraylog_v1_table_service_proto_msgTypes[30].OneofWrappers = []any{}
+	file_fraylog_v1_table_service_proto_msgTypes[38].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fraylog_v1_table_service_proto_rawDesc), len(file_fraylog_v1_table_service_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   37,
+			NumMessages:   40,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

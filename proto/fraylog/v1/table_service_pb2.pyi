@@ -1232,6 +1232,9 @@ class Replay(_message.Message):
     RECORDS_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     TOLD_BY_FIELD_NUMBER: _builtins.int
+    VIEWS_FIELD_NUMBER: _builtins.int
+    LISTS_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
     told_by: _builtins.str
     """The version of the rules that worded it. Empty in a page of the first release."""
     @_builtins.property
@@ -1240,11 +1243,25 @@ class Replay(_message.Message):
 
     @_builtins.property
     def records(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Explanation]:
-        """Each record in order. To save space, `before` and `rules` are left out of each."""
+        """Each record in order, without `before` or `rules`. With `views`, its update has no view."""
 
     @_builtins.property
     def rules(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Rule]:
         """Every rule of the rule set."""
+
+    @_builtins.property
+    def views(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredView]:
+        """The view after each record. Empty in a page of the first release, whose updates hold theirs."""
+
+    @_builtins.property
+    def lists(self) -> _containers.RepeatedCompositeFieldContainer[Global___PartList]:
+        """Each distinct list of parts that a view has."""
+
+    @_builtins.property
+    def parts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Each distinct token, link, item, decision, seat or order, as a serialized `View` that holds it
+        alone. A seat with no name adds its figures to the seat before it.
+        """
 
     def __init__(
         self,
@@ -1253,11 +1270,106 @@ class Replay(_message.Message):
         records: _abc.Iterable[_record_pb2.Explanation] | None = ...,
         rules: _abc.Iterable[_record_pb2.Rule] | None = ...,
         told_by: _builtins.str = ...,
+        views: _abc.Iterable[Global___StoredView] | None = ...,
+        lists: _abc.Iterable[Global___PartList] | None = ...,
+        parts: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["records", b"records", "rules", b"rules", "table", b"table", "told_by", b"told_by"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lists", b"lists", "parts", b"parts", "records", b"records", "rules", b"rules", "table", b"table", "told_by", b"told_by", "views", b"views"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Replay: _TypeAlias = Replay  # noqa: Y015
+
+@_typing.final
+class StoredView(_message.Message):
+    """A view in a `Replay`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REST_FIELD_NUMBER: _builtins.int
+    LISTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def rest(self) -> _view_pb2.View:
+        """The view without its repeated fields."""
+
+    @_builtins.property
+    def lists(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The lists whose parts fill those fields, as places in `Replay.lists`."""
+
+    def __init__(
+        self,
+        *,
+        rest: _view_pb2.View | None = ...,
+        lists: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rest", b"rest"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lists", b"lists", "rest", b"rest"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredView: _TypeAlias = StoredView  # noqa: Y015
+
+@_typing.final
+class PartList(_message.Message):
+    """A list of parts, made mostly from an earlier one."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BASE_FIELD_NUMBER: _builtins.int
+    RUNS_FIELD_NUMBER: _builtins.int
+    base: _builtins.int
+    """The place in `Replay.lists` of the earlier list, if any."""
+    @_builtins.property
+    def runs(self) -> _containers.RepeatedCompositeFieldContainer[Global___PartRun]:
+        """The list, piece by piece."""
+
+    def __init__(
+        self,
+        *,
+        base: _builtins.int | None = ...,
+        runs: _abc.Iterable[Global___PartRun] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "base", b"base"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "base", b"base", "runs", b"runs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
+    _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
+
+Global___PartList: _TypeAlias = PartList  # noqa: Y015
+
+@_typing.final
+class PartRun(_message.Message):
+    """Some parts in a row of an earlier list, and then some others."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
+    start: _builtins.int
+    """Where they start in the earlier list."""
+    count: _builtins.int
+    """How many they are."""
+    @_builtins.property
+    def parts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The others, as places in `Replay.parts`."""
+
+    def __init__(
+        self,
+        *,
+        start: _builtins.int = ...,
+        count: _builtins.int = ...,
+        parts: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "parts", b"parts", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PartRun: _TypeAlias = PartRun  # noqa: Y015

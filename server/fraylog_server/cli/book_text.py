@@ -10,6 +10,7 @@ from fraylog_client.terminal.screen import Screen
 
 from ..engine.rulebook import TABLE_BOOK, Section, TableOption
 from ..engine.ruleset import AnyRules
+from .fact_tables import fact_tables
 
 _READINGS = '"Our reading" marks what Fraylog chose where the source is silent or unclear.'
 _OPTIONS = "A scenario sets these in its `options`. The first value is the default."
@@ -76,6 +77,11 @@ def _paragraphs(rules: AnyRules) -> Iterator[str]:
     if book.notes:
         yield "## Notes"
         yield from map(_escaped, book.notes)
+    for table in fact_tables(rules):
+        yield f"## {table.title}"
+        yield table.about
+        rows = [f"| `{name}` | {_escaped(a)} | {_escaped(b)} |" for name, a, b in table.rows]
+        yield "\n".join([f"| {' | '.join(table.columns)} |", "|---|---|---|", *rows])
 
 
 def _sections(rules: AnyRules) -> list[Section]:

@@ -37,6 +37,7 @@ class Token(Frozen, cache_hash=True):
     """A figure. Its head is in the first cell; `heading` is in degrees clockwise from north.
 
     `health` is what is left out of a whole, and `tags` are short conditions such as "defending".
+    Each small field of `facts` goes to programs by name. With none, the figure's own fields do.
     """
 
     id: Id
@@ -49,6 +50,7 @@ class Token(Frozen, cache_hash=True):
     health: tuple[int, int] | None = None
     stats: tuple[Stat, ...] = ()
     tags: tuple[str, ...] = ()
+    facts: Frozen | None = None
 
 
 class Link(Frozen):

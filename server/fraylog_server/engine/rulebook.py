@@ -45,6 +45,8 @@ class RuleBook(Frozen):
 
     `rolls` says what each kind of roll is for, to follow "rolls 9": "for damage".
     `declines` says, by kind of question, what its "decline" is: "spends no Luck".
+    `token_facts` says what each of a token's facts means. `lines` has a sentence for each kind of
+    line, which names each of its facts between backticks.
     `notes` are closing paragraphs, such as what is not covered.
     `edition` rises with each change that would decide a recorded command differently.
     """
@@ -58,6 +60,8 @@ class RuleBook(Frozen):
     declines: dict[str, str] = {}
     notes: tuple[str, ...] = ()
     edition: int = 1
+    token_facts: dict[str, str] = {}
+    lines: dict[str, str] = {}
 
     def rules(self) -> Iterator[Rule]:
         for section in self.section:

@@ -20,7 +20,7 @@ from .odds import Forecast
 from .offers import Prompt
 from .play import Play
 from .rulebook import TABLE_BOOK, Rule, RuleBook, load_book
-from .values import B, Command, Event, Id, RuleId, Scalar
+from .values import B, Command, Event, Frozen, Id, RuleId, Scalar
 
 NameOf: TypeAlias = Callable[[Id], str]
 
@@ -98,6 +98,10 @@ class RuleSet(ABC, Generic[B]):
         """All that a token depends on besides its own figure. Until it changes, tokens are kept."""
         return board
 
+    def token_ties(self, board: B) -> Mapping[Id, object]:
+        """What just a few tokens depend on, such as their holds, and `token_setting` leaves out."""
+        return {}
+
     def features_needed(self, board: B) -> Collection[str]:
         """The protocol's features that a client must understand to follow this fight."""
         return ()
@@ -117,6 +121,10 @@ class RuleSet(ABC, Generic[B]):
         owner = board.figures.get(decision.owner)
         return f"What does {owner.name if owner else 'the GM'} do?"
 
+    def prompt_setting(self, board: B) -> object:
+        """All that an open prompt's text depends on besides its owner. A replay then keeps it."""
+        return board
+
     def answer_label(self, board: B, question: Question, answer: Command) -> str:
         return self.order_topics.get(answer.kind) or answer.kind.capitalize()
 
@@ -131,6 +139,13 @@ class RuleSet(ABC, Generic[B]):
     def broken_invariants(self, before: B, after: B) -> Iterable[str]:
         """What is impossible about `after`, one command on from `before`, with no GM ruling."""
         return ()
+
+    @cached_property
+    def token_facts_type(self) -> Any:
+        """The type of `Token.facts`, for the rule book. By default, that of the figures."""
+        board: Any = msgspec.inspect.type_info(self.board_type)
+        figures = next((each.type for each in board.fields if each.name == "figures"), None)
+        return getattr(getattr(figures, "value_type", None), "cls", Frozen)
 
     @cached_property
     def book(self) -> RuleBook:

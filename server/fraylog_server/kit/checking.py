@@ -1,6 +1,7 @@
 """Checking a rule set as it loads, so that its author meets a fault before any table does."""
 
 import ast
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,6 +10,8 @@ from typing import Any, get_origin
 import msgspec
 from msgspec import inspect
 
+from ..engine.facts import token_facts
+from ..engine.log.line_facts import events_by_kind, line_facts
 from ..engine.log.records import ENGINE_EVENTS, codec
 from ..engine.reading import is_readable, types_within
 from ..engine.referee.table_commands import TABLE_COMMANDS
@@ -33,7 +36,7 @@ _CITING = {"Refusal": 0, "Modifier": 0, "Caution": 0, "Roll": 1, "end": 1}
 def faults_of(rules: AnyRules) -> list[str]:
     """A sentence for each fault. Whatever else the rule set raises is raised."""
     faults = [*_clashes(rules), *_unusable_types(rules), *_unknown_rules(rules)]
-    return faults or list(_faults_in_use(rules))
+    return faults or [*_unknown_facts(rules), *_faults_in_use(rules)]
 
 
 def _clashes(rules: AnyRules) -> Iterator[str]:
@@ -106,6 +109,24 @@ def _literal_citations(tree: ast.AST) -> Iterator[str]:
         for each in (*given, *named):
             if isinstance(each, ast.Constant) and isinstance(each.value, str):
                 yield each.value
+
+
+def _unknown_facts(rules: AnyRules) -> Iterator[str]:
+    try:
+        lines = {kind: line_facts(each) for kind, each in events_by_kind(rules).items()}
+    except TypeError as error:
+        yield str(error)
+        return
+    of_tokens = {each.name for each in token_facts(rules.token_facts_type)}
+    for name in [each for each in rules.book.token_facts if each not in of_tokens]:
+        yield f'Its rulebook.toml describes the fact "{name}", which its tokens lack.'
+    for kind, meaning in rules.book.lines.items():
+        if kind not in lines:
+            yield f'Its rulebook.toml describes the line "{kind}", but no event has that tag.'
+            continue
+        for name in re.findall("`([^`]*)`", meaning):
+            if name not in [each.name for each in lines[kind]]:
+                yield f'Its rulebook.toml describes the fact "{name}", which "{kind}" lacks.'
 
 
 def _faults_in_use(rules: AnyRules) -> Iterator[str]:

@@ -1,8 +1,9 @@
 """The events of the common rulings, with their sentences."""
 
 from types import ModuleType
-from typing import Any, Generic
+from typing import Any, ClassVar, Generic
 
+from ..engine.facts import fact_paths
 from ..engine.ruleset import NameOf
 from ..engine.values import Cell, Event, Id, RuleId, Scalar
 from .boards import AnyBoard, BaseFigure, F
@@ -18,6 +19,7 @@ class Placed(Event, tag="placed"):
 
 class FigureAdded(Event, Generic[F], tag="figure-added"):
     added: F
+    line_facts: ClassVar = fact_paths(figure="added.id", side="added.side", at="added.at")
 
     def apply(self, board: AnyBoard) -> AnyBoard:
         return board.adding(self.added)
@@ -28,6 +30,7 @@ class FigureEdited(Event, Generic[F], tag="figure-edited"):
 
     edited: F
     changed: tuple[str, ...]
+    line_facts: ClassVar = fact_paths("changed", figure="edited.id")
 
     def apply(self, board: AnyBoard) -> AnyBoard:
         return board.with_figure(self.edited)

@@ -2,17 +2,35 @@
 
 import { fromBinary } from "@bufbuild/protobuf";
 import { base64Decode } from "@bufbuild/protobuf/wire";
-import { CheckError, Checker, ReplaySchema, type Explanation, type Replay } from "fraylog-client";
+import {
+  CheckError,
+  Checker,
+  ReplaySchema,
+  type Explanation,
+  type Replay,
+  type View,
+} from "fraylog-client";
 import { Fight } from "./fight";
+import { StoredViews } from "./storedViews";
 
 export function replayedFight(base64: string): Fight {
   let replay: Replay;
-  const fight = new Fight({
-    view: (seq) => replay.records[seq]?.update?.view,
-    explain: (seq) => withRules(replay, replay.records[seq]),
+  let views: StoredViews;
+  const viewAt = (seq: number) => {
+    try {
+      return replay.views.length ? views.at(seq) : replay.records[seq]?.update?.view;
+    } catch (error) {
+      fight.failure.value = error;
+      return undefined;
+    }
+  };
+  const fight: Fight = new Fight({
+    view: viewAt,
+    explain: (seq) => explanation(replay, replay.records[seq], viewAt(seq)),
   });
   try {
     replay = fromBinary(ReplaySchema, base64Decode(base64));
+    views = new StoredViews(replay);
     fight.info.value = replay.table;
     const checker = new Checker();
     const { headSeq, headHash } = replay.table ?? {};
@@ -20,11 +38,14 @@ export function replayedFight(base64: string): Fight {
     if (last?.seq !== headSeq || last?.hash.join() !== headHash?.join()) {
       throw new CheckError("chain", last?.seq ?? 0, "is not the last one that this file names");
     }
-    for (const { update } of replay.records) {
-      if (!update?.view) throw new Error("This file is damaged: a record is empty.");
-      fight.log.add(update, checker.check(update));
-      fight.show(update.seq, update.view);
+    for (const [seq, { update }] of replay.records.entries()) {
+      // The checker reads none of a view's lists.
+      const view = replay.views.length ? replay.views[seq]?.rest : update?.view;
+      if (!update || !view) throw new Error("This file is damaged: a record is empty.");
+      fight.log.add(update, checker.check({ ...update, view }));
     }
+    const view = viewAt(replay.records.length - 1);
+    if (view) fight.show(replay.records.length - 1, view);
     fight.lookAt(0);
   } catch (error) {
     fight.failure.value = error;
@@ -33,7 +54,11 @@ export function replayedFight(base64: string): Fight {
 }
 
 /** The file holds each rule once, where a server sends them with every explanation. */
-function withRules({ rules }: Replay, record: Explanation | undefined): Explanation | undefined {
+function explanation(
+  { rules }: Replay,
+  record?: Explanation,
+  view?: View,
+): Explanation | undefined {
   const cited = record?.update?.lines.flatMap(({ rule, roll }) => [
     rule,
     ...(roll?.modifiers.map((modifier) => modifier.rule) ?? []),
@@ -41,6 +66,7 @@ function withRules({ rules }: Replay, record: Explanation | undefined): Explanat
   return (
     record && {
       ...record,
+      update: record.update && { ...record.update, view },
       rules: [...new Set(cited)].flatMap((id) => rules.filter((rule) => rule.id === id)),
     }
   );

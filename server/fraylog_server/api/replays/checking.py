@@ -1,14 +1,19 @@
 """Checking a replay page: the log inside it, what it shows of that log, and its own program."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from itertools import chain
 
 from fraylog.v1 import table_service_pb2 as pb
+from fraylog.v1.record_pb2 import Explanation
 from fraylog_client.bodies import read_body
 from fraylog_client.stories import lie_in_story
 from fraylog_eventlog.records import Record
 
 from .. import page
 from .differences import Difference, differences
+from .reading import BadViews, StoredViews
+from .view_comparison import ViewComparison
 from .wording import Wording, released
 
 _MOST_FINDINGS = 200
@@ -32,12 +37,13 @@ def program_findings(saved: page.SavedPage) -> list[pb.Finding]:
 
 def check_story(saved: page.SavedPage, todays: pb.Replay, verdict: pb.VerifyResponse) -> None:
     """Add to `verdict` each way in which the page differs from today's telling of its log."""
-    shown = saved.replay
+    shown, views = saved.replay, StoredViews(todays)
     same_code, known = shown.told_by == todays.told_by, has_known_program(saved)
-    for seq, difference in _differences(shown, todays):
+    wording = lru_cache(maxsize=1)(partial(wording_at, views))
+    for seq, difference in _differences(shown, todays, views):
         if not same_code and difference.kind == "opinion" and not difference.shown:
-            continue  # A rule or a chance that is new since then.
-        if not same_code and _could_be_honest(difference, todays, seq):
+            continue  # A rule, a chance or a named fact that is new since then.
+        if not same_code and _could_be_honest(difference, partial(wording, seq)):
             kind, findings = "wording", verdict.reworded
         elif same_code or known or difference.kind == "fact":
             kind, findings = "story", verdict.problems
@@ -46,27 +52,50 @@ def check_story(saved: page.SavedPage, todays: pb.Replay, verdict: pb.VerifyResp
             kind, findings = "story", verdict.unchecked
         if len(findings) < _MOST_FINDINGS:
             findings.add(seq=seq, kind=kind, text=str(difference))
+        elif findings is verdict.problems:
+            return
 
 
-def _differences(shown: pb.Replay, todays: pb.Replay) -> Iterator[tuple[int, Difference]]:
-    for difference in differences(shown, todays, but="records"):
+def _differences(
+    shown: pb.Replay, todays: pb.Replay, views: StoredViews
+) -> Iterator[tuple[int, Difference]]:
+    for difference in differences(shown, todays, but=("records", "views", "lists", "parts")):
         yield 0, difference
-    for seq, (theirs, ours) in enumerate(zip(shown.records, todays.records, strict=True)):
-        if theirs == ours:
-            continue
+    seq = 0
+    try:
+        comparison = ViewComparison(shown, views)
+        for seq, (theirs, ours) in enumerate(zip(shown.records, todays.records, strict=True)):
+            if shown.views and theirs.update.HasField("view"):
+                raise BadViews("a record has two")
+            told = _with_view(theirs, comparison.shown, seq), _with_view(ours, views, seq)
+            for difference in chain(_in_record(*told), comparison.differences_at(seq)):
+                yield seq, difference
+    except BadViews as fault:
+        yield seq, Difference("fact", f"The page's drawings are damaged: {fault}.", (), ())
+
+
+def _with_view(record: Explanation, views: StoredViews, seq: int) -> Explanation:
+    """A copy whose view has all but its lists."""
+    copy = Explanation()
+    copy.CopyFrom(record)
+    copy.update.view.CopyFrom(views.views[seq].rest)
+    return copy
+
+
+def _in_record(shown: Explanation, todays: Explanation) -> Iterator[Difference]:
+    if shown != todays:
         # What a client would refuse is no matter of wording.
-        refused = lie_in_story(read_body(ours.update.body), theirs.update)
-        for difference in differences(theirs.update, ours.update):
-            yield seq, difference._replace(kind="fact") if refused else difference
-        for difference in differences(theirs, ours, but="update"):
-            yield seq, difference
+        refused = lie_in_story(read_body(todays.update.body), shown.update)
+        for difference in differences(shown.update, todays.update):
+            yield difference._replace(kind="fact") if refused else difference
+        yield from differences(shown, todays, but=("update",))
 
 
-def wording_at(replay: pb.Replay, seq: int) -> Wording:
-    return Wording(*(each.update.view for each in replay.records[max(0, seq - 1) : seq + 1]))
+def wording_at(views: StoredViews, seq: int) -> Wording:
+    return Wording(*map(views.whole, range(max(0, seq - 1), seq + 1)))
 
 
-def _could_be_honest(difference: Difference, todays: pb.Replay, seq: int) -> bool:
+def _could_be_honest(difference: Difference, wording: Callable[[], Wording]) -> bool:
     if difference.kind == "words":
-        return wording_at(todays, seq).could_be_reworded(difference.shown, difference.todays)
+        return wording().could_be_reworded(difference.shown, difference.todays)
     return difference.kind == "opinion"

@@ -14,6 +14,8 @@ from ...history import disputes, transcripts
 from ...history.disputes import RecordContext
 from ...history.log import LoggedRecord
 from ..wire import records
+from .parts import PartWriter
+from .storing import ViewStore
 
 
 def replay_of(rules: AnyRules, logged_records: Sequence[LoggedRecord]) -> pb.Replay:
@@ -22,13 +24,12 @@ def replay_of(rules: AnyRules, logged_records: Sequence[LoggedRecord]) -> pb.Rep
         rules=records.rule_book(rules),
         told_by=rules.version,
     )
+    parts, store = PartWriter(rules), ViewStore(replay)
     for logged, record_context in zip(
         logged_records, _record_contexts(rules, logged_records), strict=True
     ):
-        explanation = records.explanation(rules, logged, record_context)
-        for decision in explanation.update.view.decisions:
-            del decision.offers[:]
-        replay.records.append(explanation)
+        replay.records.append(records.explanation(rules, logged, record_context, with_view=False))
+        store.add(*parts.write(logged.table))
     return replay
 
 

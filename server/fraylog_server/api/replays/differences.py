@@ -1,12 +1,13 @@
 """Where what a replay page shows differs from today's telling of the log inside it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
+from fraylog.v1.command_pb2 import Value
 from fraylog.v1.record_pb2 import Line
 from fraylog.v1.view_pb2 import Stat
 
@@ -29,11 +30,15 @@ _NOT_SHOWN = frozenset(
         *("Explanation.abandoned", "Explanation.upheld", "Explanation.began_at"),
     )
 )
+_NAMED_FACTS = frozenset(["fraylog.v1.Token.facts", "fraylog.v1.Line.facts"])
 _QUOTED_CHARACTERS = 300
 
 
 class Difference(NamedTuple):
-    """`kind` is "fact", "words", or what each release works out anew: an "opinion"."""
+    """`kind` is "fact", "words", "opinion" (each release works it out anew) or "newer".
+
+    Only a later release could honestly show what is "newer". With nothing to quote, `what` is all.
+    """
 
     kind: str
     what: str
@@ -41,15 +46,21 @@ class Difference(NamedTuple):
     todays: Sequence[str]
 
     def __str__(self) -> str:
+        if not (self.shown or self.todays):
+            return self.what
         shown, todays = (" ".join(each)[:_QUOTED_CHARACTERS] for each in (self.shown, self.todays))
         return f"The page has “{shown}” where the log gives “{todays}” ({self.what})."
 
 
-def differences(shown: Any, todays: Any, what: str = "", *, but: str = "") -> Iterator[Difference]:
-    """Compare two messages of one type in every field but one."""
+def differences(
+    shown: Any, todays: Any, what: str = "", *, but: Collection[str] = ()
+) -> Iterator[Difference]:
+    """Compare two messages of one type in every field but some."""
     what = f"{what} {getattr(todays, 'name', '')}".strip()
     for field in todays.DESCRIPTOR.fields:
-        if field.name != but and field.full_name not in _NOT_SHOWN:
+        if field.full_name in _NAMED_FACTS:
+            yield from _in_facts(shown.facts, todays.facts, what)
+        elif field.name not in but and field.full_name not in _NOT_SHOWN:
             ours, theirs = _values(todays, field), _values(shown, field)
             if ours != theirs:
                 yield from _in_field(field, theirs, ours, f"{what} {field.name}".strip())
@@ -90,15 +101,39 @@ def _in_field(
         yield Difference("fact", what, list(map(_as_text, shown)), list(map(_as_text, todays)))
 
 
+def _in_facts(
+    shown: Mapping[str, Value], todays: Mapping[str, Value], what: str
+) -> Iterator[Difference]:
+    """Facts are only ever added, so another release may have fewer or more, but none unlike."""
+    if missing := set(todays).difference(shown):
+        yield Difference("opinion", f"{what} facts", [], sorted(missing))
+    for name in sorted(shown):
+        if (ours := todays.get(name)) != shown[name]:
+            kind, quoted = ("newer", []) if ours is None else ("fact", [_as_text(ours)])
+            where = f"{what} fact {name[:_QUOTED_CHARACTERS]}"
+            yield Difference(kind, where, [_as_text(shown[name])], quoted)
+
+
 def _in_lines(shown: list[Line], todays: list[Line]) -> Iterator[Difference]:
     """A later release may tell more lines, so only those that tell of rolls must pair off."""
     yield from _in_words([line.text for line in shown], [line.text for line in todays], "story")
     if len(shown) != len(todays):
+        yield from _in_unpaired_facts(shown, todays)
         shown, todays = ([e for e in lines if e.HasField("roll")] for lines in (shown, todays))
     if len(shown) != len(todays):
         yield Difference("fact", "rolls", [str(len(shown))], [str(len(todays))])
     for theirs, ours in zip(shown, todays, strict=False):
-        yield from differences(theirs, ours, "story", but="text")
+        yield from differences(theirs, ours, "story", but=("text",))
+
+
+def _in_unpaired_facts(shown: list[Line], todays: list[Line]) -> Iterator[Difference]:
+    """Each line's facts must be those of one of today's lines, in the same order."""
+    later = iter(todays)
+    for line in [each for each in shown if each.facts]:
+        alike = (each for each in later if each.kind == line.kind)
+        if not any(all(e.facts.get(k) == v for k, v in line.facts.items()) for e in alike):
+            yield Difference("newer", "story facts", [line.text], [])
+            return
 
 
 def _in_words(shown: list[str], todays: list[str], what: str) -> Iterator[Difference]:
@@ -118,6 +153,8 @@ def _as_text(value: Any) -> str:
             return value.text
         case Stat():
             return f"{value.label}: {value.value}"
+        case Mapping():
+            return ""
         case Message():
             return " ".join(_as_text(each) for _, each in value.ListFields())
         case bytes():

@@ -15,15 +15,18 @@ from ...engine.rulebook import TABLE_BOOK
 from ...engine.ruleset import AnyRules
 from ...history.disputes import RecordContext
 from ...history.log import LoggedRecord
-from . import commands, views
+from . import commands, facts, views
 from .joining import field
 from .meanings import forms_for
 
+_AS_LINE = field(pb.Update.LINES_FIELD_NUMBER)
+_AS_ROLL = field(pb.Line.ROLL_FIELD_NUMBER)
 _AS_VIEW = field(pb.Update.VIEW_FIELD_NUMBER)
 
 
-def update(rules: AnyRules, logged: LoggedRecord) -> pb.Update:
-    return pb.Update.FromString(serialized_update(views.ViewWriter(rules), logged))
+def update(rules: AnyRules, logged: LoggedRecord, *, with_view: bool = True) -> pb.Update:
+    writer = views.ViewWriter(rules)
+    return pb.Update.FromString(serialized_update(writer, logged, with_view=with_view))
 
 
 def serialized_update(
@@ -44,27 +47,34 @@ def serialized_update(
         pinned_to=first.on if isinstance(first, Noted) else None,
         ruling=moment.is_ruling,
     )
-    for line in narrate(rules, moment.before, moment.after, body):
-        _fill_line(message.lines.add(), rules, line)
     data = message.SerializeToString()
+    for line in narrate(rules, moment.before, moment.after, body):
+        data += _AS_LINE(_serialized_line(rules, line))
     return data + _AS_VIEW(view_writer.view(moment.after)) if with_view else data
 
 
 def lines(rules: AnyRules, plain: Iterable[Line]) -> list[pb.Line]:
-    return [_fill_line(pb.Line(), rules, line) for line in plain]
+    return [pb.Line.FromString(_serialized_line(rules, line)) for line in plain]
 
 
-def _fill_line(message: pb.Line, rules: AnyRules, line: Line) -> pb.Line:
-    message.kind, message.text, message.rule = line.kind, line.text, line.rule
+def _serialized_line(rules: AnyRules, line: Line) -> bytes:
+    data = _sentence(line.kind, line.text, line.rule) + facts.of_line(line)
     if rolled := line.rolled:
-        made = message.roll
-        made.MergeFromString(_serialized_roll(rules, rolled.roll))
-        made.faces.extend(rolled.faces)
-        made.sources.extend(line.sources)
-        made.total = rolled.total
-        if rolled.success is not None:
-            made.success = rolled.success
-    return message
+        made = _outcome(rolled.faces, line.sources, rolled.total, rolled.success)
+        data += _AS_ROLL(_serialized_roll(rules, rolled.roll) + made)
+    return data
+
+
+@lru_cache(maxsize=4096)
+def _sentence(kind: str, text: str, rule: str) -> bytes:
+    return pb.Line(kind=kind, text=text, rule=rule).SerializeToString()
+
+
+@lru_cache(maxsize=4096)
+def _outcome(
+    faces: tuple[int, ...], sources: tuple[str, ...], total: int, success: bool | None
+) -> bytes:
+    return pb.Roll(faces=faces, sources=sources, total=total, success=success).SerializeToString()
 
 
 @lru_cache(maxsize=4096)
@@ -135,11 +145,11 @@ def rule_book(rules: AnyRules) -> list[pb.Rule]:
 
 
 def explanation(
-    rules: AnyRules, logged: LoggedRecord, record_context: RecordContext
+    rules: AnyRules, logged: LoggedRecord, record_context: RecordContext, *, with_view: bool = True
 ) -> pb.Explanation:
     """Without the view before and the rules cited, which a whole replay holds only once."""
     return pb.Explanation(
-        update=update(rules, logged),
+        update=update(rules, logged, with_view=with_view),
         chance=chance(record_context.forecast),
         notes=lines(rules, record_context.notes),
         began_at=record_context.began_at,

@@ -9,17 +9,18 @@ import msgspec
 from fraylog.v1 import command_pb2
 from fraylog.v1 import view_pb2 as pb
 
-from ...engine.drawing import Drawing, GroundItem, Link, Map, Token
+from ...engine.drawing import Drawing, GroundItem, Link, Map
 from ...engine.offers import Offer
 from ...engine.referee.automatic import deadline_ms
 from ...engine.referee.decisions import Decision, offers, open_decisions, question_text
 from ...engine.ruleset import AnyRules
-from ...engine.table import Seating, Table
-from ...engine.values import Board, Command, Figure, Id
+from ...engine.table import Seat, Seating, Table
+from ...engine.values import Command, Id
 from . import commands
 from .commands import cell
 from .joining import field
 from .meanings import Answering, answering, forms_for
+from .tokens import TokenWriter
 
 ROLES = {"gm": pb.ROLE_GM, "player": pb.ROLE_PLAYER, "spectator": pb.ROLE_SPECTATOR}
 _PARTS_KEPT = 8192
@@ -61,15 +62,16 @@ class ViewWriter:
 
     def __init__(self, rules: AnyRules) -> None:
         self.rules = rules
-        self._setting: object = None
-        self._tokens: dict[Id, tuple[Figure, bytes]] = {}
+        self._tokens = TokenWriter(rules)
         self._seated: tuple[Seating, list[tuple[Id, str]]] | None = None
         self._seats = b""
 
     def view(self, table: Table, *, with_decisions: bool = True) -> bytes:
         rules, board = self.rules, table.fight.board
         drawing = rules.draw(board)
-        parts = [_overview(table, drawing), *self._tokens_of(board, drawing.figures)]
+        parts = [overview(table, drawing).SerializeToString()]
+        parts += map(prop, drawing.links + drawing.items)
+        parts += self._tokens.write(board, drawing.figures)
         seated = (table.seating, [(each, board.figures[each].side) for each in drawing.figures])
         if seated != self._seated:
             self._seated, self._seats = seated, _seats(*seated)
@@ -78,29 +80,16 @@ class ViewWriter:
             parts += [_decision(rules, table, each) for each in open_decisions(rules, table)]
         return b"".join(parts)
 
-    def _tokens_of(self, board: Board, figures: Sequence[Id]) -> list[bytes]:
-        setting = self.rules.token_setting(board)
-        if setting != self._setting:
-            self._setting, self._tokens = setting, {}
-        parts = []
-        for each in figures:
-            figure, drawn = board.figures[each], self._tokens.get(each)
-            if drawn is None or drawn[0] is not figure:
-                drawn = self._tokens[each] = (figure, _token(self.rules.token(board, each)))
-            parts.append(drawn[1])
-        return parts
 
-
-def _overview(table: Table, drawing: Drawing) -> bytes:
+def overview(table: Table, drawing: Drawing) -> pb.View:
     fight = table.fight
-    part = pb.View(
+    return pb.View(
         caption=drawing.caption,
         turn=fight.board.turn,
         deadline_ms=deadline_ms(table) or 0,
         take_back_seat=table.activity.undo_seat or "",
         result=pb.Result(winner=fight.ended.winner) if fight.ended else None,
     )
-    return b"".join([part.SerializeToString(), *map(_prop, drawing.links + drawing.items)])
 
 
 def _decision(rules: AnyRules, table: Table, decision: Decision) -> bytes:
@@ -113,8 +102,7 @@ def _decision(rules: AnyRules, table: Table, decision: Decision) -> bytes:
         _AS_DEFAULT(answers + _command(rules, what, _pack(decision.default))),
     ]
     for offer in offers(rules, table, decision):
-        command, rest = _offer(rules, what, _pack(offer))
-        parts.append(_AS_OFFER(_AS_COMMAND(answers + command) + rest))
+        parts += (_offer(rules, what, _pack(offer), len(answers)), answers)
     return _AS_DECISION(b"".join(parts))
 
 
@@ -125,44 +113,22 @@ def _asking(owner: Id, seat: str, question: str, interrupts: bool) -> bytes:
 
 
 @lru_cache(maxsize=_PARTS_KEPT)
-def _prop(prop: Link | GroundItem) -> bytes:
+def prop(plain: Link | GroundItem) -> bytes:
     part = pb.View()
-    if isinstance(prop, Link):
-        part.links.add(by=prop.by, on=prop.on, label=prop.label)
+    if isinstance(plain, Link):
+        part.links.add(by=plain.by, on=plain.on, label=plain.label)
     else:
-        part.items.add(item=prop.item, at=cell(prop.at))
+        part.items.add(item=plain.item, at=cell(plain.at))
     return part.SerializeToString()
 
 
 @lru_cache(maxsize=_PARTS_KEPT)
-def _token(token: Token) -> bytes:
-    health, full_health = token.health or (0, 0)
-    part = pb.View()
-    message = part.tokens.add(
-        id=token.id,
-        name=token.name,
-        side=token.side,
-        heading=token.heading,
-        posture=token.posture,
-        out=token.out,
-        health=health,
-        full_health=full_health,
-        tags=token.tags,
-    )
-    for x, y in token.cells:
-        message.cells.add(x=x, y=y)
-    for stat in token.stats:
-        message.stats.add(label=stat.label, value=stat.value)
-    return part.SerializeToString()
-
-
-@lru_cache(maxsize=_PARTS_KEPT)
-def _offer(rules: AnyRules, what: Answering, packed: bytes) -> tuple[bytes, bytes]:
-    """Its command, which has yet to name a decision, and the rest of it."""
+def _offer(rules: AnyRules, what: Answering, packed: bytes, id_bytes: int) -> bytes:
+    """All but its last `id_bytes`, in which its command is to name a decision."""
     (offer,) = commands.offers([msgspec.msgpack.decode(packed, type=Offer)], forms_for(rules, what))
-    command = offer.command.SerializeToString()
+    command = offer.command.SerializeToString() + bytes(id_bytes)
     offer.ClearField("command")
-    return command, offer.SerializeToString()
+    return _AS_OFFER(offer.SerializeToString() + _AS_COMMAND(command))[:-id_bytes]
 
 
 @lru_cache(maxsize=_PARTS_KEPT)
@@ -171,21 +137,22 @@ def _command(rules: AnyRules, what: Answering, packed: bytes) -> bytes:
     return commands.command(plain, "", forms_for(rules, what)).SerializeToString()
 
 
-def _seats(seating: Seating, sides: Sequence[tuple[Id, str]]) -> bytes:
+def figures_by_seat(seating: Seating, sides: Sequence[tuple[Id, str]]) -> dict[str, list[Id]]:
     figures = defaultdict(list)
     for figure, side in sides:
         figures[seating.seat_of(figure, side)].append(figure)
+    return figures
+
+
+def seat(name: str, plain: Seat, figures: Sequence[Id]) -> pb.Seat:
+    role = ROLES[plain.role]
+    return pb.Seat(name=name, role=role, figures=figures, bot=plain.bot, hand_dice=plain.hand_dice)
+
+
+def _seats(seating: Seating, sides: Sequence[tuple[Id, str]]) -> bytes:
+    figures = figures_by_seat(seating, sides)
     return pb.View(
-        seats=[
-            pb.Seat(
-                name=name,
-                role=ROLES[seat.role],
-                figures=figures[name],
-                bot=seat.bot,
-                hand_dice=seat.hand_dice,
-            )
-            for name, seat in seating.seats.items()
-        ],
+        seats=[seat(name, plain, figures[name]) for name, plain in seating.seats.items()],
         orders=[
             pb.StandingOrder(figure=figure, topic=topic, order=order)
             for figure, orders in seating.orders.items()

@@ -34,13 +34,17 @@ _OWN_EVENT_RULES: dict[type, RuleId] = {
 
 
 class Line(Frozen):
-    """One sentence. `kind` is its event's name; `sources` says where a roll's faces came from."""
+    """One sentence. `kind` is its event's name; `sources` says where a roll's faces came from.
+
+    Its facts are those of `event`. For a roll, that is the event which leads in to it, if any.
+    """
 
     kind: str
     text: str
     rule: RuleId = ""
     rolled: Rolled | None = None
     sources: tuple[str, ...] = ()
+    event: Event | None = None
 
 
 def narrate(rules: AnyRules, before: Table | None, after: Table, body: Body) -> list[Line]:
@@ -56,7 +60,7 @@ def narrate(rules: AnyRules, before: Table | None, after: Table, body: Body) -> 
             _add_roll(rules, lines, event, drawn, name)
         elif text := _sentence(rules, event, body, name):
             rule = getattr(event, "rule", "") or _own_rule(event)
-            lines.append(Line(str(event.__struct_config__.tag), text, rule))
+            lines.append(Line(str(event.__struct_config__.tag), text, rule, None, (), event))
     return [line.but(text=line.text[:-1] + ".") if _leads_on(line) else line for line in lines]
 
 
@@ -106,12 +110,14 @@ def _add_roll(
     rules: AnyRules, lines: list[Line], rolled: Rolled, sources: tuple[str, ...], name: NameOf
 ) -> None:
     subject = name(rolled.roll.figure)
+    event: Event | None = rolled
     if lines and _leads_on(lines[-1]) and lines[-1].text.startswith(f"{subject} "):
-        subject = lines.pop().text
+        lead_in = lines.pop()
+        subject, event = lead_in.text, lead_in.event
     marks = [source for source in dict.fromkeys(sources) if source != "chain"]
     mark = f" [{' and '.join(marks)} dice]" if marks else ""
     text = f"{subject} {_roll_text(rules, rolled)}{mark}."
-    lines.append(Line("rolled", text, rolled.roll.rule, rolled, sources))
+    lines.append(Line("rolled", text, rolled.roll.rule, rolled, sources, event))
 
 
 def _roll_text(rules: AnyRules, rolled: Rolled) -> str:

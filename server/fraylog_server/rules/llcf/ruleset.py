@@ -17,7 +17,7 @@ from .gm.rulings import AddFigure, CallCheck, EndHold, Place, RemoveFigure, SetH
 from .grappling.grapple import Grapple, Release
 from .movement.move import Move, Stand
 from .setup import scenario
-from .show import drawing, narration, questions
+from .show import drawing, facts, narration, questions
 
 
 class Llcf(RuleSet[Board]):
@@ -34,6 +34,7 @@ class Llcf(RuleSet[Board]):
     turn_rule = "turn.sides"
     case_options = {"initiative": "fixed"}
     demo_sample = "ambush"
+    token_facts_type = facts.FigureFacts
 
     set_up = staticmethod(scenario.set_up)
     names = staticmethod(scenario.names)
@@ -55,12 +56,18 @@ class Llcf(RuleSet[Board]):
     def draw_map(self, board: Board) -> Map:
         return drawing.draw_map(board.map)
 
+    def token_setting(self, board: Board) -> object:
+        return board.turn, board.catalog, board.core
+
+    def prompt_setting(self, board: Board) -> object:
+        return None
+
     def report(self, board: Board, figure: Id) -> dict[str, Any]:
-        facts = board.figures[figure]
+        own = board.figures[figure]
         plain = ("at", "posture", "ready", "carried", "injuries", "fatigue", "luck", "speed")
-        return {key: getattr(facts, key) for key in (*plain, "aptitudes")} | {
-            "status": "out" if facts.out else "active",
-            "holding": [facts.holding] if facts.holding else [],
-            "owes": facts.owed,
-            "defense": defense(board, facts).total,
+        return {key: getattr(own, key) for key in (*plain, "aptitudes")} | {
+            "status": "out" if own.out else "active",
+            "holding": [own.holding] if own.holding else [],
+            "owes": own.owed,
+            "defense": defense(board, own).total,
         }

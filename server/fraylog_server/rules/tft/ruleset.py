@@ -30,7 +30,7 @@ from .movement.posture import Kneel, LieDown, Stand
 from .movement.retreat import Decline, ForceRetreat
 from .setup import presets
 from .setup.scenario import catalog_names, set_up
-from .show import drawing, narration, questions
+from .show import drawing, facts, narration, questions
 
 
 class Tft(RuleSet[Board]):
@@ -82,6 +82,7 @@ class Tft(RuleSet[Board]):
     case_options = {"initiative": "fixed", "ties": "listed"}
     side_rolls = ("attack.line",)
     demo_sample = "duel"
+    token_facts_type = facts.FigureFacts
 
     def set_up(self, scenario: Mapping[str, object]) -> Board:
         return set_up(scenario)
@@ -118,8 +119,10 @@ class Tft(RuleSet[Board]):
         return drawing.token(board, board.figures[figure])
 
     def token_setting(self, board: Board) -> object:
-        sizes = [board.figures[hold.by].body.size for hold in board.holds]
-        return board.turn, board.catalog, board.holds, sizes
+        return board.catalog
+
+    def token_ties(self, board: Board) -> Mapping[Id, object]:
+        return drawing.ties(board)
 
     def kit(self) -> Kit:
         return presets.kit()
@@ -129,6 +132,9 @@ class Tft(RuleSet[Board]):
 
     def question_text(self, board: Board, decision: Prompt | Question) -> str:
         return questions.question_text(board, decision)
+
+    def prompt_setting(self, board: Board) -> object:
+        return questions.prompt_setting(board)
 
     def answer_label(self, board: Board, question: Question, answer: Command) -> str:
         return questions.answer_label(answer)

@@ -1,7 +1,8 @@
 """Facts about attacks, reactions, maneuvers and grapples."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
+from ....engine.facts import fact_paths
 from ....engine.values import Cell, Event, Id, RuleId
 from ..board import Board, Harm, Style
 
@@ -11,6 +12,7 @@ class Provoked(Event[Board], tag="provoked"):
     enemy: Id
     rising: bool = False
     rule: RuleId = "opportunity.provoke"
+    line_facts: ClassVar = fact_paths("figure", "rising", other="enemy")
 
 
 class OpportunityTaken(Event[Board], tag="opportunity-taken"):
@@ -69,6 +71,7 @@ class Tied(Event[Board], tag="tied"):
 
     winner: Id | None = None
     rule: RuleId = "check.opposed"
+    line_facts: ClassVar = fact_paths(figure="winner")
 
 
 class LuckSpent(Event[Board], tag="luck-spent"):
@@ -124,6 +127,7 @@ class Shoved(Event[Board], tag="shoved"):
     to: Cell
     feet: int
     rule: RuleId = "maneuver.shove"
+    line_facts: ClassVar = fact_paths("figure", "feet", at="to")
 
     def apply(self, board: Board) -> Board:
         return board.changing(self.figure, at=self.to)
@@ -136,6 +140,7 @@ class HoldSet(Event[Board], tag="hold-set"):
     on: Id
     rule: RuleId
     fought_back: bool = False
+    line_facts: ClassVar = fact_paths(figure="by", target="on")
 
     def apply(self, board: Board) -> Board:
         board = board.changing(self.by, holding=self.on, held_by=None, fought_back=False)
@@ -147,6 +152,7 @@ class HoldEnded(Event[Board], tag="hold-ended"):
     on: Id
     how: Literal["released", "dodged", "apart", "out", "ruled"]
     rule: RuleId = "grapple.dominant"
+    line_facts: ClassVar = fact_paths("how", figure="by", target="on")
 
     def apply(self, board: Board) -> Board:
         return board.changing(self.by, holding=None).changing(

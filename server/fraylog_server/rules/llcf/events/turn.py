@@ -1,5 +1,8 @@
 """Facts about turns, movement and items."""
 
+from typing import ClassVar
+
+from ....engine.facts import fact_paths
 from ....engine.values import Cell, Event, Id, RuleId
 from ..board import Board, Lying, Slot, less
 
@@ -39,6 +42,7 @@ class TurnEnded(Event[Board], tag="turn-ended"):
 
     figure: Id
     idle: bool = False
+    line_facts: ClassVar = fact_paths("figure")
 
     def apply(self, board: Board) -> Board:
         return board.but(actor=None).changing(self.figure, spent=(), forfeited=())
@@ -90,6 +94,7 @@ class Dragged(Event[Board], tag="dragged"):
     by: Id
     to: Cell
     rule: RuleId = "grapple.dominant"
+    line_facts: ClassVar = fact_paths("figure", "by", at="to")
 
     def apply(self, board: Board) -> Board:
         return board.changing(self.figure, at=self.to)

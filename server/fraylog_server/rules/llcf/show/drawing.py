@@ -6,9 +6,9 @@ from ....engine.drawing import Drawing, GroundItem, Kit, Link, Map, Preset, Stat
 from ....engine.values import Id
 from ....kit import squares
 from ..board import Board, Figure, TerrainMap
-from ..combat.attack import defense
 from ..luck import BEST_FACE
 from ..setup.scenario import PRESETS
+from .facts import FigureFacts, figure_facts
 
 
 def draw_map(grid: TerrainMap) -> Map:
@@ -34,7 +34,7 @@ def draw(board: Board) -> Drawing:
 
 def token(board: Board, figure: Id) -> Token:
     drawn = board.figures[figure]
-    return _token(drawn, defense(board, drawn).total, _stamina(board))
+    return _token(drawn, figure_facts(board, drawn), _stamina(board))
 
 
 def kit() -> Kit:
@@ -58,9 +58,9 @@ def _stamina(board: Board) -> int:
 
 
 @lru_cache(maxsize=4096)
-def _token(figure: Figure, defense_total: int, stamina: int) -> Token:
+def _token(figure: Figure, facts: FigureFacts, stamina: int) -> Token:
     stats = {
-        "Defense": str(defense_total),
+        "Defense": str(facts.defense),
         "Injuries": str(figure.injuries),
         "Fatigue": str(figure.fatigue),
         "Luck": str(figure.luck or ""),
@@ -88,4 +88,5 @@ def _token(figure: Figure, defense_total: int, stamina: int) -> Token:
         health=(left, stamina),
         stats=tuple([Stat(label, value) for label, value in stats.items() if value]),
         tags=() if figure.out else tuple([tag for tag, applies in tags.items() if applies]),
+        facts=facts,
     )

@@ -1,7 +1,8 @@
 """Tackles and holds."""
 
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
+from ....engine.facts import fact_paths
 from ....engine.values import Event, Id, RuleId
 from ..board import Board, Hold, Part
 
@@ -47,6 +48,9 @@ class HoldTaken(Event[Board], tag="hold-taken"):
     hold: Hold
     rule: RuleId
     penalty: int = 0
+    line_facts: ClassVar = fact_paths(
+        "penalty", figure="hold.by", target="hold.on", part="hold.part"
+    )
 
     def apply(self, board: Board) -> Board:
         return board.but(holds=(*board.holds, self.hold))
@@ -56,6 +60,13 @@ class HoldChanged(Event[Board], tag="hold-changed"):
     before: Hold
     after: Hold
     rule: RuleId
+    line_facts: ClassVar = fact_paths(
+        figure="after.by",
+        target="after.on",
+        part="after.part",
+        developed="after.developed",
+        tightened="after.tightened",
+    )
 
     def apply(self, board: Board) -> Board:
         holds = list(board.holds)
@@ -67,6 +78,7 @@ class HoldEnded(Event[Board], tag="hold-ended"):
     hold: Hold
     rule: RuleId
     how: Ending
+    line_facts: ClassVar = fact_paths("how", figure="hold.by", target="hold.on", part="hold.part")
 
     def apply(self, board: Board) -> Board:
         holds = list(board.holds)

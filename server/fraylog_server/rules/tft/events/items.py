@@ -1,7 +1,8 @@
 """Items changing hands. Each event gives the figure's `ready` items as they are afterwards."""
 
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
+from ....engine.facts import fact_paths
 from ....engine.values import Cell, Event, Id, RuleId
 from ..board import Board, Lying
 
@@ -14,6 +15,7 @@ class Dropped(Event[Board], tag="dropped"):
     item: str
     ready: tuple[str, ...]
     at: Cell
+    line_facts: ClassVar = fact_paths("figure", "item", "at")
 
     def apply(self, board: Board) -> Board:
         board = board.changing(self.figure, ready=self.ready)
@@ -25,6 +27,7 @@ class Broke(Event[Board], tag="broke"):
     rule: RuleId
     item: str
     ready: tuple[str, ...]
+    line_facts: ClassVar = fact_paths("figure", "item")
 
     def apply(self, board: Board) -> Board:
         return board.changing(self.figure, ready=self.ready).but(broken=(*board.broken, self.item))
@@ -35,6 +38,7 @@ class Stowed(Event[Board], tag="stowed"):
     rule: RuleId
     item: str
     ready: tuple[str, ...]
+    line_facts: ClassVar = fact_paths("figure", "item")
 
     def apply(self, board: Board) -> Board:
         carried = (*board.figures[self.figure].carried, self.item)
@@ -46,6 +50,7 @@ class Readied(Event[Board], tag="readied"):
     rule: RuleId
     item: str
     ready: tuple[str, ...]
+    line_facts: ClassVar = fact_paths("figure", "item")
 
     def apply(self, board: Board) -> Board:
         carried = _less(board.figures[self.figure].carried, self.item)
@@ -58,6 +63,7 @@ class PickedUp(Event[Board], tag="picked-up"):
     item: str
     ready: tuple[str, ...]
     at: Cell
+    line_facts: ClassVar = fact_paths("figure", "item", "at")
 
     def apply(self, board: Board) -> Board:
         board = board.changing(self.figure, ready=self.ready).noting(self.figure, stooping=True)
@@ -71,6 +77,7 @@ class Wrested(Event[Board], tag="wrested"):
     ready: tuple[str, ...]
     victim: Id
     victim_ready: tuple[str, ...]
+    line_facts: ClassVar = fact_paths("figure", "item", target="victim")
 
     def apply(self, board: Board) -> Board:
         board = board.changing(self.victim, ready=self.victim_ready)

@@ -1,7 +1,9 @@
 """Changes of place and posture."""
 
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
+from ....engine.facts import fact_paths
+from ....engine.reading import FigureId
 from ....engine.values import Cell, Event, Id, RuleId
 from ....kit.hexes import Facing
 from ..board import Board, Pace, Posture, Rise
@@ -25,6 +27,7 @@ class MoveSpent(Event[Board], tag="move-spent"):
 
     figure: Id
     stayed: bool = False
+    line_facts: ClassVar = fact_paths("figure")
 
     def apply(self, board: Board) -> Board:
         return board.noting(self.figure, moved=True)
@@ -40,7 +43,7 @@ class Moved(Event[Board], tag="moved"):
     facing: Facing
     hexes: int = 0
     pace: Pace = "walk"
-    charged: tuple[Id, ...] = ()
+    charged: tuple[FigureId, ...] = ()
     straight: bool = False
     turned: bool = False
     flying: bool = False
@@ -104,6 +107,7 @@ class Fell(Event[Board], tag="fell"):
     figure: Id
     rule: RuleId
     telling: bool = True
+    line_facts: ClassVar = fact_paths("figure")
 
     def apply(self, board: Board) -> Board:
         board = board.changing(self.figure, posture="prone", flying=False)

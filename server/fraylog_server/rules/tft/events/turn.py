@@ -1,5 +1,8 @@
 """The course of a turn."""
 
+from typing import ClassVar
+
+from ....engine.facts import fact_paths
 from ....engine.values import Event, Id, RuleId
 from ..board import FRESH, Board, Phase
 
@@ -25,6 +28,7 @@ class OrderSet(Event[Board], tag="order-set"):
 
     order: tuple[str, ...]
     by: str = ""
+    line_facts: ClassVar = fact_paths("order", side="by")
 
     def apply(self, board: Board) -> Board:
         return board.but(phase="movement", sides=self.order, side="")
@@ -89,6 +93,7 @@ class RetreatSettled(Event[Board], tag="retreat-settled"):
 
     figure: Id
     declined: bool = False
+    line_facts: ClassVar = fact_paths("figure")
 
     def apply(self, board: Board) -> Board:
         return board.noting(self.figure, wounded="")

@@ -1,15 +1,16 @@
 """The fight as a picture, and as facts for a case file."""
 
-from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from ....engine.drawing import Drawing, GroundItem, Link, Stat, Token
+from ....engine.values import Id
 from ....kit.hexes import HEADINGS
-from ..board import Board, Figure, Hold
-from ..combat.shock import in_shock
-from ..combat.weapons import armor_stops
-from ..grappling.holds import holds_by, size_of
+from ..board import Board, Body, Figure, Hold
+from ..grappling.holds import holds_by
 from ..stats import adj_dx, ma
+from .facts import FigureFacts, figure_facts
 
 
 def draw(board: Board) -> Drawing:
@@ -35,6 +36,8 @@ def _grip(hold: Hold) -> str:
 
 
 def token(board: Board, figure: Figure) -> Token:
+    facts = figure_facts(board, figure)
+    tags = tuple([each.replace("-", " ") for each in facts.conditions])
     return Token(
         figure.id,
         figure.name,
@@ -43,49 +46,46 @@ def token(board: Board, figure: Figure) -> Token:
         "flying" if figure.flying else figure.posture,
         not figure.conscious,
         HEADINGS[figure.facing],
-        (figure.current_st, figure.st),
-        _sheet(board, figure),
-        tuple(_conditions(board, figure)),
+        (facts.st, facts.full_st),
+        _sheet(facts.but(moved=False, acted=False, hexes_moved=None, facing="n"), figure.body),
+        tags if figure.active else (figure.status, *tags),
+        facts,
     )
 
 
-def _sheet(board: Board, figure: Figure) -> tuple[Stat, ...]:
-    body, dx, stops = figure.body, adj_dx(board, figure), armor_stops(board, figure)
+@lru_cache(maxsize=4096)
+def _sheet(facts: FigureFacts, body: Body) -> tuple[Stat, ...]:
+    """Give it the facts without those that change in every turn, so that it is seldom made."""
+    dx, stops = facts.adj_dx, facts.armor_stops
     stats = {
-        "ST": f"{figure.current_st} of {figure.st}",
-        "adjDX": str(dx) if dx == figure.dx else f"{dx} (DX {figure.dx})",
-        "MA": str(ma(board, figure)),
-        "Ready": ", ".join(filter(None, figure.ready)),
+        "ST": f"{facts.st} of {facts.full_st}",
+        "adjDX": str(dx) if dx == facts.dx else f"{dx} (DX {facts.dx})",
+        "MA": str(facts.ma),
+        "Ready": ", ".join(facts.ready),
         "Attack": body.attack and f"{body.attack} {body.damage}",
-        "Armor": f"{figure.armor or 'natural'}, stops {stops}" if figure.armor or stops else "",
-        "Carried": ", ".join(figure.carried),
-        "Talents": ", ".join(figure.talents),
-        "Size": "" if body.size == (1, 1) else str(size_of(figure)),
-        "Fatigue": str(figure.fatigue or ""),
+        "Armor": f"{facts.armor or 'natural'}, stops {stops}" if facts.armor or stops else "",
+        "Carried": ", ".join(facts.carried),
+        "Talents": ", ".join(facts.talents),
+        "Size": str(Fraction(*facts.size)) if facts.size else "",
+        "Fatigue": str(facts.fatigue or ""),
     }
     return tuple([Stat(label, value) for label, value in stats.items() if value])
 
 
-def _conditions(board: Board, figure: Figure) -> Iterator[str]:
-    if not figure.active:
-        yield figure.status
-    if not figure.conscious:
-        return
-    turn = figure.turn
-    if turn.guard:
-        yield "defending" if turn.guard == "defend" else "dodging"
-    if in_shock(board, figure):
-        yield "in shock"
-    if figure.floored_until >= board.turn:
-        yield "knocked down"
-    if figure.off_balance_until >= board.turn:
-        yield "off balance"
-    if turn.rising:
-        yield "getting up"
-    if turn.stooping:
-        yield "picking up"
-    if figure.reloading:
-        yield "reloading"
+def ties(board: Board) -> dict[Id, list[object]]:
+    """The turn, for a figure in a state that passes with time, and the holds that each is in."""
+    turn = board.turn
+    found: dict[Id, list[object]] = {
+        each.id: [turn]
+        for each in board.figures.values()
+        if each.shocked_until >= turn
+        or each.floored_until >= turn
+        or each.off_balance_until >= turn
+    }
+    for hold in board.holds:
+        found.setdefault(hold.by, []).append(hold)
+        found.setdefault(hold.on, []).append((hold, board.figures[hold.by].body.size))
+    return found
 
 
 def report(board: Board, figure: Figure) -> dict[str, Any]:

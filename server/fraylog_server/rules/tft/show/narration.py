@@ -87,15 +87,7 @@ _FIELDS = {"st": "ST", "dx": "DX", "ma": "MA"}
 
 
 def narrate(event: Event, name: NameOf) -> str | None:
-    # Rulings come first: in some of them `figure` is a whole figure, where the rest have an id.
-    return (
-        _ruling_sentence(event, name)
-        or _turn_sentence(event, name)
-        or _movement_sentence(event, name)
-        or _combat_sentence(event, name)
-        or _grappling_sentence(event, name)
-        or _item_sentence(event, name)
-    )
+    return _SENTENCES.get(type(event).__module__, _ruling_sentence)(event, name)
 
 
 def _count(number: int, one: str, many: str) -> str:
@@ -286,3 +278,12 @@ def _ruling_sentence(event: Event, name: NameOf) -> str | None:
         case rulings.CheckJudged():
             return f"{name(event.figure)} {'succeeds' if event.success else 'fails'}."
     return None
+
+
+_SENTENCES = {
+    turn.__name__: _turn_sentence,
+    movement.__name__: _movement_sentence,
+    combat.__name__: _combat_sentence,
+    grappling.__name__: _grappling_sentence,
+    items.__name__: _item_sentence,
+}

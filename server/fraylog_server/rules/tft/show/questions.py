@@ -64,6 +64,15 @@ def _prompt_text(board: Board, prompt: Prompt) -> str:
     return f"{name} may move {allowance} hexes, or {allowance // 2} and still act."
 
 
+def prompt_setting(board: Board) -> object:
+    """While a side moves, each of its figures is asked by how its enemies and its holds stand."""
+    if board.phase != "movement":
+        return board
+    enemies = [each for each in board.figures.values() if each.side != board.side]
+    holders = [board.figures[hold.by].body for hold in board.holds]
+    return board.turn, board.catalog, enemies, board.holds, holders
+
+
 def answer_label(answer: Command) -> str:
     return "No, keep the action" if answer == DECLINE else _ANSWERS[answer.kind]
 
