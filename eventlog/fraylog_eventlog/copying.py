@@ -7,10 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from .hidden import VISIBLE
 from .opening import frozen_view, open_store
 from .records import GENESIS, Record, chain_hash
 from .sql import PAGE_ROWS, Query, table_row, text
 from .sqlite import files
+from .statements import page_end
 from .store import Conflict, Entry, NoSuchTable, Store, StoreError, TableRow
 
 __all__ = ["Copied", "backup", "copy_tables"]
@@ -61,7 +63,7 @@ async def copy_tables(source_location: str, target_location: str) -> Copied:
 
 
 async def _copy_to(source: Query, location: str, *, keep_damaged: bool) -> Copied:
-    target = await open_store(location)
+    target = await open_store(location, serving=False)
     try:
         return await _copy(source, target, keep_damaged=keep_damaged)
     finally:
@@ -107,7 +109,7 @@ async def _holds(target: Store, table: _Table) -> bool:
 async def _tables(source: Query) -> AsyncIterator[_Table]:
     for secret, due_ms, next_seq, *fields in await source(
         "SELECT secret, due_ms, next_seq, table_id, title, rules, opened_ms FROM fraylog_tables"
-        " ORDER BY opened_ms, table_id",
+        f" WHERE {VISIBLE} ORDER BY opened_ms, table_id",
         (),
     ):
         row = table_row(*fields)
@@ -120,16 +122,19 @@ async def _tables(source: Query) -> AsyncIterator[_Table]:
 
 
 async def _entries(source: Query, table_id: str) -> list[Entry]:
+    rows = "fraylog_records WHERE table_id = ? AND seq > ?"
+    sql = (
+        f"SELECT seat, command_id, marked, seq, body, hash FROM {rows}"
+        f" AND seq <= {page_end(rows, 'body')} ORDER BY seq"
+    )
     entries: list[Entry] = []
-    while page := await source(
-        "SELECT seat, command_id, marked, seq, body, hash FROM fraylog_records"
-        " WHERE table_id = ? AND seq > ? ORDER BY seq LIMIT ?",
-        (table_id, entries[-1].record.seq if entries else -1, PAGE_ROWS),
-    ):
+    after = -1
+    while page := await source(sql, (table_id, after, table_id, after, PAGE_ROWS)):
         entries += [
             Entry(Record(*record), text(seat), text(command_id), bool(marked))
             for seat, command_id, marked, *record in page
         ]
+        after = entries[-1].record.seq
     return entries
 
 

@@ -16,11 +16,14 @@ __all__ = ["open_store"]
 _URL = re.compile(r"([a-z][a-z0-9+.:-]+?):(/.*)", re.IGNORECASE | re.DOTALL)
 
 
-async def open_store(location: str) -> Store:
-    """Open a SQLite file or a `postgresql://` URL, creating or migrating its schema as needed."""
+async def open_store(location: str, *, serving: bool = True) -> Store:
+    """Open a SQLite file or a `postgresql://` URL, creating or migrating its schema as needed.
+
+    When not `serving`, no play can be waiting on a SQLite file, so it takes each table in one step.
+    """
     place = _parse(location)
     if isinstance(place, Path):
-        return await SqliteStore.open(place)
+        return await SqliteStore.open(place, serving=serving)
     from .postgres.store import PostgresStore
 
     return await PostgresStore.open(place)

@@ -43,7 +43,10 @@ MIGRATIONS: list[tuple[str, ...]] = [
         )""",
         "CREATE TABLE fraylog_probe (filler {bytes} NOT NULL)",
     ),
-    ("ALTER TABLE fraylog_tables ADD COLUMN summary {bytes}",),
+    (
+        "ALTER TABLE fraylog_tables ADD COLUMN summary {bytes}",
+        "ALTER TABLE fraylog_tables ADD COLUMN claim {bytes}",
+    ),
 ]
 
 

@@ -3,19 +3,20 @@
 import asyncio
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Sequence
 from contextlib import suppress
-from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
+from functools import cached_property
 
+from .hidden import VISIBLE, HiddenTables, hide
 from .records import Record
-from .store import Entry, Grant, NoSuchTable, Store, TableRow, Unavailable
-
-Row: TypeAlias = tuple[Any, ...]
-Query: TypeAlias = Callable[[str, Sequence[object]], Awaitable[list[Row]]]
-
-PAGE_ROWS = 500
-"""The most rows that one statement moves, so that none holds up other tables for long."""
+from .statements import PAGE_BYTES, insert_records, page_end, pages
+from .statements import PAGE_ROWS as PAGE_ROWS
+from .statements import Query as Query
+from .statements import Row as Row
+from .statements import Statement as Statement
+from .statements import insert as insert
+from .statements import record_row as record_row
+from .store import Conflict, Entry, Grant, NoSuchTable, Store, TableRow, Unavailable
 
 NO_SUCH_TABLE = "there is no such table"
 CONFLICT = "that table, record, command or token is already stored"
@@ -23,30 +24,9 @@ NOT_NEXT = "the record does not follow the last one stored"
 
 _LARGEST = 2**63 - 1
 _PROBE_BYTES = 64 * 1024
-_RECORDS = "SELECT seq, body, hash FROM fraylog_records WHERE table_id = ?"
-
-
-class Statement(NamedTuple):
-    sql: str
-    params: Sequence[object] = ()
-    needs_table: bool = False
-    """Changing no row means `NoSuchTable`."""
-    slow: bool = False
-    """Its work grows with the length of a log."""
-
-
-def insert(into: str, rows: Sequence[Row]) -> list[Statement]:
-    statements = []
-    for start in range(0, len(rows), PAGE_ROWS):
-        page = rows[start : start + PAGE_ROWS]
-        values = ",".join([f"({','.join('?' * len(page[0]))})"] * len(page))
-        statements.append(Statement(f"INSERT INTO {into} VALUES {values}", [*chain(*page)]))
-    return statements
-
-
-def record_row(table_id: str, entry: Entry) -> Row:
-    seq, body, digest = entry.record
-    return table_id, seq, entry.seat, entry.command_id, entry.marked, digest, body
+_TABLE = f"fraylog_tables WHERE table_id = ? AND {VISIBLE}"
+_OF_TABLE = f"table_id = ? AND EXISTS (SELECT 1 FROM {_TABLE})"
+RECORDS = f"SELECT seq, body, hash FROM fraylog_records WHERE {_OF_TABLE}"
 
 
 def text(value: str | bytes) -> str:
@@ -60,6 +40,7 @@ def table_row(table_id: str, title: str, rules: str, opened_ms: int) -> TableRow
 
 class SqlStore(Store, ABC):
     _write_failed = False
+    _in_steps = True
 
     @abstractmethod
     async def _query(self, sql: str, params: Sequence[object] = ()) -> list[Row]: ...
@@ -67,6 +48,10 @@ class SqlStore(Store, ABC):
     @abstractmethod
     async def _write(self, statements: Sequence[Statement], revokes_at: str | None = None) -> None:
         """Commit all or nothing. `revokes_at` names a table at which tokens stop working."""
+
+    @cached_property
+    def _hidden(self) -> HiddenTables:
+        return HiddenTables(self._query, self._write)
 
     async def _noting_failure(self, write: Awaitable[None]) -> None:
         try:
@@ -87,52 +72,73 @@ class SqlStore(Store, ABC):
         summary: bytes | None = None,
     ) -> None:
         table_id = row.table_id
-        tokens = [(digest, table_id, seat) for digest, seat in seats_by_token_hash.items()]
-        await self._write(
-            insert(
-                "fraylog_tables"
-                " (table_id, title, rules, opened_ms, secret, due_ms, next_seq, summary)",
-                [(*row, secret, due_ms, len(entries), summary)],
-            )
-            + insert(
-                "fraylog_records (table_id, seq, seat, command_id, marked, hash, body)",
-                [record_row(table_id, entry) for entry in entries],
-            )
-            + _insert_tokens(tokens)
+        tokens = _insert_tokens(
+            [(digest, table_id, seat) for digest, seat in seats_by_token_hash.items()]
         )
+        head = (len(entries), due_ms, summary)
+
+        async def create() -> None:
+            if not self._in_steps or len(next(pages(entries), ())) == len(entries):
+                columns = "table_id, title, rules, opened_ms, secret, next_seq, due_ms, summary"
+                table = insert(f"fraylog_tables ({columns})", [(*row, secret, *head)])
+                await self._write(table + insert_records(table_id, entries) + tokens)
+            else:
+                reveal = Statement(
+                    "UPDATE fraylog_tables SET next_seq = ?, due_ms = ?, summary = ?"
+                    " WHERE table_id = ?",
+                    (*head, table_id),
+                )
+                await self._hidden.store(row, secret, pages(entries), [reveal, *tokens])
+
+        try:
+            await create()
+        except Conflict:
+            # The id may have been held by a table that was half stored or half deleted.
+            await self._hidden.settle(table_id)
+            await create()
 
     async def read(self, table_id: str, start: int, limit: int) -> list[Record]:
+        return await self._read(table_id, "seq >= ?", start, limit)
+
+    async def read_marked(
+        self, table_id: str, after: int, limit: int | None = None
+    ) -> list[Record]:
+        most = _LARGEST if limit is None else limit
+        return await self._read(table_id, "marked AND seq >= ?", after + 1, most)
+
+    async def _read(self, table_id: str, which: str, start: int, limit: int) -> list[Record]:
         records: list[Record] = []
         start = min(start, _LARGEST)
         while (wanted := min(limit - len(records), PAGE_ROWS)) > 0:
-            rows = await self._query(
-                f"{_RECORDS} AND seq >= ? ORDER BY seq LIMIT ?", (table_id, start, wanted)
-            )
+            rows = await self._page(table_id, which, start, wanted)
+            if records and not rows and not await self._exists(table_id):
+                return []
             records += map(Record._make, rows)
-            if len(rows) < wanted:
+            if len(rows) < wanted and sum(len(body) for _, body, _ in rows) < PAGE_BYTES:
                 break
             start = records[-1].seq + 1
             # A query need not yield, and a long read must let other tables play.
             await asyncio.sleep(0)
         return records
 
-    async def read_marked(
-        self, table_id: str, after: int, limit: int | None = None
-    ) -> list[Record]:
-        rows = await self._query(
-            f"{_RECORDS} AND marked AND seq > ? ORDER BY seq LIMIT ?",
-            (table_id, min(after, _LARGEST), _LARGEST if limit is None else min(limit, _LARGEST)),
+    async def _page(self, table_id: str, which: str, start: int, most: int) -> list[Row]:
+        end = page_end(f"fraylog_records WHERE table_id = ? AND {which}", "body")
+        return await self._query(
+            f"{RECORDS} AND {which} AND seq <= {end} ORDER BY seq",
+            (table_id, table_id, start, table_id, start, most),
         )
-        return [Record(*row) for row in rows]
+
+    async def _exists(self, table_id: str) -> bool:
+        return bool(await self._query(f"SELECT 1 FROM {_TABLE}", [table_id]))
 
     async def find_command(self, table_id: str, seat: str, command_id: str) -> Record | None:
         rows = await self._query(
-            f"{_RECORDS} AND seat = ? AND command_id = ?", (table_id, seat, command_id)
+            f"{RECORDS} AND seat = ? AND command_id = ?", (table_id, table_id, seat, command_id)
         )
         return Record(*rows[0]) if rows else None
 
     async def secret(self, table_id: str) -> bytes:
-        rows = await self._query("SELECT secret FROM fraylog_tables WHERE table_id = ?", [table_id])
+        rows = await self._query(f"SELECT secret FROM {_TABLE}", [table_id])
         if not rows:
             raise NoSuchTable(NO_SUCH_TABLE)
         return bytes(rows[0][0])
@@ -140,7 +146,7 @@ class SqlStore(Store, ABC):
     async def add_token(self, grant: Grant, token_hash: bytes, *, replace: bool) -> None:
         # Locking the table's row keeps two replacements at once from both surviving.
         lock = Statement(
-            "UPDATE fraylog_tables SET next_seq = next_seq WHERE table_id = ?",
+            f"UPDATE fraylog_tables SET next_seq = next_seq WHERE table_id = ? AND {VISIBLE}",
             [grant.table_id],
             needs_table=True,
         )
@@ -148,7 +154,7 @@ class SqlStore(Store, ABC):
         if replace:
             await self._write([lock, _delete_tokens(grant), *add], revokes_at=grant.table_id)
         else:
-            await self._write(add)
+            await self._write([lock, *add])
 
     async def revoke_tokens(self, grant: Grant) -> None:
         await self._write([_delete_tokens(grant)], revokes_at=grant.table_id)
@@ -167,24 +173,26 @@ class SqlStore(Store, ABC):
 
     async def save_snapshot(self, table_id: str, seq: int, data: bytes) -> None:
         save = Statement(
-            "INSERT INTO fraylog_snapshots (table_id, seq, data) VALUES (?, ?, ?)"
+            "INSERT INTO fraylog_snapshots (table_id, seq, data)"
+            f" SELECT table_id, ?, ? FROM {_TABLE}"
             " ON CONFLICT (table_id, seq) DO UPDATE SET data = excluded.data",
-            (table_id, seq, data),
+            (seq, data, table_id),
         )
         with suppress(NoSuchTable):
             await self._write([save])
 
     async def load_snapshot(self, table_id: str, at_most: int | None) -> tuple[int, bytes] | None:
         rows = await self._query(
-            "SELECT seq, data FROM fraylog_snapshots WHERE table_id = ? AND seq <= ?"
+            f"SELECT seq, data FROM fraylog_snapshots WHERE {_OF_TABLE} AND seq <= ?"
             " ORDER BY seq DESC LIMIT 1",
-            (table_id, _LARGEST if at_most is None else min(at_most, _LARGEST)),
+            (table_id, table_id, _LARGEST if at_most is None else min(at_most, _LARGEST)),
         )
         return rows[0] if rows else None
 
     async def save_summary(self, table_id: str, records: int, summary: bytes) -> None:
         save = Statement(
-            "UPDATE fraylog_tables SET summary = ? WHERE table_id = ? AND next_seq = ?",
+            "UPDATE fraylog_tables SET summary = ?"
+            f" WHERE table_id = ? AND next_seq = ? AND {VISIBLE}",
             (summary, table_id, records),
         )
         await self._write([save])
@@ -204,19 +212,17 @@ class SqlStore(Store, ABC):
     async def list_tables(self) -> list[tuple[TableRow, int]]:
         rows = await self._query(
             "SELECT next_seq, table_id, title, rules, opened_ms FROM fraylog_tables"
-            " ORDER BY opened_ms DESC, table_id"
+            f" WHERE {VISIBLE} ORDER BY opened_ms DESC, table_id"
         )
         return [(table_row(*row), count) for count, *row in rows]
 
     async def count_tables(self) -> int:
-        rows = await self._query("SELECT count(*) FROM fraylog_tables")
+        rows = await self._query(f"SELECT count(*) FROM fraylog_tables WHERE {VISIBLE}")
         return int(rows[0][0])
 
     async def delete_table(self, table_id: str) -> None:
-        delete = Statement(
-            "DELETE FROM fraylog_tables WHERE table_id = ?", [table_id], needs_table=True, slow=True
-        )
-        await self._write([delete], revokes_at=table_id)
+        await self._write(hide(table_id), revokes_at=table_id)
+        self._hidden.clean_soon()
 
     async def ping(self) -> None:
         if not self._write_failed:

@@ -139,7 +139,7 @@ class Store(Protocol):
     async def count_tables(self) -> int: ...
 
     async def delete_table(self, table_id: str) -> None:
-        """Raises `NoSuchTable`."""
+        """The table is gone at once, and a long log's space soon after. Raises `NoSuchTable`."""
 
     def listen(self, listener: Listener) -> None:
         """Hear of other processes' changes from now on."""

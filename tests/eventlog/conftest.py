@@ -20,6 +20,13 @@ def new_schema(postgres):
 
 
 @pytest.fixture
+def url(postgres):
+    """A database of its own, on a cluster that the test may stop."""
+    yield postgres.new_database()
+    postgres.start()
+
+
+@pytest.fixture
 def path(tmp_path):
     return tmp_path / "fights.db"
 

@@ -44,6 +44,18 @@ async def outcomes(*calls):
     return [type(result).__name__ if isinstance(result, Exception) else "ok" for result in results]
 
 
+def hearing(store):
+    heard = asyncio.Queue()
+    store.listen(heard.put_nowait)
+    return lambda: asyncio.wait_for(heard.get(), 20)
+
+
+async def until_healthy(store):
+    async with asyncio.timeout(60):
+        while await outcomes(store.ping()) != ["ok"]:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
+
 def run_sql(location, sql):
     """Reach past the store, as an administrator would."""
     if location.startswith("postgresql:"):

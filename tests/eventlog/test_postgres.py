@@ -7,27 +7,17 @@ import pytest
 
 from fraylog_eventlog.postgres import changes, database
 from fraylog_eventlog.store import Change, Conflict, Grant, StoreError, Unavailable
-from tests.eventlog.logs import add_table, log, outcomes, records_of, run_sql, whole_log
+from tests.eventlog.logs import (
+    add_table,
+    hearing,
+    log,
+    outcomes,
+    records_of,
+    run_sql,
+    until_healthy,
+    whole_log,
+)
 from tests.support.postgres import PASSWORD
-
-
-@pytest.fixture
-def url(postgres):
-    yield postgres.new_database()
-    postgres.start()
-
-
-def hearing(store):
-    heard = asyncio.Queue()
-    store.listen(heard.put_nowait)
-    return lambda: asyncio.wait_for(heard.get(), 20)
-
-
-async def until_healthy(store):
-    for _ in range(10):
-        if await outcomes(store.ping()) == ["ok"]:
-            return
-    pytest.fail("the store did not recover")
 
 
 async def test_servers_start_together_and_the_database_orders_their_writes(opened, url):

@@ -1,12 +1,15 @@
 import asyncio
+import os
 import resource
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from pathlib import PureWindowsPath
 
 import pytest
 
+from fraylog_eventlog.sqlite import files
 from fraylog_eventlog.store import StoreError, Unavailable
 from tests.eventlog.logs import add_table, log, outcomes, records_of, run_sql, whole_log
 
@@ -25,6 +28,18 @@ async def main():
         print(seq + 1, flush=True)
 
 asyncio.run(main())
+"""
+
+
+OPEN = """
+import asyncio, sys
+from fraylog_eventlog.opening import open_store
+from fraylog_eventlog.store import StoreError
+
+try:
+    asyncio.run(open_store(sys.argv[1]))
+except StoreError as error:
+    print(error)
 """
 
 
@@ -152,6 +167,31 @@ async def test_any_file_name_works_and_its_folder_is_made(opened, tmp_path):
     path = tmp_path / "new folder" / "100% é?mode=ro#.db"
     await add_table(await opened(path))
     assert path.is_file()
+
+
+@pytest.mark.parametrize(
+    "name", [r"\\nas\share\fights.db", r"\\?\UNC\nas\a b\é.db", r"C:\a#\1%.db"]
+)
+def test_sqlite_is_given_a_windows_path_as_it_is(tmp_path, monkeypatch, name):
+    """Here such a path is an odd name for a file in the current folder."""
+    monkeypatch.chdir(tmp_path)
+    run_sql(name, "CREATE TABLE found (it)")
+    with closing(files.connect(PureWindowsPath(name))) as db:
+        assert db.execute("SELECT name FROM sqlite_master").fetchall() == [("found",)]
+
+
+@pytest.mark.parametrize("name", ["fights.db", "fights.db-lock", "."])
+async def test_a_read_only_file_or_folder_is_refused_untouched(opened, path, name):
+    await (await opened(path)).close()
+    before, read_only = contents(path.parent), path.parent / name
+    read_only.chmod(0o500)
+    # Without this one capability, root is held to a file's mode like anyone else.
+    bound = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    command = [*bound, sys.executable, "-c", OPEN, path]
+    said = await asyncio.to_thread(subprocess.check_output, command, text=True)
+    read_only.chmod(0o700)
+    assert said.startswith(f"{read_only} is read-only: ")
+    assert contents(path.parent) == before
 
 
 async def test_a_location_that_cannot_be_a_database_is_one_clear_line(opened, path, monkeypatch):

@@ -6,8 +6,11 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 import pytest
@@ -15,6 +18,23 @@ import pytest
 from tests.support.tools import require
 
 PASSWORD = "open-sesame"
+
+
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def _wait_until(check):
+    deadline = time.monotonic() + 90
+    while not check():
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.02)
+
+
+def through(url, *ports):
+    """The same database, by way of other ports on loopback."""
+    return re.sub(r"@[^/]*", "@" + ",".join(f"127.0.0.1:{port}" for port in ports), url)
 
 
 class Postgres:
@@ -26,8 +46,7 @@ class Postgres:
         self._data = self._folder / "data"
         self._user = "postgres" if os.geteuid() == 0 else None
         self._numbers = count()
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = _free_port()
 
     def start(self):
         """Does nothing if it is running."""
@@ -46,11 +65,47 @@ class Postgres:
         self.stop(mode)
         self.start()
 
-    def new_database(self):
+    def new_database(self, options=""):
         name = f"fights_{next(self._numbers)}"
-        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+        self.sql(f"CREATE DATABASE {name} {options}")
         return self._url(name)
+
+    def sql(self, statement):
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
+    def set(self, name, value):
+        self.sql(f"ALTER SYSTEM SET {name} = '{value}'")
+        self.sql("SELECT pg_reload_conf()")
+        _wait_until(lambda: self.sql(f"SHOW {name}") == [(value,)])
+
+    def follow(self, primary, *, synchronous):
+        """Start as a new standby, set up as docs/postgresql.md says."""
+        self._make_folder()
+        source = f"--dbname={primary._url('postgres')}?application_name=standby1"
+        self._run(
+            "pg_basebackup", source, "--write-recovery-conf", "--checkpoint=fast", "--no-sync"
+        )
+        self._configure(f"port = {self.port}")
+        self.start()
+        if synchronous:
+            primary.set("synchronous_standby_names", "ANY 1 (standby1)")
+        state = [("streaming", "quorum" if synchronous else "async")]
+        _wait_until(
+            lambda: primary.sql("SELECT state, sync_state FROM pg_stat_replication") == state
+        )
+        return self
+
+    def fall_behind(self, primary):
+        """Take all that the primary has now, and nothing more."""
+        ((end,),) = primary.sql("SELECT pg_current_wal_flush_lsn()")
+        _wait_until(lambda: self.sql(f"SELECT pg_last_wal_replay_lsn() >= '{end}'")[0][0])
+        self.set("primary_conninfo", "")
+        _wait_until(lambda: not primary.sql("SELECT 1 FROM pg_stat_replication"))
+
+    def promote(self):
+        self._run("pg_ctl", "promote", "--wait")
 
     def dump(self, url):
         """A database as SQL that any psql takes: the newest ones add a `\\restrict` line."""
@@ -70,12 +125,20 @@ class Postgres:
     def _running(self):
         return (self._data / "postmaster.pid").exists()
 
-    def _create(self):
+    def _make_folder(self):
         self._folder.mkdir(parents=True, exist_ok=True)
+        if self._user:
+            shutil.chown(self._folder, self._user)
+
+    def _configure(self, *lines):
+        with (self._data / "postgresql.conf").open("a") as settings:
+            settings.writelines(f"{line}\n" for line in lines)
+
+    def _create(self):
+        self._make_folder()
         password = self._folder / "password"
         password.write_text(PASSWORD)
         if self._user:
-            shutil.chown(self._folder, self._user)
             shutil.chown(password, self._user)
         self._run(
             "initdb",
@@ -86,11 +149,9 @@ class Postgres:
             "--no-locale",
             "--no-sync",
         )
-        with (self._data / "postgresql.conf").open("a") as settings:
-            settings.write(
-                f"port = {self.port}\nlisten_addresses = '127.0.0.1'\n"
-                "unix_socket_directories = ''\n"
-            )
+        self._configure(
+            f"port = {self.port}", "listen_addresses = '127.0.0.1'", "unix_socket_directories = ''"
+        )
 
     def _run(self, program, *arguments):
         # `user=` would make Python fork, and a fork aborts if gRPC is at work in this process.
@@ -107,13 +168,47 @@ class Postgres:
             raise RuntimeError(f"{program} failed: {done.stderr}{tail}")
 
 
-@pytest.fixture(scope="session")
-def postgres():
-    """One cluster for each test process. A test that stops it starts it again."""
+@contextmanager
+def new_cluster():
+    """Not yet started."""
     # Not under pytest's own folder, which only its owner may enter.
     with tempfile.TemporaryDirectory(prefix="fraylog-postgres-") as folder:
         cluster = Postgres(folder)
         try:
-            yield cluster.start()
+            yield cluster
         finally:
             cluster.stop("immediate")
+
+
+@contextmanager
+def pgbouncer(url, mode):
+    """The URL of the same database behind a real PgBouncer with that `pool_mode`."""
+    program, port, target = require("pgbouncer"), _free_port(), urlsplit(url)
+    folder = tempfile.TemporaryDirectory(prefix="fraylog-pgbouncer-")
+    Path(folder.name).chmod(0o755)
+    users, settings = Path(folder.name, "users.txt"), Path(folder.name, "pgbouncer.ini")
+    users.write_text(f'"fraylog" "{PASSWORD}"\n')
+    settings.write_text(
+        f"[databases]\n* = host=127.0.0.1 port={target.port}\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        f"auth_type = plain\nauth_file = {users}\npool_mode = {mode}\n"
+    )
+
+    def listening():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    as_user = ["setpriv", "--reuid=postgres"] if os.geteuid() == 0 else []
+    with folder, subprocess.Popen([*as_user, program, "--quiet", settings]) as process:
+        try:
+            _wait_until(listening)
+            yield through(url, port)
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """One cluster for each test process. A test that stops it starts it again."""
+    with new_cluster() as cluster:
+        yield cluster.start()

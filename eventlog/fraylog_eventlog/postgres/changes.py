@@ -7,7 +7,8 @@ from contextlib import suppress
 import psycopg
 
 from ..store import Change, Listener
-from .database import Connection, connect, execute
+from .connections import Connections, NoPlace
+from .database import Connection, execute, made_read_only
 
 CHANNEL = "fraylog"
 
@@ -20,14 +21,14 @@ class Changes:
 
     def __init__(self, info: str) -> None:
         self.listeners: list[Listener] = []
-        self._info = info
+        self.connections = Connections(info)
         self._origin = secrets.token_hex(8)
 
     def notice(self, change: Change) -> str:
         return f"{self._origin} {change.kind} {change.table_id.encode().hex()}"
 
     async def subscribe(self) -> Connection:
-        connection = await connect(self._info)
+        connection = await self.connections.connect()
         try:
             await execute(connection, f"LISTEN {CHANNEL}")
         except BaseException:
@@ -47,7 +48,7 @@ class Changes:
             self._tell(None)
 
     async def _relay(self, connection: Connection) -> None:
-        while True:
+        while not made_read_only(connection):
             async for notice in connection.notifies(timeout=_HEARTBEAT_SECONDS):
                 self._hear(notice.payload)
             # A connection that died without a word looks just like a quiet one.
@@ -56,8 +57,13 @@ class Changes:
     async def _resubscribe(self) -> Connection:
         while True:
             await asyncio.sleep(_RETRY_SECONDS)
-            with suppress(psycopg.Error):
+            try:
                 return await self.subscribe()
+            except NoPlace:
+                # Other servers may be writing, so the listeners must look for themselves.
+                self._tell(None)
+            except psycopg.Error:
+                continue
 
     def _hear(self, notice: str) -> None:
         try:

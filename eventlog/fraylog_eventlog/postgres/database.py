@@ -25,16 +25,36 @@ OPTIONS: dict[str, Any] = {"autocommit": True, "cursor_factory": psycopg.AsyncRa
 
 _NAME = "the PostgreSQL database"
 _MIGRATION_LOCK = int.from_bytes(b"fraylog")
-_DEFAULTS = {"connect_timeout": "3", "application_name": "fraylog"}
+_DEFAULTS = {
+    "connect_timeout": "3",
+    "application_name": "fraylog",
+    "keepalives_idle": "5",
+    "keepalives_interval": "2",
+    "keepalives_count": "3",
+}
 
-# A server that vanishes in mid-transaction must not keep a table locked against the others.
-# A setting of synchronous_commit that is stronger than "on" is the host's choice, and stays.
+# These are set after connecting, because PgBouncer refuses them as startup options.
+# The database gives up on a statement before this side does, so the connection can be used again.
+# A server that vanishes must not keep a table locked against the others, or keep its connections.
+# Any setting of synchronous_commit that syncs is the host's choice, and stays.
 _SESSION = """
 SELECT set_config('default_transaction_isolation', 'read committed', false),
+       set_config('lock_timeout', '2s', false),
+       set_config('statement_timeout', '3s', false),
        set_config('idle_in_transaction_session_timeout', '10s', false),
+       set_config('tcp_keepalives_idle', '5', false),
+       set_config('tcp_keepalives_interval', '2', false),
+       set_config('tcp_keepalives_count', '3', false),
+       set_config('tcp_user_timeout', '11s', false),
        CASE current_setting('synchronous_commit')
            WHEN 'off' THEN set_config('synchronous_commit', 'on', false)
        END
+"""
+
+_LONG_TRANSACTION = f"""
+SELECT set_config('lock_timeout', '{LONG_PATIENCE_SECONDS - 2}s', true),
+       set_config('statement_timeout', '{LONG_PATIENCE_SECONDS - 1}s', true),
+       set_config('idle_in_transaction_session_timeout', '{LONG_PATIENCE_SECONDS}s', true)
 """
 
 
@@ -98,6 +118,16 @@ async def configure(connection: Connection) -> None:
     await execute(connection, _SESSION)
 
 
+def made_read_only(connection: Connection) -> bool:
+    """Whether its host has stopped taking writes, as one does before another is promoted."""
+    return connection.info.parameter_status("default_transaction_read_only") == "on"
+
+
+async def allow_long_work(connection: Connection) -> None:
+    """Lengthen the database's timeouts until the transaction ends."""
+    await execute(connection, _LONG_TRANSACTION)
+
+
 async def execute(
     connection: Connection, sql: str, params: Sequence[object] = (), *, slow: bool = False
 ) -> psycopg.AsyncCursor[Row]:
@@ -111,9 +141,11 @@ async def execute(
         alarm.cancel()
 
 
-async def query(connection: Connection, sql: str, params: Sequence[object] = ()) -> list[Row]:
+async def query(
+    connection: Connection, sql: str, params: Sequence[object] = (), *, slow: bool = False
+) -> list[Row]:
     with translating():
-        cursor = await execute(connection, sql, params)
+        cursor = await execute(connection, sql, params, slow=slow)
         return await cursor.fetchall()
 
 
@@ -136,6 +168,7 @@ async def migrate(info: str) -> None:
     async with await connect(info) as connection:
         run = partial(execute, connection, slow=True)
         await run("BEGIN")
+        await allow_long_work(connection)
         # Servers that start together take turns, and the later ones find the work done.
         await run("SELECT pg_advisory_xact_lock(?)", [_MIGRATION_LOCK])
         version = await _version(connection)
@@ -157,20 +190,22 @@ async def _version(connection: Connection) -> int:
         " WHERE tablename = 'fraylog_schema' AND schemaname = ANY (current_schemas(false))",
     ):
         return 0
-    rows = await query(connection, "SELECT version FROM fraylog_schema")
+    rows = await query(connection, "SELECT version FROM fraylog_schema", slow=True)
     return int(rows[0][0])
 
 
 @asynccontextmanager
 async def frozen_view(url: str) -> AsyncIterator[Query]:
     """Query the database as it stands now, whatever servers go on to write."""
+    # Nothing here outlasts the transaction, so a pooler in transaction mode will do.
     with translating():
-        connection = await connect(conninfo(url))
+        connection = await Connection.connect(conninfo(url), prepare_threshold=None, **OPTIONS)
     try:
         with translating():
-            await execute(connection, "SET idle_in_transaction_session_timeout = 0")
             await execute(connection, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            await allow_long_work(connection)
+            await execute(connection, "SET LOCAL idle_in_transaction_session_timeout = 0")
         schema.require_readable(await _version(connection), _NAME)
-        yield partial(query, connection)
+        yield partial(query, connection, slow=True)
     finally:
         await connection.close()

@@ -7,17 +7,18 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, Self, TypeVar
 
 import psycopg
+from psycopg.conninfo import make_conninfo
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
+from ..hidden import VISIBLE
 from ..sql import NO_SUCH_TABLE, NOT_NEXT, Row, SqlStore, Statement
 from ..store import Change, Conflict, Entry, Listener, NoSuchTable, Unavailable
-from . import database
+from . import checks, connections, database
 from .changes import CHANNEL, Changes
 from .database import Connection, execute, query, translating
 
 _Result = TypeVar("_Result")
 
-_CONNECTIONS = 8
 _WAIT_SECONDS = 2.0
 # The pool's pauses between attempts double, so it gives up early, and the next call starts afresh.
 _RECONNECT_SECONDS = 0.5
@@ -55,20 +56,23 @@ class PostgresStore(SqlStore):
         self._closed = False
         self._pool = AsyncConnectionPool[Connection](
             info,
-            kwargs=database.OPTIONS,
-            configure=database.configure,
+            connection_class=changes.connections.for_pool(),
             min_size=1,
-            max_size=_CONNECTIONS,
+            # The subscription is the other one.
+            max_size=connections.KEPT - 1,
             timeout=_WAIT_SECONDS,
             reconnect_timeout=_RECONNECT_SECONDS,
             open=False,
         )
+        self._cleaning = asyncio.create_task(self._hidden.clean_forever())
 
     @classmethod
     async def open(cls, url: str) -> Self:
-        info = database.conninfo(url)
+        # Of several hosts, each new connection takes whichever is the primary by then.
+        info = make_conninfo(database.conninfo(url), target_session_attrs="read-write")
         changes = Changes(info)
         with translating():
+            await checks.require_writable_sessions(info)
             await database.migrate(info)
             store = cls(info, changes, await changes.subscribe())
         await store._pool.open()
@@ -93,7 +97,8 @@ class PostgresStore(SqlStore):
     async def close(self) -> None:
         self._closed = True
         self._following.cancel()
-        await asyncio.wait([self._following, *self._under_way])
+        self._cleaning.cancel()
+        await asyncio.wait([self._following, self._cleaning, *self._under_way])
         await self._subscription.close()
         await self._pool.close()
 
@@ -149,7 +154,9 @@ class PostgresStore(SqlStore):
             ):
                 return
             if await query(
-                connection, "SELECT 1 FROM fraylog_tables WHERE table_id = ?", [table_id]
+                connection,
+                f"SELECT 1 FROM fraylog_tables WHERE table_id = ? AND {VISIBLE}",
+                [table_id],
             ):
                 raise Conflict(NOT_NEXT)
             raise NoSuchTable(NO_SUCH_TABLE)
@@ -158,6 +165,8 @@ class PostgresStore(SqlStore):
         async with self._connection() as connection:
             await execute(connection, "BEGIN")
             try:
+                if any(statement.slow for statement in statements):
+                    await database.allow_long_work(connection)
                 for sql, params, needs_table, slow in statements:
                     cursor = await execute(connection, sql, params, slow=slow)
                     if needs_table and not cursor.rowcount:
@@ -178,7 +187,7 @@ class PostgresStore(SqlStore):
                 await self._pool.putconn(connection)
 
     async def _borrow(self) -> Connection:
-        """Skip the connections that a restart of the database has closed, with no round trip."""
+        """Skip the connections that a restart or a failover has spoilt, with no round trip."""
         while True:
             try:
                 connection = await self._pool.getconn()
@@ -188,6 +197,7 @@ class PostgresStore(SqlStore):
                 # The first read gets the database's closing message, and the second the end.
                 connection.pgconn.consume_input()
                 connection.pgconn.consume_input()
-                return connection
+                if not database.made_read_only(connection):
+                    return connection
             await connection.close()
             await self._pool.putconn(connection)

@@ -1,11 +1,14 @@
 """Opening, checking, locking and migrating the database file."""
 
+import os
 import sqlite3
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from .. import schema
+from ..hidden import RELEASE_ALL
 from ..sql import CONFLICT, NO_SUCH_TABLE, Query, Row
 from ..store import Conflict, NoSuchTable, StoreError, Unavailable
 
@@ -49,8 +52,10 @@ def locate(location: str) -> Path:
 
 
 def connect(path: Path, busy_seconds: float = _BUSY_SECONDS) -> sqlite3.Connection:
+    # With every separator escaped, SQLite gets the path as it is. It refuses the usual URI of a
+    # Windows network path, which names a host.
     return sqlite3.connect(
-        f"{path.as_uri()}?mode=rw",
+        f"file:{quote(os.fsencode(path), safe='')}?mode=rw",
         uri=True,
         timeout=busy_seconds,
         isolation_level=None,
@@ -62,6 +67,7 @@ def open_for_writing(path: Path, stack: ExitStack) -> sqlite3.Connection:
     """Lock the file, creating or migrating it as needed. Closing `stack` lets go of it."""
     if path.is_dir():
         raise StoreError(f"{path} is a folder: name a database file")
+    _refuse_read_only(path)
     _create(path)
     with closing(connect(path)) as look:
         # Before the lock, so that a file that is not ours gets nothing put beside it.
@@ -80,6 +86,9 @@ def open_for_writing(path: Path, stack: ExitStack) -> sqlite3.Connection:
     if version < schema.latest():
         _migrate(db, version)
     db.execute("PRAGMA foreign_keys = ON")
+    # No other process can be storing a table. Even with no row to change, this also fails on a
+    # file that SQLite could open only for reading, as under a Windows access list.
+    db.execute(RELEASE_ALL)
     return db
 
 
@@ -99,6 +108,17 @@ async def frozen_view(path: Path) -> AsyncIterator[Query]:
             db.execute("BEGIN")
             schema.require_readable(_version(db, path), str(path))
         yield query
+
+
+def _refuse_read_only(path: Path) -> None:
+    """Before SQLite opens it, which would leave read-only side files beside a read-only file."""
+    side_files = [path.with_name(f"{path.name}-{kind}") for kind in ("wal", "shm", "lock")]
+    for each in (path, path.parent, *side_files):
+        if each.exists() and not os.access(each, os.W_OK):
+            raise StoreError(
+                f"{each} is read-only: Fraylog must be able to write to the database, to its"
+                " side files and to their folder"
+            )
 
 
 def _create(path: Path) -> None:

@@ -49,6 +49,9 @@ END;
 """
 
 
+_CHECKPOINT = [Statement("PRAGMA wal_checkpoint(PASSIVE)")]
+
+
 class _Job(NamedTuple):
     appends: Sequence[Row]
     statements: Sequence[Statement]
@@ -79,6 +82,13 @@ class Writer:
             self._full.set()
         return done
 
+    def checkpoint(self) -> asyncio.Future[None]:
+        """Empty the write-ahead log into the file, after the writes that are waiting.
+
+        Left alone, SQLite does so inside whichever commit fills the log, in one long pause.
+        """
+        return self.submit((), _CHECKPOINT)
+
     async def close(self) -> None:
         self._closed = True
         self._jobs.put(None)
@@ -89,9 +99,12 @@ class Writer:
             waiting = [self._jobs.get()]
             waiting += [self._jobs.get() for _ in range(self._jobs.qsize())]
             self._full.clear()
-            if group := [job for job in waiting if job]:
+            if group := [job for job in waiting if job and job.statements is not _CHECKPOINT]:
                 self._commit(group)
-            if len(group) < len(waiting):
+            for job in waiting:
+                if job and job.statements is _CHECKPOINT:
+                    self._commit([job])
+            if None in waiting:
                 return
             if len(group) >= _CROWD:
                 self._full.wait(min(len(group) * _GATHER_SECONDS_EACH, _MOST_GATHER_SECONDS))
