@@ -11,7 +11,7 @@ from typing import NoReturn
 from tools import generated
 from tools.environment import prepare, program
 from tools.npm import CLIENTS, install_packages
-from tools.processes import ROOT, Failure, become, run, say
+from tools.processes import ROOT, Failure, become, end_if_stopped, run, say
 
 _LINTERS_AT_ONCE = 2
 _TEST_WORKERS = 3
@@ -71,6 +71,7 @@ def lint() -> None:
     """Every linter runs, even after one has failed."""
 
     def failure_of(name: str) -> Failure | None:
+        end_if_stopped()
         say(f"Running {name} ...")
         try:
             LINTERS[name]()

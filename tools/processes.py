@@ -41,7 +41,8 @@ def end_if_stopped() -> None:
 
 def say(line: str) -> None:
     """Standard output is left to the program that is being run."""
-    print(line, file=sys.stderr, flush=True)
+    # One write, so that lines from two threads stay apart.
+    sys.stderr.write(f"{line}\n")
 
 
 def run(

@@ -30,10 +30,10 @@ def copy(tmp_path):
 def start(folder, *flags, **settings):
     # With no display, the server opens no browser.
     env = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
-    env |= {"PATH": "", "BROWSER": "true", "FRAYLOG_HOST_KEY": "k" * 32, **settings}
+    env |= {"PATH": "", "BROWSER": "true", "PIP_COMPILE": "0", "FRAYLOG_HOST_KEY": "k" * 32}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     command = [sys.executable, folder / "run.py", *flags]
-    return subprocess.Popen(command, cwd=folder.parent, env=env, **pipes)
+    return subprocess.Popen(command, cwd=folder.parent, env=env | settings, **pipes)
 
 
 def finish(process):
