@@ -25,25 +25,29 @@ def all_succeed(*rolled: Rolled) -> bool:
 class Forecast(Frozen):
     """The rolls that decide an action. `wins` takes their outcomes in order, and names success.
 
-    `goal` finishes the phrase "the chance ...", such as "to hit".
+    `goal` finishes the phrase "the chance ...", such as "to hit". `damage` holds the rolls for
+    damage that would follow a success. One with no dice is a fixed amount, and is not rolled.
     """
 
     rolls: tuple[Roll, ...] = ()
     wins: Callable[..., bool] = all_succeed
     goal: str = "of success"
     cautions: tuple[Caution, ...] = ()
+    damage: tuple[Roll, ...] = ()
 
     def chance(self) -> Fraction | None:
         return chance(self.rolls, self.wins) if self.rolls else None
 
     def tweaked(self, tweaks: tuple[Tweak, ...], side_rolls: Collection[RuleId] = ()) -> "Forecast":
         """The forecast once the GM's waiting modifiers are used."""
-        rolls = list(self.rolls)
+        rolls, count = [*self.rolls, *self.damage], len(self.rolls)
         for tweak in tweaks:
-            fitting = (n for n, roll in enumerate(rolls) if tweak.fits(roll, rolls[:n], side_rolls))
-            if (index := next(fitting, None)) is not None:
+            any_one = tweak.but(nth=1)
+            made = [n for n, roll in enumerate(rolls) if roll.dice or n < count]
+            fitting = [n for n in made if any_one.fits(rolls[n], (), side_rolls)]
+            for index in fitting[tweak.nth - 1 : tweak.nth]:
                 rolls[index] = tweak.change(rolls[index])
-        return self.but(rolls=tuple(rolls))
+        return self.but(rolls=tuple(rolls[:count]), damage=tuple(rolls[count:]))
 
 
 def chance(rolls: tuple[Roll, ...], wins: Callable[..., bool] = all_succeed) -> Fraction:

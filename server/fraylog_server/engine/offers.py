@@ -26,6 +26,7 @@ class Blank(Frozen):
 
     Its `options` are the legal values, except that for a text they are only suggestions, and a cell
     with none may be any cell. A number lies from `minimum` to `maximum`, as do `count` faces.
+    It is `partial` if there are too many legal values to list, and `options` holds only some.
     """
 
     name: str
@@ -36,6 +37,7 @@ class Blank(Frozen):
     maximum: int | None = None
     count: int = 0
     default: Value | None = None
+    partial: bool = False
 
     def among(self, options: Iterable[Option]) -> "Blank":
         return self.but(options=tuple(options))

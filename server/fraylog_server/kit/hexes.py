@@ -1,6 +1,8 @@
 """A map of flat-topped hexes, in axial coordinates."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
@@ -8,6 +10,7 @@ from msgspec import Meta
 from ..engine.drawing import Map, Terrain
 from ..engine.offers import Option
 from ..engine.values import Cell, Frozen
+from .hex_rows import Rows, rows_of, with_outside
 
 Facing: TypeAlias = Literal["n", "ne", "se", "s", "sw", "nw"]
 FACINGS: tuple[Facing, ...] = ("n", "ne", "se", "s", "sw", "nw")
@@ -25,7 +28,7 @@ FAN: dict[Facing, tuple[Facing, ...]] = {
     for index, facing in enumerate(FACINGS)
 }
 """All six facings, from straight ahead to straight behind, so that no compass point is favored."""
-
+SIDES = (-1, 1)
 
 MOST_RADIUS = 114
 """The largest map that stays within the engine's limit on cells."""
@@ -39,6 +42,11 @@ class HexMap(Frozen, gc=True, dict=True):
     def wall_set(self) -> frozenset[Cell]:
         return frozenset(self.walls)
 
+    @cached_property
+    def solid_rows(self) -> Rows:
+        """The walls, and all that is off the map."""
+        return with_outside(rows_of(self.walls), self.radius)
+
 
 def on_map(grid: HexMap, cell: Cell) -> bool:
     q, r = cell
@@ -47,7 +55,7 @@ def on_map(grid: HexMap, cell: Cell) -> bool:
 
 def wall_between(grid: HexMap, start: Cell, end: Cell) -> bool:
     """Whether every line between two hexes passes through a wall."""
-    return not any(map(grid.wall_set.isdisjoint, lines(start, end)))
+    return first_in_sight(grid, start, [end]) is None
 
 
 def facing_option(facing: Facing) -> Option:
@@ -103,39 +111,101 @@ def toward(start: Cell, end: Cell, facing: Facing) -> Facing:
 @lru_cache(maxsize=8192)
 def placed(offsets: tuple[Cell, ...], at: Cell, facing: Facing) -> tuple[Cell, ...]:
     """Offsets given for a figure at (0, 0) facing north, moved to where it is and turned."""
-    cells = list(offsets)
+    q, r = at
+    return tuple([(q + across, r + down) for across, down in _turned(offsets, facing)])
+
+
+@lru_cache(maxsize=1024)
+def _turned(offsets: tuple[Cell, ...], facing: Facing) -> tuple[Cell, ...]:
     for _ in range(FACINGS.index(facing)):
-        cells = [(-r, q + r) for q, r in cells]
-    return tuple([plus(at, cell) for cell in cells])
+        offsets = tuple([(-r, q + r) for q, r in offsets])
+    return offsets
 
 
-def lines(start: Cell, end: Cell) -> list[list[Cell]]:
-    """The hexes strictly between two others: two versions if the line runs along a hex edge."""
-    return [[plus(start, cell) for cell in line] for line in _lines_from_origin(minus(end, start))]
+@lru_cache(maxsize=2048)
+def extent(cells: tuple[Cell, ...]) -> tuple[int, int, int, int, int, int]:
+    """The least and the most that they have of q, of r, and of the two together."""
+    qs, rs = zip(*cells, strict=True)
+    sums = list(map(sum, cells))
+    return min(qs), max(qs), min(rs), max(rs), min(sums), max(sums)
 
 
-@lru_cache(maxsize=4096)
-def _lines_from_origin(end: Cell) -> tuple[tuple[Cell, ...], ...]:
-    (q, r), length = end, distance(end, (0, 0))
-    # Each point is nudged sideways by far less than a hex, in whole numbers scaled up to match.
-    scale = 100 * length
-    sides = (
-        tuple(
-            _nearest_hex(
-                q * step * scale - side * (q + 2 * r),
-                r * step * scale + side * (2 * q + r),
-                length * scale,
-            )
-            for step in range(1, length)
+def least_apart(cells: tuple[Cell, ...], others: tuple[Cell, ...]) -> int:
+    """No two of their hexes are nearer than this. It is quick, and mostly exact from afar."""
+    (a, b, c, d, e, f), (g, h, i, j, k, m) = extent(cells), extent(others)
+    return max(0, a - h, g - b, c - j, i - d, e - m, k - f)
+
+
+def apart(cells: tuple[Cell, ...], others: tuple[Cell, ...]) -> int:
+    """The distance between the nearest two of their hexes."""
+    if len(cells) > len(others):
+        cells, others = others, cells
+    a, b, c, d, e, f = extent(others)
+    bounds = [(max(a - q, q - b, c - r, r - d, e - q - r, q + r - f), q, r) for q, r in cells]
+    least = distance(cells[0], others[0])
+    for bound, q, r in sorted(bounds):
+        if bound >= least or not least:
+            break
+        least = min(
+            least, min([abs(q - x) + abs(r - y) + abs(q + r - x - y) for x, y in others]) // 2
         )
-        for side in (-1, 1)
-    )
-    return tuple(dict.fromkeys(sides))
+    return least
 
 
-def _nearest_hex(q: int, r: int, scale: int) -> Cell:
-    exact = (q, r, -q - r)
-    rounded = [(2 * each + scale) // (2 * scale) for each in exact]
-    worst = max(range(3), key=lambda axis: abs(rounded[axis] * scale - exact[axis]))
-    rounded[worst] -= sum(rounded)
-    return rounded[0], rounded[1]
+def ring(center: Cell, radius: int) -> list[Cell]:
+    """The hexes at that distance, clockwise from the north."""
+    return [
+        (center[0] + q * radius + along_q * n, center[1] + r * radius + along_r * n)
+        for index, (q, r) in enumerate(STEPS.values())
+        for along_q, along_r in [STEPS[FACINGS[(index + 2) % 6]]]
+        for n in range(radius)
+    ]
+
+
+def lines(start: Cell, end: Cell, steps: Sequence[int] | None = None) -> list[list[Cell]]:
+    """The hexes strictly between two others: two versions if the line runs along a hex edge.
+
+    With `steps`, only the hexes at those distances from `start`.
+    """
+    left, right = (line(start, end, side, steps) for side in SIDES)
+    return [left] if left == right else [left, right]
+
+
+def line(start: Cell, end: Cell, side: int, steps: Sequence[int] | None = None) -> list[Cell]:
+    """The version of a line that keeps to one of the `SIDES` of any hex edge."""
+    first_q, first_r, q, r, scale = _scaled(start, end, side)
+    return [
+        ((first_q + q * step) // scale, (first_r + r * step) // scale)
+        for step in (range(1, scale // 2) if steps is None else steps)
+    ]
+
+
+def _scaled(start: Cell, end: Cell, side: int) -> tuple[int, int, int, int, int]:
+    """A line's first point, its step, and the scale that makes those whole numbers.
+
+    Dividing by the scale rounds a point to the nearest hex, with `side` settling a half.
+    """
+    q, r = end[0] - start[0], end[1] - start[1]
+    scale = abs(q) + abs(r) + abs(q + r)
+    first_q = start[0] * scale + scale // 2 - (side * (q + 2 * r) >= 0)
+    first_r = start[1] * scale + scale // 2 - (side * (2 * q + r) <= 0)
+    return first_q, first_r, 2 * q, 2 * r, scale
+
+
+def first_in_sight(grid: HexMap, start: Cell, ends: Iterable[Cell]) -> Cell | None:
+    """The first of `ends` to which some line meets no wall."""
+    walls = grid.wall_set
+    # Lines that lie close together mostly meet a wall at the same distance, so those go first.
+    likely: list[int] = []
+    for end in ends:
+        for side in SIDES:
+            first_q, first_r, q, r, scale = _scaled(start, end, side)
+            length = scale // 2
+            for step in chain(likely, range(1, length)) if walls else ():
+                cell = (first_q + q * step) // scale, (first_r + r * step) // scale
+                if cell in walls and step < length:
+                    likely = likely if step in likely else [step, *likely]
+                    break
+            else:
+                return end
+    return None

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 from ..engine import limits
@@ -18,12 +19,21 @@ Edge: TypeAlias = tuple[Cell, Cell]
 DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1))
 
 
-class SquareMap(Frozen):
+class SquareMap(Frozen, gc=True, dict=True):
     """Its lists, and any that a subclass adds, are sorted: `listed` looks a place up in one."""
 
     width: int = 20
     height: int = 20
     walls: tuple[Cell, ...] = ()
+
+    @cached_property
+    def wall_set(self) -> frozenset[Cell]:
+        return frozenset(self.walls)
+
+    @cached_property
+    def walls_by_row(self) -> tuple[Cell, ...]:
+        """Each wall as (y, x), sorted."""
+        return tuple(sorted([(y, x) for x, y in self.walls]))
 
 
 M = TypeVar("M", bound=SquareMap)
@@ -58,23 +68,36 @@ def cell_name(at: Cell) -> str:
 
 def wall_between(grid: SquareMap, a: Cell, b: Cell) -> bool:
     """Whether the line between two squares' centers enters a wall, or the joint between two."""
-    walls = grid.walls
-    if not walls:
+    if not grid.walls or a == b:
         return False
+    across, down = abs(b[0] - a[0]), abs(b[1] - a[1])
+    if across <= 1 and down <= 1:
+        walls = grid.wall_set
+        return b in walls or (across == down and (a[0], b[1]) in walls and (b[0], a[1]) in walls)
+    if across > down:
+        return _wall_on_steep_line(grid.walls_by_row, (a[1], a[0]), (b[1], b[0]))
+    return _wall_on_steep_line(grid.walls, a, b)
+
+
+def _wall_on_steep_line(walls: tuple[Cell, ...], a: Cell, b: Cell) -> bool:
+    """One look for each column that the line crosses, so a long thin map costs little."""
     (x, y), (step_x, step_y) = a, direction(a, b)
     across, down = abs(b[0] - x), abs(b[1] - y)
-    # Positive where the line next leaves its square sideways, and zero where it meets the corner.
-    lean = across - down
-    while (x, y) != b:
-        if lean == 0 and listed(walls, (x + step_x, y)) and listed(walls, (x, y + step_y)):
+    first = 1
+    for column in range(across + 1):
+        # Rows are counted from `a`. The line goes into the next column in the row `turn`.
+        turn, past_corner = down, 1
+        if column < across:
+            turn, past_corner = divmod((2 * column + 1) * down + across, 2 * across)
+        last = turn if past_corner else turn - 1
+        top, bottom = (y + first, y + last) if step_y > 0 else (y - last, y - first)
+        index = bisect_left(walls, (x, top))
+        if index < len(walls) and walls[index] <= (x, bottom):
             return True
-        sideways, lengthways = lean >= 0, lean <= 0
-        if sideways:
-            x, lean = x + step_x, lean - 2 * down
-        if lengthways:
-            y, lean = y + step_y, lean + 2 * across
-        if listed(walls, (x, y)):
+        joint = not past_corner and listed(walls, (x, y + turn * step_y))
+        if joint and listed(walls, (x + step_x, y + last * step_y)):
             return True
+        x, first = x + step_x, turn
     return False
 
 

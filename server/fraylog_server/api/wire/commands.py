@@ -100,6 +100,7 @@ def blank(plain: Blank, form: AnyForm | None) -> pb.Blank:
         maximum=plain.maximum,
         count=plain.count,
         suggested=None if plain.default is None else value(plain.default, meaning),
+        partial=plain.partial,
     )
 
 

@@ -50,6 +50,32 @@ class TerrainMap(SquareMap):
     half_cover: tuple[Edge, ...] = ()
     full_cover: tuple[Edge, ...] = ()
 
+    @cached_property
+    def difficult_set(self) -> frozenset[Cell]:
+        return frozenset(self.difficult)
+
+    @cached_property
+    def half_cover_sides(self) -> "Sides":
+        return _sides(self.half_cover)
+
+    @cached_property
+    def full_cover_sides(self) -> "Sides":
+        return _sides(self.full_cover)
+
+
+WEST, EAST, NORTH, SOUTH = 1, 2, 4, 8
+Sides: TypeAlias = Mapping[Cell, int]
+"""The sides of each square that have a low wall along them, as a sum of those four."""
+
+
+def _sides(walls: tuple[Edge, ...]) -> Sides:
+    sides: dict[Cell, int] = {}
+    for a, b in walls:
+        of_a, of_b = (EAST, WEST) if a[1] == b[1] else (SOUTH, NORTH)
+        sides[a] = sides.get(a, 0) | of_a
+        sides[b] = sides.get(b, 0) | of_b
+    return sides
+
 
 class Figure(BaseFigure):
     """`last_turn` is the round in which it last began a turn.

@@ -73,12 +73,12 @@ class Enumerated(Action[Board]):
 
     @classmethod
     def fill(cls, state: Board, who: Id, blank: Blank, args: Mapping[str, Any]) -> Blank | None:
-        values = dict.fromkeys(
-            getattr(action, blank.name)
-            for action in cls.candidates(state, who)
-            if all(getattr(action, name) == value for name, value in args.items())
-            and action.is_legal(state, who)
-        )
+        values: dict[object, None] = {}
+        for action in cls.candidates(state, who):
+            value = getattr(action, blank.name)
+            fits = value not in values and all(getattr(action, n) == args[n] for n in args)
+            if fits and action.is_legal(state, who):
+                values[value] = None
         default = next(field.default for field in fields(cls) if field.name == blank.name)
         if list(values) in ([], [default]):
             return None

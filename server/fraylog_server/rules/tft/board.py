@@ -1,11 +1,13 @@
 """The state of a fight. It is stored in logs, so fields are only ever added, with defaults."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Literal, TypeAlias
 
 from msgspec import field
 
+from ...engine.rolls import Modifier
 from ...engine.values import Cell, Frozen, Id
 from ...kit.boards import BaseBoard, BaseFigure
 from ...kit.hexes import Facing, HexMap, placed
@@ -211,11 +213,39 @@ class Board(BaseBoard[Figure], kw_only=True):
         return index
 
     @cached_property
+    def places(self) -> Mapping[Id, int]:
+        """Where each figure comes in the scenario's order."""
+        return {who: place for place, who in enumerate(self.roster)}
+
+    @cached_property
+    def holds_by_holder(self) -> Mapping[Id, Sequence[Hold]]:
+        index: dict[Id, list[Hold]] = {}
+        for hold in self.holds:
+            index.setdefault(hold.by, []).append(hold)
+        return index
+
+    @cached_property
     def holds_by_victim(self) -> Mapping[Id, Sequence[Hold]]:
         index: dict[Id, list[Hold]] = {}
         for hold in self.holds:
             index.setdefault(hold.on, []).append(hold)
         return index
+
+    @cached_property
+    def aims(self) -> dict[tuple[Cell, Facing, Id], tuple[bool, Cell | None]]:
+        """Kept by `ranged`: from a hex and facing, whether a figure is ahead, and where to aim."""
+        return {}
+
+    @cached_property
+    def hold_modifiers(self) -> dict[tuple[Id, tuple[int, int]], tuple[Modifier, ...]]:
+        """Kept by `holds`, for each victim and its size."""
+        return {}
+
+    @cached_property
+    def parts_held(self) -> Mapping[Id, Counter[Part]]:
+        """For each victim, the number of holds on each part."""
+        victims = self.holds_by_victim.items()
+        return {who: Counter([hold.part for hold in holds]) for who, holds in victims}
 
     def noting(self, who: Id, /, **changes: object) -> "Board":
         """The board with changes to what a figure has done this turn."""

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal, TypeAlias
 
 from ...engine.values import Cell
-from ...kit.hexes import distance, lines
+from ...kit.hexes import apart, distance, least_apart, lines, within_one
 from .board import Board, Figure
 
 Aspect: TypeAlias = Literal["front", "side", "rear"]
@@ -31,7 +31,19 @@ def foes_in(board: Board, figure: Figure, cells: Iterable[Cell]) -> list[Figure]
 
 
 def foes_within(board: Board, figure: Figure, hexes: int) -> list[Figure]:
-    return [foe for foe in foes_of(board, figure) if gap(figure, foe) <= hexes]
+    return [foe for foe in foes_of(board, figure) if _is_within(figure, foe, hexes)]
+
+
+def foes_beside(board: Board, figure: Figure) -> list[Figure]:
+    """The same as `foes_within` one hex, at a cost that does not grow with the fight."""
+    found = foes_in(board, figure, [near for cell in figure.cells for near in within_one(cell)])
+    return sorted(found, key=lambda foe: board.places[foe.id]) if len(found) > 1 else found
+
+
+def _is_within(figure: Figure, other: Figure, hexes: int) -> bool:
+    if figure.body.shape is None and other.body.shape is None:
+        return distance(figure.at, other.at) <= hexes
+    return least_apart(figure.cells, other.cells) <= hexes and gap(figure, other) <= hexes
 
 
 def in_hth(board: Board, figure: Figure) -> bool:
@@ -56,14 +68,17 @@ def gap(figure: Figure, other: Figure) -> int:
     """Hexes between the nearest parts of two figures: 0 if they share one, 1 if adjacent."""
     if figure.body.shape is None and other.body.shape is None:
         return distance(figure.at, other.at)
-    return min([distance(a, b) for a in figure.cells for b in other.cells])
+    cells, others = figure.cells, other.cells
+    return 0 if other.at in cells or figure.at in others else apart(cells, others)
 
 
 def nearest_cell(figure: Figure, to: Figure) -> Cell:
     """The hex of `figure` that is nearest to the other, the head on a tie."""
     if figure.body.shape is None:
         return figure.at
-    return min(figure.cells, key=lambda cell: min(distance(cell, each) for each in to.cells))
+    hexes, others = gap(figure, to), to.cells
+    near = (cell for cell in figure.cells if least_apart((cell,), others) <= hexes)
+    return next(cell for cell in near if apart((cell,), others) == hexes)
 
 
 def in_front(figure: Figure, other: Figure) -> bool:
@@ -81,7 +96,8 @@ def aspect(defender: Figure, attacker: Figure) -> Aspect:
     if source in front:
         return "front"
     struck = min(defender.cells, key=partial(distance, source))
-    through = {line[-1] if line else source for line in lines(source, struck)}
+    hexes = distance(source, struck)
+    through = {line[0] for line in lines(source, struck, [hexes - 1])} if hexes > 1 else {source}
     if not through.isdisjoint(front):
         return "front"
     return "rear" if through.issubset(defender.rear) else "side"

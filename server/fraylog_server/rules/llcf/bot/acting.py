@@ -38,12 +38,12 @@ def _arming(board: Board, figure: Figure) -> Iterator[TurnAction]:
     if figure.holding and weapon_tied_up(board, figure):
         yield Release()
     armed = board.weapons(figure)
-    for lying in lying_in_reach(board, figure):
-        if lying.item in board.catalog.shields:
+    for item in dict.fromkeys([each.item for each in lying_in_reach(board, figure)]):
+        if item in board.catalog.shields:
             if armed and enemies_in_reach(board, figure):
-                yield PickUp(lying.item, "move")
-        elif not armed and not (figure.holding and board.catalog.hands((lying.item,)) > 1):
-            yield PickUp(lying.item)
+                yield PickUp(item, "move")
+        elif not armed and not (figure.holding and board.catalog.hands((item,)) > 1):
+            yield PickUp(item)
     if not armed and not figure.partner:
         yield from [Ready(item) for item in figure.carried if item in board.catalog.weapons]
 

@@ -2,23 +2,28 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TypeAlias
 
 from ....engine.values import Cell
-from ....kit.search import Way, best_first
-from ....kit.squares import distance, neighbors, wall_between
+from ....kit.search import Budget, Way, best_first
+from ....kit.squares import distance, wall_between
 from ..board import Board, Figure
 from ..movement.paths import allowance_half_feet
-from ..movement.terrain import STEP_HALF_FEET, barred, cover, step_half_feet
+from ..movement.terrain import STEP_HALF_FEET, cover, open_steps, step_half_feet
 from ..space import feet_between
 from .worth import shoots
 
 _CROWD_HALF_FEET = 60
 """How far it will go round a figure in its way, before it queues behind instead."""
-_MOST_SQUARES_SEARCHED = 4_000
+_SHORTEST_WAY_WORK = 600
+_ROUND_WALLS_WORK = 1_500
+_COLUMNS_IN_A_UNIT = 32
+"""A line of sight across so many columns takes as much work as one square of a search."""
+_SHELTERS_SIGHTED = 100
 _SHELTERS_TRIED = 3
-_Way: TypeAlias = Way[Cell, tuple[Cell, ...]]
+_Way: TypeAlias = Way[Cell, "_Way | None"]
+"""Its state is the way to the square before."""
 
 
 def nearest(at: Cell, figures: list[Figure]) -> Figure:
@@ -55,10 +60,10 @@ def seek_cover(board: Board, archer: Figure, enemy: Figure, range_feet: int) -> 
         if shelter(at) > here
         and at not in board.occupants
         and feet_between(at, enemy.at) <= range_feet
-        and not wall_between(board.map, at, enemy.at)
     ]
     better.sort(key=lambda at: (-shelter(at), _distance(archer.at, at)))
-    for at in better[:_SHELTERS_TRIED]:
+    sighted = (at for at in better[:_SHELTERS_SIGHTED] if not wall_between(board.map, at, enemy.at))
+    for at in islice(sighted, _SHELTERS_TRIED):
         path = head_for(board, archer, at, at.__eq__)
         if path and path[-1] == at:
             return path
@@ -85,26 +90,56 @@ def _cover_near(board: Board, figure: Figure) -> Iterator[Cell]:
 def _way(
     board: Board, mover: Figure, goal: Cell, arrived: Callable[[Cell], object]
 ) -> tuple[Cell, ...]:
-    """A* from the mover's square. Where there is no way, it gets as near as it can."""
-    standing, found = board.occupants, {mover.at: 0}
+    """From the mover's square to where it has `arrived`, or else as near as it can get.
+
+    It looks a little way for the shortest, and after that only along the walls.
+    """
+    budget = Budget(_SHORTEST_WAY_WORK)
+    there, last = _search(board, mover, goal, arrived, budget, along_walls=False)
+    if not there and budget.spent:
+        _, last = _search(board, mover, goal, arrived, Budget(_ROUND_WALLS_WORK), along_walls=True)
+    squares = [last.place]
+    while last.state:
+        last = last.state
+        squares.append(last.place)
+    return tuple(squares[::-1])
+
+
+def _search(
+    board: Board,
+    mover: Figure,
+    goal: Cell,
+    arrived: Callable[[Cell], object],
+    budget: Budget,
+    *,
+    along_walls: bool,
+) -> tuple[bool, _Way]:
+    """A*. `along_walls`, it makes straight for the goal, and branches only beside an obstacle."""
+    grid, standing, found = board.map, board.occupants, {mover.at: 0}
+    sighting = bool(grid.walls) and shoots(board, mover)
+
+    def is_obstructed(at: Cell, steps: list[tuple[Cell, int]]) -> bool:
+        columns = 1 + (at[0] > 0) + (at[0] < grid.width - 1)
+        rows = 1 + (at[1] > 0) + (at[1] < grid.height - 1)
+        return len(steps) < columns * rows - 1 or any(to in standing for to, _ in steps)
 
     def onward(way: _Way, _: Mapping[Cell, int]) -> Iterator[_Way]:
-        at, cost = way.place, way.cost
-        for to in neighbors(at):
-            known = found.get(to)
-            if (known is not None and known <= cost + STEP_HALF_FEET) or barred(board, at, to):
-                continue
-            total = cost + step_half_feet(board, at, to) + _CROWD_HALF_FEET * (to in standing)
-            if known is None or total < known:
+        steps = open_steps(board, way.place)
+        if along_walls and steps and not is_obstructed(way.place, steps):
+            steps = [min(steps, key=lambda step: _distance(step[0], goal))]
+        for to, step in steps:
+            total = way.cost + step + _CROWD_HALF_FEET * (to in standing)
+            if to not in found or total < found[to]:
                 found[to], left = total, _distance(to, goal)
-                rank = (total + left[0] * STEP_HALF_FEET, left, total, to)
-                yield Way(to, total, rank, (*way.state, to))
+                yield Way(to, total, (total + left[0] * STEP_HALF_FEET, left, total, to), way)
 
-    closest: _Way = Way(mover.at, 0, (0,), (mover.at,))
-    for way in best_first(closest, onward):
-        if len(found) >= _MOST_SQUARES_SEARCHED:
-            break
+    closest: _Way = Way(mover.at, 0, (0, _distance(mover.at, goal)), None)
+    for way in best_first(closest, onward, budget):
         if arrived(way.place):
-            return way.state
-        closest = min(closest, way, key=lambda each: (_distance(each.place, goal), each.place))
-    return closest.state
+            return True, way
+        if sighting:
+            across, down = abs(way.place[0] - goal[0]), abs(way.place[1] - goal[1])
+            budget.left -= min(across, down) // _COLUMNS_IN_A_UNIT
+        if (way.rank[1], way.place) < (closest.rank[1], closest.place):
+            closest = way
+    return False, closest

@@ -20,7 +20,7 @@ from ..luck import DECLINE, make_check
 from ..movement.terrain import cover
 from ..space import feet_between
 from ..turn import check_option
-from .harm import take_hit
+from .harm import harm_roll, take_hit
 from .ranges import is_improvised, range_feet, range_modifiers
 from .reactions import DODGE, guards, make_guard, pay_price, ways_out
 from .targets import check_in_reach, check_target
@@ -83,7 +83,8 @@ def attack_roll(board: Board, blow: Blow) -> Roll:
 
 
 def forecast_blow(board: Board, blow: Blow) -> Forecast:
-    return Forecast((attack_roll(board, blow),), goal="to hit")
+    harm = harm_roll(board, board.figures[blow.target], blow.weapon, blow.stun)
+    return Forecast((attack_roll(board, blow),), goal="to hit", damage=(harm,))
 
 
 def can_stun(board: Board, weapon: str) -> bool:

@@ -10,7 +10,7 @@ from ....engine.play import Play
 from ....engine.reading import named
 from ....engine.refusal import Refusal
 from ....engine.values import Id
-from ....kit.squares import in_reach
+from ....kit.squares import in_reach, neighbors
 from ..board import SLOTS, Board, Figure, Lying, Slot, less
 from ..catalog import HANDS
 from ..events.turn import PickedUp, Readied
@@ -97,7 +97,10 @@ class PickUp(TurnAction):
 
 
 def lying_in_reach(board: Board, figure: Figure) -> list[Lying]:
-    return [each for each in board.ground if in_reach(board.map, figure.at, each.at)]
+    if not board.ground:
+        return []
+    near = {at for at in (figure.at, *neighbors(figure.at)) if in_reach(board.map, figure.at, at)}
+    return [each for each in board.ground if each.at in near]
 
 
 def has_room(board: Board, held: tuple[str, ...], item: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ....engine.odds import Caution
 from ....engine.play import Play
 from ....engine.values import Cell, Command, Id
-from ....kit.squares import in_reach
+from ....kit.squares import in_reach, neighbors
 from ..board import Board, Figure
 from ..events.combat import OpportunityTaken, Provoked
 from ..luck import DECLINE
@@ -18,7 +18,11 @@ def watchers(board: Board, figure: Figure, at: Cell) -> list[Figure]:
     if not board.options.opportunity:
         return []
     near = enemies_in_reach(board, figure, at)
-    return [enemy for enemy in near if not enemy.struck and melee_means(board, enemy)]
+    return [enemy for enemy in near if _can_strike(board, enemy)]
+
+
+def _can_strike(board: Board, enemy: Figure) -> bool:
+    return not enemy.struck and bool(melee_means(board, enemy))
 
 
 def left_behind(board: Board, mover: Figure, watching: list[Figure], to: Cell) -> list[Figure]:
@@ -32,6 +36,25 @@ def left_behind(board: Board, mover: Figure, watching: list[Figure], to: Cell) -
 
 def provoked_by_step(board: Board, mover: Figure, start: Cell, to: Cell) -> list[Figure]:
     return left_behind(board, mover, watchers(board, mover, start), to)
+
+
+class Threats:
+    """`provoked_by_step` for one mover, worked out ahead, for searches that try many steps.
+
+    Only a step from one of the `watched` squares can provoke anyone.
+    """
+
+    def __init__(self, board: Board, mover: Figure) -> None:
+        self.watched: dict[Cell, list[tuple[Figure, set[Cell]]]] = {}
+        for enemy in board.enemies(mover) if board.options.opportunity else ():
+            if enemy.id != mover.holding and _can_strike(board, enemy):
+                reach = {at for at in neighbors(enemy.at) if in_reach(board.map, enemy.at, at)}
+                for at in reach:
+                    self.watched.setdefault(at, []).append((enemy, reach))
+                reach.add(enemy.at)
+
+    def provoked(self, start: Cell, to: Cell) -> list[Figure]:
+        return [enemy for enemy, reach in self.watched.get(start, ()) if to not in reach]
 
 
 def caution(enemy: Figure, doing: str, at: Cell) -> Caution:

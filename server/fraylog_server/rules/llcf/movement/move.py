@@ -1,7 +1,7 @@
 """Moving, and standing up."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 from typing import Any, ClassVar, Self
 
@@ -13,7 +13,7 @@ from ....engine.refusal import Refusal
 from ....engine.values import Cell, Id
 from ....kit.squares import cell_name, distance
 from ..board import SLOTS, Board, Figure
-from ..combat.opportunity import caution, provoke, provoked_by_step, watchers
+from ..combat.opportunity import Threats, caution, provoke, provoked_by_step, watchers
 from ..events.turn import Dragged, Moved, Stood, TookCare
 from ..turn import TurnAction, check_has, check_option, spend
 from .paths import allowance_half_feet, blocker, paths, steps
@@ -61,8 +61,7 @@ class Move(TurnAction):
         _walk(play, who, walked)
 
     def forecast(self, board: Board, who: Id) -> Forecast:
-        mover = board.figures[who]
-        cautions = _cautions(mover, self.path, partial(provoked_by_step, board, mover))
+        cautions = _warnings(board, board.figures[who])(self.path)
         return Forecast(cautions=() if self.careful else cautions)
 
     @classmethod
@@ -73,12 +72,12 @@ class Move(TurnAction):
             move = cls(args["path"])
             move.check(state, who)
             return blank if mover.has("main") and move.forecast(state, who).cautions else None
-        provoked = cache(partial(provoked_by_step, state, mover))
-        safe = args.get("careful")
-        return blank.among(
-            Option(cell_name(to), path, to, None, () if safe else _cautions(mover, path, provoked))
-            for to, path in paths(state, mover).items()
-        )
+        found = paths(state, mover)
+        warned = (lambda path: ()) if args.get("careful") else _warnings(state, mover)
+        options = [
+            Option(cell_name(to), path, to, None, warned(path)) for to, path in found.to.items()
+        ]
+        return blank.among(options).but(partial=found.partial)
 
     @classmethod
     def offers(cls, board: Board, who: Id) -> Iterator[Offer]:
@@ -194,12 +193,21 @@ def _walk(play: Play[Board], who: Id, path: Sequence[Cell]) -> None:
         play.emit(Dragged(mover.holding, who, (mover.at, *path)[-2]))
 
 
-def _cautions(
-    mover: Figure, path: Sequence[Cell], provoked: Callable[[Cell, Cell], list[Figure]]
-) -> tuple[Caution, ...]:
-    """A warning for each enemy, on the first step that provokes it."""
-    first: dict[Id, Caution] = {}
-    for start, to in pairwise((mover.at, *path)):
-        for enemy in provoked(start, to):
-            first.setdefault(enemy.id, caution(enemy, f"The step to {cell_name(to)}", to))
-    return tuple(first.values())
+def _warnings(board: Board, mover: Figure) -> Callable[[Path], tuple[Caution, ...]]:
+    """What gives a path's warnings: one for each enemy, on the first step that provokes it."""
+    threats = Threats(board, mover)
+    watched = threats.watched.keys()
+
+    @cache
+    def so_far(path: Path) -> tuple[tuple[Id, ...], tuple[Caution, ...]]:
+        """Who has been provoked, and the warnings. Each path is another with one more step."""
+        start, to = (mover.at, *path[-2:])[-2:]
+        earlier = enemies, warnings = so_far(path[:-1]) if len(path) > 1 else ((), ())
+        if not (new := [each for each in threats.provoked(start, to) if each.id not in enemies]):
+            return earlier
+        more = [caution(each, f"The step to {cell_name(to)}", to) for each in new]
+        return (*enemies, *[each.id for each in new]), (*warnings, *more)
+
+    return lambda path: (
+        so_far(path)[1] if mover.at in watched or not watched.isdisjoint(path) else ()
+    )

@@ -3,14 +3,25 @@
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
-from ....engine.values import Cell
-from ....kit.search import Way, best_first
-from ....kit.squares import neighbors
+from ....engine.values import Cell, Frozen
+from ....kit.search import Budget, Way, best_first
 from ..board import Board, Figure
-from ..combat.opportunity import left_behind, watchers
-from .terrain import STEP_HALF_FEET, barred, step_half_feet
+from ..combat.opportunity import Threats
+from .terrain import STEP_HALF_FEET, open_steps
 
-_Way: TypeAlias = Way[Cell, tuple[Cell, ...]]
+_Way: TypeAlias = Way[Cell, None]
+_Path: TypeAlias = tuple[Cell, ...]
+_Score: TypeAlias = tuple[int, ...]
+"""The attacks that a way provokes, its cost, and its diagonal steps."""
+_MOST_SQUARES_VISITED = 4_000
+"""After so many visits, no square is visited again. The fastest figure has 3,721 in range."""
+
+
+class Paths(Frozen):
+    """It is `partial` if some square in range may be missing."""
+
+    to: dict[Cell, _Path]
+    partial: bool
 
 
 def allowance_half_feet(figure: Figure) -> int:
@@ -28,31 +39,52 @@ def blocker(board: Board, mover: Figure, to: Cell, *, first_step: bool) -> Figur
 def steps(board: Board, mover: Figure, start: Cell) -> Iterator[tuple[Cell, int]]:
     """Each square that can be entered from `start`, with its cost in half-feet."""
     first_step = start == mover.at
-    for to in neighbors(start):
-        if not blocker(board, mover, to, first_step=first_step) and not barred(board, start, to):
-            yield to, step_half_feet(board, start, to)
+    for to, cost in open_steps(board, start):
+        if not blocker(board, mover, to, first_step=first_step):
+            yield to, cost
 
 
-def paths(board: Board, mover: Figure) -> dict[Cell, tuple[Cell, ...]]:
+def paths(board: Board, mover: Figure) -> Paths:
     """A path to each square in range: the least provoking, then the cheapest and straightest."""
-    allowance = allowance_half_feet(mover)
+    allowance, standing = allowance_half_feet(mover), board.occupants
+    threats = Threats(board, mover)
+    revisits = Budget(_MOST_SQUARES_VISITED)
+    queued: dict[Cell, _Score] = {}
+    # Of two ways to a square that score alike, the path that sorts first is kept.
+    chosen: dict[tuple[_Score, Cell], _Path] = {((0, 0, 0), mover.at): ()}
 
-    def onward(way: _Way, cheapest: Mapping[Cell, int]) -> Iterator[_Way]:
-        (risk, cost, diagonals, at, _), path = way.rank, way.state
+    def onward(way: _Way, cheapest: Mapping[Cell, int]) -> list[_Way]:
+        (risk, cost, diagonals), at = way.rank, way.place
         if cost + STEP_HALF_FEET > allowance:
-            return
-        watching = watchers(board, mover, at)
-        for to, step in steps(board, mover, at):
+            return []
+        revisits.left -= 1
+        path = chosen[way.rank, at]
+        watched, ways = at in threats.watched, []
+        # Ways without risk come in order of cost, so none of them can better an earlier one.
+        for to, step in open_steps(board, at, cheapest if revisits.spent or not risk else ()):
+            total = cost + step
             # A riskier way to a square still counts if it is cheaper, since it may lead further.
-            if cost + step < cheapest.get(to, allowance + 1):
-                provoked, further = len(left_behind(board, mover, watching, to)), (*path, to)
-                slant = diagonals + (to[0] != at[0] and to[1] != at[1])
-                rank = (risk + provoked, cost + step, slant, to, further)
-                yield Way(to, cost + step, rank, further)
+            if total >= cheapest.get(to, allowance + 1):
+                continue
+            if to in standing and blocker(board, mover, to, first_step=at == mover.at):
+                continue
+            slant = diagonals + (to[0] != at[0] and to[1] != at[1])
+            score = (risk + len(threats.provoked(at, to)) if watched else risk, total, slant)
+            rival = queued.get(to)
+            if rival is None or score <= rival:
+                queued[to] = score
+            elif total >= rival[1]:
+                continue
+            further, known = path + (to,), chosen.get((score, to))  # noqa: RUF005
+            if known is None:
+                ways.append(Way(to, total, score, None))
+            if known is None or further < known:
+                chosen[score, to] = further
+        return ways
 
-    start: _Way = Way(mover.at, 0, (0, 0, 0, mover.at, ()), ())
-    best: dict[Cell, tuple[Cell, ...]] = {}
-    for way in best_first(start, onward):
-        best.setdefault(way.place, way.state)
+    best: dict[Cell, tuple[_Score, Cell]] = {}
+    for way in best_first(Way(mover.at, 0, (0, 0, 0), None), onward):
+        if way.place not in best:
+            best[way.place] = way.rank, way.place
     del best[mover.at]
-    return best
+    return Paths({key[1]: chosen[key] for key in sorted(best.values())}, revisits.spent)

@@ -1,33 +1,60 @@
 """Difficult ground and the four kinds of cover."""
 
+from collections.abc import Container
+
 from ....engine.refusal import Refusal
 from ....engine.rolls import Modifier
 from ....engine.values import Cell, RuleId
-from ....kit.squares import Edge, cell_name, listed, on_map, wall_between
-from ..board import Board
+from ....kit.squares import DIRECTIONS, cell_name, listed, on_map, wall_between
+from ..board import EAST, NORTH, SOUTH, WEST, Board, Sides
 from ..checks import disadvantage
 
 STEP_HALF_FEET = 10
 DIFFICULT_STEP_HALF_FEET = 15
 
 
-def _shelters(walls: tuple[Edge, ...], at: Cell, toward: Cell) -> bool:
-    """Whether the line from `at` leaves that square over one of `walls`.
+def _leaves_by(across: int, down: int) -> int:
+    """The sides by which a line in that direction leaves a square.
 
     An exact diagonal leaves by a corner, which is the very end of two of the square's sides.
     """
-    if not walls:
-        return False
-    (x, y), across, down = at, toward[0] - at[0], toward[1] - at[1]
-    beside = (at, (x + 1, y)) if across > 0 else ((x - 1, y), at)
-    beyond = (at, (x, y + 1)) if down > 0 else ((x, y - 1), at)
-    return (abs(across) >= abs(down) and listed(walls, beside)) or (
-        abs(down) >= abs(across) and listed(walls, beyond)
-    )
+    beside = (EAST if across > 0 else WEST) if abs(across) >= abs(down) else 0
+    return beside | ((SOUTH if down > 0 else NORTH) if abs(down) >= abs(across) else 0)
 
 
-def _between(walls: tuple[Edge, ...], a: Cell, b: Cell) -> bool:
+_STEPS = [(x, y, _leaves_by(x, y), _leaves_by(-x, -y)) for x, y in DIRECTIONS]
+
+
+def _shelters(walls: Sides, at: Cell, toward: Cell) -> bool:
+    """Whether the line from `at` leaves that square over one of `walls`."""
+    return at in walls and bool(walls[at] & _leaves_by(toward[0] - at[0], toward[1] - at[1]))
+
+
+def _between(walls: Sides, a: Cell, b: Cell) -> bool:
     return _shelters(walls, a, b) or _shelters(walls, b, a)
+
+
+def open_steps(board: Board, start: Cell, skip: Container[Cell] = ()) -> list[tuple[Cell, int]]:
+    """Each square next to `start` that is not `barred`, with its `step_half_feet`.
+
+    Searches ask this of thousands of squares, so it does all eight at once.
+    """
+    grid, (x, y), terrain = board.map, start, board.options.terrain
+    walls, width, height = grid.wall_set, grid.width, grid.height
+    full, half = (grid.full_cover_sides, grid.half_cover_sides) if terrain else ({}, {})
+    difficult = grid.difficult_set if terrain else ()
+    full_here, half_here, found = full.get(start, 0), half.get(start, 0), []
+    for across, down, leaves, enters in _STEPS:
+        to_x, to_y = to = (x + across, y + down)
+        if to in skip or not (0 <= to_x < width and 0 <= to_y < height):
+            continue
+        if walls and (to in walls or ((to_x, y) in walls and (x, to_y) in walls)):
+            continue
+        if full and (full_here & leaves or full.get(to, 0) & enters):
+            continue
+        slow = to in difficult or (half and (half_here & leaves or half.get(to, 0) & enters))
+        found.append((to, DIFFICULT_STEP_HALF_FEET if slow else STEP_HALF_FEET))
+    return found
 
 
 def barred(board: Board, start: Cell, to: Cell) -> bool:
@@ -36,7 +63,7 @@ def barred(board: Board, start: Cell, to: Cell) -> bool:
     return (
         not on_map(grid, to)
         or wall_between(grid, start, to)
-        or (board.options.terrain and _between(grid.full_cover, start, to))
+        or (board.options.terrain and _between(grid.full_cover_sides, start, to))
     )
 
 
@@ -53,9 +80,9 @@ def slowed_by(board: Board, start: Cell, to: Cell) -> RuleId | None:
     """The rule that makes a step cost more, if one does."""
     if not board.options.terrain:
         return None
-    if listed(board.map.difficult, to):
+    if to in board.map.difficult_set:
         return "terrain.difficult"
-    return "cover.half" if _between(board.map.half_cover, start, to) else None
+    return "cover.half" if _between(board.map.half_cover_sides, start, to) else None
 
 
 def step_half_feet(board: Board, start: Cell, to: Cell) -> int:
@@ -72,8 +99,8 @@ def cover(board: Board, attacker: Cell, target: Cell, *, ranged: bool) -> list[M
         modifiers.append(disadvantage(fog) if ranged else Modifier(fog, 1, "melee"))
     if ranged and listed(grid.shrouded, target):
         modifiers.append(Modifier("cover.shrouded", 1))
-    if ranged and _shelters(grid.half_cover, target, attacker):
+    if ranged and _shelters(grid.half_cover_sides, target, attacker):
         modifiers.append(disadvantage("cover.half"))
-    if _between(grid.full_cover, target, attacker):
+    if _between(grid.full_cover_sides, target, attacker):
         modifiers.append(disadvantage("cover.full"))
     return modifiers

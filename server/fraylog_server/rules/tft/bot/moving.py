@@ -1,10 +1,12 @@
 """The bot's movement: face the enemy, and close in by the shortest way."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cache
 
 from ....engine.actions import Action
 from ....engine.values import Cell
-from ....kit.hexes import FAN, distance, toward, wall_between
+from ....kit.hexes import FACINGS, FAN, distance, toward, wall_between
+from ....kit.search import Budget
 from ..board import Board, Figure
 from ..combat.melee import usable_pole
 from ..combat.weapons import hindrance, ready_weapons
@@ -13,9 +15,12 @@ from ..movement.legality import Walker
 from ..movement.move import Move
 from ..movement.paths import Stop, explore
 from ..movement.placing import free_steps
-from ..space import foes_in, foes_of, gap, in_front, in_hth, nearest_cell
+from ..movement.surroundings import Surroundings
+from ..space import foes_of, gap, in_front, in_hth, nearest_cell
 
-_MOST_STOPS = 4000
+_SHORTEST_WAY_WORK = 1_200
+_ROUND_WALLS_WORK = 2_500
+_MOST_COST = 4_000
 
 
 def choose_move(board: Board, me: Figure) -> Action[Board] | None:
@@ -62,37 +67,70 @@ def _approaches(board: Board, me: Figure, foe: Figure) -> Iterator[Move]:
     """Charge if an attack can follow; otherwise run, but stop short of the enemy's reach."""
     fly = bool(me.body.flying_ma) and not me.flying and not in_a_hold(board, me)
     walker = Walker(board, me, takes_off=fly and gap(me, foe) > me.body.ma)
-    stops = _way_to(board, walker, foe)
+    stops = _way_to(Surroundings(walker), foe)
     if not stops:
         return
     if stops[-1].cost > walker.allowance // 2 and len(stops) > 1:
         room = 3 if usable_pole(board, me) else 1
         stops = stops[: max(1, len(stops) - room)]
     for stop in reversed([each for each in stops if each.cost <= walker.allowance] or stops[:1]):
-        at = stop.figure.at
-        facing = toward(at, nearest_cell(foe, stop.figure), stop.heading)
+        there = walker.stepped(me, stop.at, stop.heading)
+        facing = toward(stop.at, nearest_cell(foe, there), stop.heading)
         move = Move(stop.path, facing, fly=walker.start.flying and not me.flying)
-        yield move
-        if me.body.shape:
-            yield move.but(facing=None)
+        if before := stop.before:
+            walker.note_legal(move.path[:-1], before.heading, before.cost)
+        for each in (move, move.but(facing=None)) if me.body.shape else (move,):
+            if each.pace(walker):
+                yield each
 
 
-def _way_to(board: Board, walker: Walker, foe: Figure) -> list[Stop]:
-    """Each stop on the way to a hex beside an enemy, or to the nearest that can be reached."""
-    cells, best = foe.cells, None
+def _way_to(around: Surroundings, foe: Figure) -> list[Stop]:
+    """Each stop on the way to a hex beside an enemy, or to the nearest that can be reached.
 
-    def left(cell: Cell) -> int:
-        return min([distance(cell, each) for each in cells]) - 1
-
-    for count, stop in enumerate(explore(walker, _MOST_STOPS, left)):
-        figure = stop.figure
-        arrived = left(figure.at) == 0 or (stop.before and foes_in(board, figure, figure.front))
-        if best is None or arrived or left(figure.at) < left(best.figure.at):
-            best = stop
-        if arrived or count > _MOST_STOPS:
-            break
+    It looks a little way for the shortest, and after that only along the walls.
+    """
+    budget = Budget(_SHORTEST_WAY_WORK)
+    arrived, best = _nearest_stop(around, foe, budget, None)
+    if not arrived and budget.spent:
+        best = _nearest_stop(around, foe, Budget(_ROUND_WALLS_WORK), foe.at)[1]
     way = []
-    while best and best.before:
+    while best.before:
         way.append(best)
         best = best.before
     return way[::-1]
+
+
+def _nearest_stop(
+    around: Surroundings, foe: Figure, budget: Budget, straight_for: Cell | None
+) -> tuple[bool, Stop]:
+    """Whether the search came to an enemy, and where; or else how near it came to this one."""
+    walker, me, cells = around.walker, around.walker.start, foe.cells
+    enemies = {cell for each in foes_of(walker.board, me) for cell in each.cells}
+    fronts = {facing: me.but(at=(0, 0), facing=facing).front for facing in FACINGS}
+    any_front = set().union(*fronts.values())
+
+    @cache
+    def left(cell: Cell) -> int:
+        budget.left -= len(cells) // 16
+        return min([distance(cell, each) for each in cells]) - 1
+
+    def meets_an_enemy(at: Cell, offsets: Collection[Cell]) -> bool:
+        budget.left -= len(offsets) // 32
+        return not enemies.isdisjoint([(at[0] + q, at[1] + r) for q, r in offsets])
+
+    ways = explore(
+        around,
+        _MOST_COST,
+        budget,
+        will_do=lambda stop: not meets_an_enemy(stop.at, any_front),
+        estimate=left,
+        straight_for=straight_for,
+    )
+    best = Stop(me.at, me.facing)
+    for stop in (way.state for way in ways):
+        front = fronts[stop.heading if me.body.shape else me.facing]
+        if left(stop.at) == 0 or (stop.before and meets_an_enemy(stop.at, front)):
+            return True, stop
+        if left(stop.at) < left(best.at):
+            best = stop
+    return False, best

@@ -1,6 +1,7 @@
 """When the bot tackles, grapples, works a hold or breaks one."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ....engine.actions import Action
 from ..board import Board, Figure, Hold, Part
@@ -17,6 +18,8 @@ from ..space import aspect, foes_within, gap
 from ..stats import adj_dx
 from .worth import gain_by_closing, mean_hits, odds, threat
 
+_MOST_WEIGHED = 16
+"""How many of the holds on it, and of the enemies in its reach, it thinks about."""
 _GOOD_BLOW = 2.0
 """With an attack worth this much, an armed figure does not think of starting to wrestle."""
 
@@ -33,12 +36,15 @@ def _options(board: Board, me: Figure, best_attack: float) -> Iterator[tuple[flo
     """Each move with what it is worth if it works."""
     for hold in holds_by(board, me):
         yield from _uses(board, me, hold)
-    for hold in holds_on(board, me):
+    for hold in holds_on(board, me)[:_MOST_WEIGHED]:
         peril = _dx_worth(board, me, hold_penalty(board, me)) * (3 if hold.developed else 1)
         yield peril, Break(hold.by, hold.part)
     if (best_attack >= _GOOD_BLOW and me.ready) or free_grips(board, me) < 1:
         return
-    for foe in foes_within(board, me, me.body.reach):
+    foes = foes_within(board, me, me.body.reach)
+    if len(foes) > _MOST_WEIGHED:
+        foes = sorted(foes, key=partial(gap, me))[:_MOST_WEIGHED]
+    for foe in foes:
         if gap(me, foe) == 1 and foe.upright:
             yield _tackle_worth(board, me, foe), Tackle(foe.id, NOTHING)
         if foe.active:

@@ -13,7 +13,7 @@ from ..catalog import BARE_HANDS
 from ..events.turn import Acted
 from ..space import foes_of, gap
 from .defense import can_guard
-from .melee import check_melee, melee_roll, strike
+from .melee import check_melee, melee_forecast, strike
 from .ranged import check_shot, check_throw, hurl, ranged_forecast, shoot
 from .weapons import hindrance, means_of_attack, ready_weapons, weapon_of
 
@@ -59,11 +59,12 @@ class Attack(TurnAction):
 
     def forecast(self, board: Board, who: Id) -> Forecast:
         me, target = board.figures[who], board.figures[self.target]
+        weapon = self._weapon(board, me)
         if self.shoots(board, me):
-            forecast = ranged_forecast(board, me, target, thrown=False)
+            forecast = ranged_forecast(board, me, target, weapon, thrown=False)
             return with_guard_warning(board, target, "dodge", forecast)
-        roll = melee_roll(board, me, target, self._weapon(board, me))
-        return with_guard_warning(board, target, "defend", Forecast((roll,), goal="to hit"))
+        forecast = melee_forecast(board, me, target, weapon)
+        return with_guard_warning(board, target, "defend", forecast)
 
     def label(self, board: Board, who: Id) -> str:
         me, target = board.figures[who], board.figures[self.target]
@@ -102,8 +103,8 @@ class Hurl(TurnAction):
         hurl(play, who, self.target, self._weapon(play.board, play.board.figures[who]))
 
     def forecast(self, board: Board, who: Id) -> Forecast:
-        target = board.figures[self.target]
-        forecast = ranged_forecast(board, board.figures[who], target, thrown=True)
+        me, target = board.figures[who], board.figures[self.target]
+        forecast = ranged_forecast(board, me, target, self._weapon(board, me), thrown=True)
         return with_guard_warning(board, target, "dodge", forecast)
 
     def label(self, board: Board, who: Id) -> str:

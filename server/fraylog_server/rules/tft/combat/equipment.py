@@ -6,7 +6,7 @@ from ....engine.odds import Forecast
 from ....engine.play import Play
 from ....engine.refusal import Refusal
 from ....engine.values import Cell, Id
-from ....kit.hexes import distance
+from ....kit.hexes import distance, within_one
 from ..actions import Item, TurnAction, WeaponName
 from ..board import Board, Figure, Lying
 from ..catalog import BARE_HANDS
@@ -122,9 +122,10 @@ class PickUp(TurnAction):
 
     @classmethod
     def candidates(cls, board: Board, who: Id) -> list[Self]:
-        return [cls(each.item) for each in _within_reach(board, board.figures[who])]
+        items = [each.item for each in _within_reach(board, board.figures[who])]
+        return list(map(cls, dict.fromkeys(items)))
 
 
 def _within_reach(board: Board, figure: Figure) -> list[Lying]:
-    cells = figure.cells
-    return [each for each in board.ground if any(distance(each.at, c) <= 1 for c in cells)]
+    near = {at for cell in figure.cells for at in within_one(cell)} if board.ground else ()
+    return [each for each in board.ground if each.at in near]

@@ -13,7 +13,9 @@ from ..grappling.holds import holds_by, holds_on
 
 def held_arms(board: Board, figure: Figure) -> Collection[int]:
     """The arms that others hold: 0 is the right and 1 the left."""
-    return {ARMS.index(hold.part) for hold in holds_on(board, figure) if hold.part in ARMS}
+    if not holds_on(board, figure):
+        return ()
+    return [arm for arm, part in enumerate(ARMS) if part in board.parts_held[figure.id]]
 
 
 def _arms_of_each(board: Board, figure: Figure) -> list[range]:

@@ -1,5 +1,6 @@
 """Blows: into a front hex, inside the hex, and with pole weapons."""
 
+from ....engine.odds import Forecast
 from ....engine.play import Play
 from ....engine.refusal import Refusal
 from ....engine.rolls import Modifier, Roll
@@ -77,6 +78,11 @@ def melee_damage(board: Board, attacker: Figure, target: Figure, weapon: str) ->
     manner = manner_of(board, attacker, target, weapon)
     roll = damage_roll(board, attacker, weapon, inside=manner == "close")
     return roll.but(dice=roll.dice + 1) if manner in ("charge", "set") else roll
+
+
+def melee_forecast(board: Board, attacker: Figure, target: Figure, weapon: str) -> Forecast:
+    hit, damage = (roll(board, attacker, target, weapon) for roll in (melee_roll, melee_damage))
+    return Forecast((hit,), goal="to hit", damage=(damage,))
 
 
 def strike(play: Play[Board], who: Id, target: Id, weapon: str) -> None:

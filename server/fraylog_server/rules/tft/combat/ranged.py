@@ -1,11 +1,13 @@
 """Thrown weapons and missiles, and their lines of flight."""
 
+from functools import partial
+
 from ....engine.odds import Caution, Forecast
 from ....engine.play import Play
 from ....engine.refusal import Refusal
 from ....engine.rolls import Modifier, Roll
 from ....engine.values import Cell, Frozen, Id
-from ....kit.hexes import distance, forwardness, lines
+from ....kit.hexes import distance, first_in_sight, forwardness, lines
 from ..board import Board, Figure
 from ..checks import dx_check
 from ..events.combat import LineCrossed, Reloaded, Shot, Strayed
@@ -31,19 +33,29 @@ class Flight(Frozen):
 
 def flight(board: Board, attacker: Figure, target: Figure, *, thrown: bool) -> Flight:
     """The clearest line to the target's nearest hex that can be reached, or a `Refusal`."""
-    ahead = [c for c in target.cells if forwardness(attacker.at, attacker.facing, c) >= 0]
-    if not ahead:
+    cell = _hex_aimed_at(board, attacker, target, thrown=thrown)
+    ways = [
+        Flight(cell, thrown, _standing_in(board, line, (attacker.id, target.id)))
+        for line in lines(attacker.at, cell)
+        if board.map.wall_set.isdisjoint(line)
+    ]
+    return min(ways, key=lambda way: _clutter(attacker, way))
+
+
+def _hex_aimed_at(board: Board, attacker: Figure, target: Figure, *, thrown: bool) -> Cell:
+    at, facing = attacker.at, attacker.facing
+    key = (at, facing, target.id)
+    if key not in board.aims:
+        ahead = [cell for cell in target.cells if forwardness(at, facing, cell) >= 0]
+        ahead.sort(key=partial(distance, at))
+        board.aims[key] = bool(ahead), first_in_sight(board.map, at, ahead)
+    is_ahead, cell = board.aims[key]
+    if not is_ahead:
         rule = "attack.thrown" if thrown else "attack.missile"
         raise Refusal(rule, f"{target.name} is behind {attacker.name}.")
-    for cell in sorted(ahead, key=lambda cell: distance(attacker.at, cell)):
-        ways = [
-            Flight(cell, thrown, _standing_in(board, line, (attacker.id, target.id)))
-            for line in lines(attacker.at, cell)
-            if board.map.wall_set.isdisjoint(line)
-        ]
-        if ways:
-            return min(ways, key=lambda way: _clutter(attacker, way))
-    raise Refusal("map.hexes", f"A wall stands between {attacker.name} and {target.name}.")
+    if cell is None:
+        raise Refusal("map.hexes", f"A wall stands between {attacker.name} and {target.name}.")
+    return cell
 
 
 def _standing_in(
@@ -72,7 +84,7 @@ def check_shot(board: Board, shooter: Figure, target: Figure, weapon: str) -> No
         raise Refusal("attack.missile", f"{name} has not finished reloading the {weapon}.")
     if shooter.last_shot_taken:
         raise Refusal("attack.missile", f"{name} is engaged, and has taken the one last shot.")
-    flight(board, shooter, target, thrown=False)
+    _hex_aimed_at(board, shooter, target, thrown=False)
 
 
 def check_throw(board: Board, thrower: Figure, target: Figure, weapon: str) -> None:
@@ -84,7 +96,7 @@ def check_throw(board: Board, thrower: Figure, target: Figure, weapon: str) -> N
     if in_hth(board, thrower) and not in_front(thrower, target):
         message = f"From hand-to-hand, {thrower.name} can attack only a front hex."
         raise Refusal("hth.outward", message)
-    flight(board, thrower, target, thrown=True)
+    _hex_aimed_at(board, thrower, target, thrown=True)
 
 
 def _aim(attacker: Figure, way: Flight, cell: Cell) -> list[Modifier]:
@@ -113,7 +125,9 @@ def _huddle(board: Board, target: Figure, cell: Cell) -> list[Figure]:
     return there if any(each.side != target.side for each in there) else [target]
 
 
-def ranged_forecast(board: Board, attacker: Figure, target: Figure, *, thrown: bool) -> Forecast:
+def ranged_forecast(
+    board: Board, attacker: Figure, target: Figure, weapon: str, *, thrown: bool
+) -> Forecast:
     way = flight(board, attacker, target, thrown=thrown)
     rolls = [_roll_to_miss(board, attacker, way, cell) for _, cell in way.past]
     cautions = [Caution("attack.line", f"{each.name} is in the way.", at) for each, at in way.past]
@@ -123,7 +137,8 @@ def ranged_forecast(board: Board, attacker: Figure, target: Figure, *, thrown: b
         text = "A hit strikes anyone in that hex, at random."
         cautions.append(Caution("hth.from-outside", text, way.at))
     rolls.append(_roll_to_hit(board, attacker, target, way))
-    return Forecast(tuple(rolls), goal=goal, cautions=tuple(cautions))
+    damage = damage_roll(board, attacker, weapon)
+    return Forecast(tuple(rolls), goal=goal, cautions=tuple(cautions), damage=(damage,))
 
 
 def shoot(play: Play[Board], who: Id, target: Id, weapon: str, *, second: bool) -> None:

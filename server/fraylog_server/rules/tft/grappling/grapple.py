@@ -1,6 +1,7 @@
 """Taking a hold."""
 
-from typing import ClassVar, Self
+from collections.abc import Callable
+from typing import ClassVar, ParamSpec, Self
 
 from ....engine.odds import Forecast
 from ....engine.offers import Blank
@@ -25,6 +26,7 @@ from ..movement.placing import displace, entering, held_fast, placement_fault
 from ..space import foes_in, foes_within, gap, in_front, nearest_cell
 from .holds import LARGE, hobbled, hold_penalty, in_a_hold, legs_held, within_grasp
 
+P = ParamSpec("P")
 _AIM: dict[Part, int] = {"body": 0, "head": -6, "right arm": -4, "left arm": -4, "leg": -4}
 _AIM_BEHIND_A_SHIELD = -6
 
@@ -77,6 +79,15 @@ def _check_aim(board: Board, grappler: Figure, target: Figure, part: Part) -> No
         raise Refusal("grapple.aim", message)
     if part == "leg" and grappler.standing and not grappler.body.short:
         raise Refusal("grapple.aim", f"{grappler.name} must kneel or lie down to grab a leg.")
+
+
+def _passes(check: Callable[P, None], *args: P.args, **keys: P.kwargs) -> bool:
+    """Ruling out a foe or a part once spares checking it again with each thing to drop."""
+    try:
+        check(*args, **keys)
+    except Refusal:
+        return False
+    return True
 
 
 def _test_footing(play: Play[Board], who: Id) -> None:
@@ -162,11 +173,13 @@ class Grapple(TurnAction):
         me = board.figures[who]
         near = foes_in(board, me, me.cells + me.front)
         foes = foes_within(board, me, me.body.reach) if me.body.reach > 1 else near
+        foes = [foe for foe in foes if _passes(_check_reach, board, me, foe)]
         drops, large = freeing_drops(board, me) if foes else [], me.body.hexes >= LARGE
         return [
             cls(foe.id, part, item, enter)
             for foe in foes
             for part in PARTS
+            if _passes(_check_aim, board, me, foe, part)
             for item in drops
             for enter in ((False, True) if large and gap(me, foe) else (False,))
         ]

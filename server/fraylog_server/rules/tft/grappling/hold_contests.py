@@ -100,7 +100,8 @@ class Develop(TurnAction):
             play.emit(FellShort(who, "roll.contest", self.target))
 
     def forecast(self, board: Board, who: Id) -> Forecast:
-        return contest_forecast(board, self._contest(board, who), "to develop the hold")
+        forecast = contest_forecast(board, self._contest(board, who), "to develop the hold")
+        return forecast.but(damage=self._effect().forecast(board, who).damage)
 
     def label(self, board: Board, who: Id) -> str:
         return (

@@ -115,6 +115,11 @@ class Wrench(Effect):
         damage = play.roll(wrench_roll(play.board, figures[hold.by], figures[hold.on])).total
         hurt(play, hold.on, hold.by, self.rule, damage)
 
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        return Forecast(
+            damage=(wrench_roll(board, board.figures[who], board.figures[self.target]),)
+        )
+
 
 class Wrest(Effect):
     kind: ClassVar = "wrest"
@@ -177,6 +182,9 @@ class Choke(Effect):
         if not self.lethal:
             amount = min(amount, victim.current_st)
         play.emit(Fatigued(victim.id, holder.id, self.rule, amount, victim.current_st - amount))
+
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        return Forecast(damage=(choke_roll(board, board.figures[who], board.figures[self.target]),))
 
 
 def throw_rolls(board: Board, thrower: Figure, victim: Figure) -> tuple[Roll, Roll]:

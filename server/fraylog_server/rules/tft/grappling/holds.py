@@ -21,8 +21,8 @@ def holds_on(board: Board, victim: Figure) -> Sequence[Hold]:
     return board.holds_by_victim.get(victim.id, ()) if board.holds else ()
 
 
-def holds_by(board: Board, holder: Figure) -> list[Hold]:
-    return [hold for hold in board.holds if hold.by == holder.id] if board.holds else []
+def holds_by(board: Board, holder: Figure) -> Sequence[Hold]:
+    return board.holds_by_holder.get(holder.id, ()) if board.holds else ()
 
 
 def holders(board: Board, victim: Figure) -> list[Figure]:
@@ -30,7 +30,7 @@ def holders(board: Board, victim: Figure) -> list[Figure]:
 
 
 def in_a_hold(board: Board, figure: Figure) -> bool:
-    return any(figure.id in (hold.by, hold.on) for hold in board.holds)
+    return bool(holds_on(board, figure) or holds_by(board, figure))
 
 
 def within_grasp(holder: Figure, victim: Figure) -> bool:
@@ -60,9 +60,11 @@ def hold_modifiers(board: Board, victim: Figure) -> tuple[Modifier, ...]:
     holds = holds_on(board, victim)
     if not holds:
         return ()
-    return _modifiers_of(
-        tuple([(hold, board.figures[hold.by].body.size) for hold in holds]), victim.body.size
-    )
+    known, key = board.hold_modifiers, (victim.id, victim.body.size)
+    if key not in known:
+        sized = tuple([(hold, board.figures[hold.by].body.size) for hold in holds])
+        known[key] = _modifiers_of(sized, victim.body.size)
+    return known[key]
 
 
 @lru_cache(maxsize=1024)
@@ -85,7 +87,7 @@ def hold_penalty(board: Board, victim: Figure) -> int:
 
 
 def legs_held(board: Board, victim: Figure) -> int:
-    return sum([hold.part == "leg" for hold in holds_on(board, victim)])
+    return board.parts_held[victim.id]["leg"] if holds_on(board, victim) else 0
 
 
 def hobbled(board: Board, victim: Figure) -> Literal["half", "most"] | None:

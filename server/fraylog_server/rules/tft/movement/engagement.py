@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ....engine.values import Id
+from ....engine.values import Cell, Id
 from ....kit.hexes import within_one
 from ..board import Board, Figure
 
@@ -14,17 +14,26 @@ def engagers(board: Board, figure: Figure, ignoring: Collection[Id] = ()) -> lis
     for cell in figure.cells:
         for near in within_one(cell):
             for other in index.get(near, ()):
-                if other.side == figure.side or not other.active:
+                if other.side == figure.side or not other.active or other.id in ignoring:
                     continue
                 if (other.upright or not figure.upright) if near == cell else cell in other.front:
                     found[other.id] = other
     if not found:
         return []
-    enemies = [o for o in found.values() if o.id not in ignoring and _reaches(board, o, figure)]
+    enemies = [o for o in found.values() if _reaches(board, o, figure)]
+    return enemies if are_enough(enemies, figure) else []
+
+
+def are_enough(enemies: Collection[Figure], figure: Figure) -> bool:
     enough = 3 if figure.body.hexes >= 7 else 2 if figure.body.hexes >= 3 else 1
-    if len(enemies) >= enough or any(each.body.hexes > 1 for each in enemies):
-        return enemies
-    return []
+    return len(enemies) >= enough or any(each.body.hexes > 1 for each in enemies)
+
+
+def engaging_cells(board: Board, other: Figure, figure: Figure) -> tuple[Cell, ...]:
+    """The hexes in which `engagers` would count `other` against the figure."""
+    if other.side == figure.side or not other.active or not _reaches(board, other, figure):
+        return ()
+    return other.front + (other.cells if other.upright or not figure.upright else ())
 
 
 def _reaches(board: Board, enemy: Figure, figure: Figure) -> bool:

@@ -7,7 +7,7 @@ from ....engine.values import Cell, Frozen, Id, RuleId
 from ....kit.hexes import Facing, cell_name, direction, distance
 from ..board import Board, Figure, Pace
 from ..grappling.holds import hobbled, holders, holds_by
-from ..space import foes_within, gap, in_hth
+from ..space import foes_beside, gap, in_hth
 from ..stats import ma
 from .engagement import engagers
 from .placing import blocker, held_fast, off_ground, placement_fault
@@ -15,6 +15,8 @@ from .placing import blocker, held_fast, off_ground, placement_fault
 Entry: TypeAlias = Literal["step", "tackle"]
 FALLEN_COST = 3
 CRAWL_HEXES = 2
+CRAWL_COST = CRAWL_HEXES * FALLEN_COST
+"""The most that a crawl can cost."""
 STRAIGHT_STEPS = 3
 
 
@@ -37,11 +39,41 @@ class Walker:
     def __init__(self, board: Board, figure: Figure, *, takes_off: bool = False) -> None:
         self.board = board
         self.start = figure.but(flying=True) if takes_off else figure
-        self.party = [figure.id, *[each.id for each in holders(board, figure)]]
+        self.party = {figure.id, *[each.id for each in holders(board, figure)]}
         self.engaged_by = engagers(board, figure, self.party)
         self.allowance = ma(board, self.start)
         if takes_off and not figure.flying:
             self.allowance //= 2
+        self._walked: dict[tuple[Cell, ...], tuple[Figure, int]] = {(): (self.start, 0)}
+
+    def walk(self, path: tuple[Cell, ...]) -> tuple[Figure, int]:
+        """The figure after steps that are not a move's last, and the MA spent; or a `Refusal`.
+
+        It remembers, since a preview tries many endings of one path.
+        """
+        if path not in self._walked:
+            here, spent = self.start, 0
+            for number, cell in enumerate(path):
+                there = self.step(here, cell, first=not number)
+                refuse(self.obstacle(here, there))
+                here, spent = there, spent + self.cost(here, there)
+            self._walked[path] = here, spent
+        return self._walked[path]
+
+    def note_legal(self, path: tuple[Cell, ...], heading: Facing, cost: int) -> None:
+        """Spare `walk` the steps that a search has already taken."""
+        if path:
+            self._walked[path] = self.stepped(self.start, path[-1], heading), cost
+
+    def step(self, here: Figure, to: Cell, *, first: bool, sparing: Id = "") -> Figure:
+        """The figure one step on, whatever is there; or a `Refusal` if it cannot go on."""
+        heading = direction(here.at, to)
+        if heading is None:
+            raise Refusal("map.hexes", f"{cell_name(to)} is not next to {cell_name(here.at)}.")
+        if not first and not self.engaged_by and (enemies := self.stoppers(here, sparing)):
+            engages = f"{enemies[0].name} engages {here.name} at {cell_name(here.at)}"
+            raise Refusal("move.engaged", f"{engages}: the move ends there.")
+        return self.stepped(here, to, heading)
 
     def stepped(self, figure: Figure, to: Cell, heading: Facing) -> Figure:
         """A figure of several hexes faces each step."""
@@ -63,7 +95,15 @@ class Walker:
         return 1
 
     def stoppers(self, figure: Figure, sparing: Id = "") -> list[Figure]:
-        return engagers(self.board, figure, [*self.party, sparing])
+        return engagers(self.board, figure, self.party | {sparing} if sparing else self.party)
+
+
+def check_work(walker: Walker) -> int:
+    """What judging one move takes from a budget: it grows with the bodies, holds and crowd."""
+    board = walker.board
+    crowd = max(map(len, board.occupants.values()))
+    largest = max([each.body.hexes for each in board.figures.values()])
+    return 1 + (len(walker.start.cells) + largest) // 5 + len(board.holds) // 6 + crowd // 20
 
 
 def plan_route(
@@ -75,9 +115,9 @@ def plan_route(
 ) -> Route:
     """With an `entry`, the path's last step is into the target's hex. Raises a `Refusal`."""
     board, start = walker.board, walker.start
-    poses, cost = _walk(walker, path, entry, target)
-    last = poses[-1].but(facing=facing) if facing else poses[-1]
-    end, inside = (poses[-2], last) if entry else (last, None)
+    before, after, cost = _walk(walker, path, entry, target)
+    last = after.but(facing=facing) if facing else after
+    end, inside = (before, last) if entry else (last, None)
     if inside and not start.body.shape and inside.at not in end.front:
         end = end.but(facing=direction(end.at, inside.at) or end.facing)
         inside = inside.but(facing=facing or end.facing)
@@ -94,30 +134,23 @@ def plan_route(
         half = f"half MA, which is {walker.allowance // 2}"
         raise Refusal(rule, f"That takes {start.name} further than {half}.")
     steps = path[:-1] if entry else path
-    near = foes_within(board, end, 1) if steps else []
+    near = foes_beside(board, end) if steps else []
     charged = tuple([foe.id for foe in near if gap(start, foe) > 1])
     return Route(rule, steps, end, inside, hexes, pace, charged, _ends_straight(start.at, steps))
 
 
 def _walk(
     walker: Walker, path: tuple[Cell, ...], entry: Entry | None, target: Figure | None
-) -> tuple[list[Figure], int]:
-    """The figure at the start and after each step, and the MA spent."""
-    poses, cost = [walker.start], 0
-    for number, cell in enumerate(path, 1):
-        here, enters = poses[-1], entry and number == len(path)
-        heading = direction(here.at, cell)
-        if heading is None:
-            raise Refusal("map.hexes", f"{cell_name(cell)} is not next to {cell_name(here.at)}.")
-        spared = target.id if target and enters and entry == "tackle" else ""
-        if number > 1 and (enemies := walker.stoppers(here, spared)) and not walker.engaged_by:
-            engages = f"{enemies[0].name} engages {here.name} at {cell_name(here.at)}"
-            raise Refusal("move.engaged", f"{engages}: the move ends there.")
-        poses.append(walker.stepped(here, cell, heading))
-        if not enters:
-            refuse(walker.obstacle(here, poses[-1]))
-        cost += 1 if enters or len(path) == 1 else walker.cost(here, poses[-1])
-    return poses, cost
+) -> tuple[Figure, Figure, int]:
+    """The figure before and after the last step, and the MA spent."""
+    before, cost = walker.walk(path[:-1])
+    if not path:
+        return before, before, cost
+    spared = target.id if target and entry == "tackle" else ""
+    after = walker.step(before, path[-1], first=len(path) == 1, sparing=spared)
+    if not entry:
+        refuse(walker.obstacle(before, after))
+    return before, after, cost + (1 if entry or len(path) == 1 else walker.cost(before, after))
 
 
 def _check_free_to_move(walker: Walker, path: tuple[Cell, ...]) -> None:

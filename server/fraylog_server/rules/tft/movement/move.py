@@ -1,34 +1,36 @@
 """A figure's move."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
+from itertools import takewhile
 from typing import Any, ClassVar, Self
 
 from ....engine.actions import Action
-from ....engine.odds import Caution, Forecast
+from ....engine.odds import Forecast
 from ....engine.offers import Blank, Offer, Option
 from ....engine.play import Play
 from ....engine.reading import FigureId, Path
 from ....engine.refusal import Refusal, refuse
-from ....engine.values import Cell, Command, Id
-from ....kit.hexes import FACINGS, FAN, Facing, cell_name, distance, facing_option, toward
+from ....engine.values import Command, Id
+from ....kit.hexes import FACINGS, FAN, Facing, facing_option, toward
+from ....kit.search import Budget
 from ..actions import DROP, MOVEMENT, Enumerated, ItemOrNothing, restriction
-from ..board import Board, Figure
+from ..board import Board, Figure, Pace
 from ..catalog import NOTHING
 from ..checks import Contest, check, contest_forecast, wins_contest
-from ..combat.hands import drop_choices
+from ..combat.hands import freeing_drops
 from ..events.movement import FellShort, FlightChanged, Moved, MoveSpent, Strained
 from ..events.turn import Acted
 from ..grappling.holds import hobbled, holders, in_a_hold
 from ..grappling.hth import check_step_in
 from ..grappling.tackle import check_tackle, resolve_tackle, tackle_forecast
-from ..space import ASPECTS, aspect, foes_in, foes_within, gap, in_hth
-from .legality import FALLEN_COST, Entry, Route, Walker, plan_route
-from .paths import Stop, explore
+from ..space import foes_in, foes_of, gap, in_hth
+from .destinations import NO_ACTION, Destinations
+from .legality import Entry, Route, Walker, check_work, plan_route
 from .placing import carry, displace, held_fast, let_go
 
-_NO_ACTION = Caution("turn.options", "A move this long leaves no action this turn.")
 _ENTRIES: dict[Entry, str] = {"tackle": "Tackle", "step": "Step in"}
+_WAYS_IN_WORK = 600
 
 
 class Stay(Enumerated):
@@ -73,8 +75,8 @@ class Move(Action[Board]):
 
     def _entry(self, board: Board, me: Figure) -> tuple[Entry | None, Figure | None]:
         """How the move ends in an enemy's hex, and whose. A prone one's needs no saying."""
-        there = foes_in(board, me, self.path[-1:])
         target = board.figures[self.target] if self.target else None
+        there = [] if target and self.enter else foes_in(board, me, self.path[-1:])
         if self.enter is None:
             prone = [each for each in there if not each.upright and gap(me, each)]
             return ("step", prone[0]) if prone else (None, None)
@@ -94,12 +96,25 @@ class Move(Action[Board]):
         if self.land and not (self.fly or me.flying):
             raise Refusal("figure.flight", f"{me.name} is not in the air.")
 
+    def _walker(self, board: Board, who: Id) -> Walker:
+        return Walker(board, board.figures[who], takes_off=self.fly)
+
+    def pace(self, walker: Walker) -> Pace | None:
+        """None if the move is not legal."""
+        try:
+            return self._plan(walker)[0].pace
+        except Refusal:
+            return None
+
     def plan(self, board: Board, who: Id) -> tuple[Route, Figure | None]:
         """The route and whom it closes with, or a `Refusal`."""
-        me = board.figures[who]
+        return self._plan(self._walker(board, who))
+
+    def _plan(self, walker: Walker) -> tuple[Route, Figure | None]:
+        board = walker.board
+        me = board.figures[walker.start.id]
         self._check_flight(board, me)
         entry, target = self._entry(board, me)
-        walker = Walker(board, me, takes_off=self.fly)
         route = plan_route(walker, self.path, self.facing, entry, target)
         if self.drop != NOTHING and entry != "tackle":
             raise Refusal("tackle.attempt", "Only a tackler drops something as it moves.")
@@ -144,7 +159,7 @@ class Move(Action[Board]):
         forecast = Forecast()
         if self.path and hobbled(board, me):
             forecast = contest_forecast(board, _drag_contest(board, me), "to drag them along")
-        return forecast if route.pace == "walk" else forecast.but(cautions=(_NO_ACTION,))
+        return forecast if route.pace == "walk" else forecast.but(cautions=(NO_ACTION,))
 
     @classmethod
     def offers(cls, board: Board, who: Id) -> Iterator[Offer]:
@@ -161,19 +176,24 @@ class Move(Action[Board]):
     @classmethod
     def fill(cls, state: Board, who: Id, blank: Blank, args: Mapping[str, Any]) -> Blank | None:
         move, me = cls(**args), state.figures[who]
+        walker = move._walker(state, who)
         if blank.name == "path":
-            return blank.among(move._destinations(state, me))
+            found = move._destinations(walker)
+            return blank.among(found.options).but(partial=found.partial)
         if blank.name == "facing":
-            legal = [each for each in FACINGS if move.but(facing=each).is_legal(state, who)]
+            legal = [each for each in FACINGS if move.but(facing=each).pace(walker)]
             if not legal:
                 return None
             return blank.among(map(facing_option, legal)).but(default=move._aim(state, me, legal))
-        ways = [
-            way
-            for way in move._ways_in(state, me)
-            if all(getattr(way, name) == value for name, value in args.items())
-        ]
-        values = list(dict.fromkeys(getattr(way, blank.name) for way in ways))
+        budget, work, values = Budget(_WAYS_IN_WORK), check_work(walker), []
+        for way in move._ways_in(walker):
+            value = getattr(way, blank.name)
+            if all(getattr(way, name) == args[name] for name in args) and value not in values:
+                if budget.spent:
+                    blank = blank.but(partial=True)
+                    break
+                budget.left -= work
+                values += [value] if way.pace(walker) else []
         if values in ([], [NOTHING]):
             return None
         labels = {**_ENTRIES} if blank.name == "enter" else {}
@@ -184,55 +204,28 @@ class Move(Action[Board]):
     def _aim(self, board: Board, me: Figure, facings: list[Facing]) -> Facing:
         """Of those facings, the one that looks most nearly at the nearest enemy."""
         end = me.but(at=self.path[-1]) if self.path else me
-        foes = [foe for foe in foes_within(board, end, 2 * board.map.radius) if gap(end, foe)]
-        nearest = min(foes, key=lambda foe: gap(end, foe), default=None)
+        gaps = [(hexes, foe) for foe in foes_of(board, end) if (hexes := gap(end, foe))]
+        nearest = min(gaps, key=lambda each: each[0])[1] if gaps else None
         best = toward(end.at, nearest.at, me.facing) if nearest else me.facing
         return next(each for each in FAN[best] if each in facings)
 
-    def _ways_in(self, board: Board, me: Figure) -> Iterator[Self]:
-        """The legal ways for this path to end in an enemy's hex."""
-        for foe in foes_in(board, me, self.path[-1:]):
-            for entry in _ENTRIES:
-                for item in drop_choices(me) if entry == "tackle" else [NOTHING]:
-                    way = self.but(target=foe.id, enter=entry, drop=item)
-                    if way.is_legal(board, me.id):
-                        yield way
+    def _ways_in(self, walker: Walker) -> Iterator[Self]:
+        """The ways to try for this path to end in an enemy's hex."""
+        board, me = walker.board, walker.start
+        foes = foes_in(board, me, self.path[-1:])
+        drops = freeing_drops(board, me) if foes else []
+        for foe in [each for each in foes if self.target in (None, each.id)]:
+            yield from [self.but(target=foe.id, enter="tackle", drop=item) for item in drops]
+            yield self.but(target=foe.id, enter="step", drop=NOTHING)
 
-    def _destinations(self, board: Board, me: Figure) -> Iterable[Option]:
-        """One path to each hex that can be reached; to an enemy's, by its most exposed side."""
-        walker = Walker(board, me, takes_off=self.fly)
-        stops = list(explore(walker, walker.allowance if me.standing else 2 * FALLEN_COST))
-        unhindered = me.standing and not (
-            walker.engaged_by or me.body.shape or me.turn.acted or in_a_hold(board, me)
-        )
-        found: dict[Cell, Option] = {}
-        for stop in stops:
-            cell, path = stop.figure.at, stop.path
-            if cell in found or (path and cell == me.at):
-                continue
-            if unhindered and stop.cost <= walker.allowance and cell not in board.occupants:
-                walks = stop.cost <= walker.allowance // 2
-            else:
-                try:
-                    walks = self.but(path=path).plan(board, me.id)[0].pace == "walk"
-                except Refusal:
-                    continue
-            label = cell_name(cell) if path else "Stay here"
-            found[cell] = Option(label, path, cell, cautions=() if walks else (_NO_ACTION,))
-        for foe in foes_within(board, me, walker.allowance // 2 + 1):
-            for cell in foe.cells:
-                if cell not in found and (option := self._way_into(board, foe, cell, stops)):
-                    found[cell] = option
-        return found.values()
+    def _destinations(self, walker: Walker) -> Destinations:
+        self._check_flight(walker.board, walker.board.figures[walker.start.id])
 
-    def _way_into(self, board: Board, foe: Figure, cell: Cell, stops: list[Stop]) -> Option | None:
-        beside = [stop for stop in stops if distance(stop.figure.at, cell) == 1]
-        for stop in sorted(beside, key=lambda stop: -ASPECTS.index(aspect(foe, stop.figure))):
-            move = self.but(path=(*stop.path, cell))
-            if any(move._ways_in(board, board.figures[stop.figure.id])):
-                label = f"Into {foe.name}'s hex, from the {aspect(foe, stop.figure)}"
-                return Option(label, move.path, cell)
-        return None
+        def can_close(path: Path, may_check: Callable[[], bool]) -> bool:
+            ways = takewhile(lambda _: may_check(), self.but(path=path)._ways_in(walker))
+            return any(way.pace(walker) for way in ways)
+
+        return Destinations(walker, lambda path: self.but(path=path).pace(walker), can_close)
 
 
 _plain_move = cache(Move.open_offer)

@@ -1,70 +1,139 @@
-"""Finding paths: everywhere that a figure can go, or the way to the nearest enemy."""
+"""Finding paths: everywhere that a figure can go, or the way to one place."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import TypeAlias
 
-from ....engine.values import Cell
-from ....kit.hexes import FAN, STEPS, Facing, on_map, plus
-from ....kit.search import Way, best_first
-from ..board import Figure
-from ..space import foes_of
-from .legality import STRAIGHT_STEPS, Walker
+from ....engine.values import Cell, Frozen
+from ....kit.hex_rows import MARGIN
+from ....kit.hexes import FAN, STEPS, Facing, toward
+from ....kit.search import Budget, Way, best_first
+from .legality import CRAWL_COST, FALLEN_COST, STRAIGHT_STEPS
+from .surroundings import Surroundings
+
+_HEXES_IN_A_UNIT = 5
+"""Looking closely at a step among figures takes a unit of work for so many hexes of the body."""
+_LEAST_KEPT_STRAIGHT = 10
+
+Path: TypeAlias = tuple[Cell, ...]
 
 
-class Stop(NamedTuple):
-    """A place on the way. `run` counts the last steps that were all toward `heading`."""
+class Stop(Frozen):
+    """A place on the way. `run` counts the last steps that were all toward `heading`.
 
-    figure: Figure
-    cost: int
+    It is `crowded` if any of the body is in another's hex or an enemy's front. `path` is left
+    empty beyond where one move can go.
+    """
+
+    at: Cell
     heading: Facing
-    run: int
-    before: "Stop | None"
-
-    @property
-    def path(self) -> tuple[Cell, ...]:
-        cells, stop = [], self
-        while stop.before:
-            cells.append(stop.figure.at)
-            stop = stop.before
-        return tuple(reversed(cells))
+    path: Path = ()
+    cost: int = 0
+    run: int = 0
+    crowded: int = True
+    before: "Stop | None" = None
 
 
 _Way: TypeAlias = Way[Hashable, Stop]
 
 
 def explore(
-    walker: Walker, most_cost: int, estimate: Callable[[Cell], int] = lambda cell: 0
-) -> Iterator[Stop]:
+    around: Surroundings,
+    most_cost: int,
+    budget: Budget,
+    *,
+    will_do: Callable[[Stop], bool],
+    estimate: Callable[[Cell], int] | None = None,
+    straight_for: Cell | None = None,
+) -> Iterator[_Way]:
     """Each place that can be reached, once, by a cheapest way that ends as straight as it can.
 
-    The nearest come first, counting the `estimate` of what is left to a goal.
+    The nearest come first, counting the `estimate` of what is left to a goal. A long body's place
+    is a hex and a facing, but once a stop in a hex `will_do`, dearer ones there come only if they
+    could lead somewhere new. With `straight_for`, the search makes straight for that hex, and
+    branches only beside an obstacle: so it follows a wall, and leaves open ground alone.
     """
-    board, start = walker.board, walker.start
-    busy, blocked = board.occupants, board.map.wall_set
-    watched = {cell for foe in foes_of(board, start) for cell in foe.front}
-    long_body = start.body.shape is not None
+    walker = around.walker
+    start, near_others, engaged = walker.start, around.near_others, bool(walker.engaged_by)
+    long_body, one_move = start.body.shape is not None, max(walker.allowance, CRAWL_COST)
+    crowded_work = max(1, len(start.cells) // _HEXES_IN_A_UNIT)
+    # Only a charge gains by ending straight, so beyond one a hex needs only one cheapest way.
+    kept_straight = most_cost if estimate else max(walker.allowance // 2, _LEAST_KEPT_STRAIGHT)
+    steps = {f: (f, *STEPS[f], around.unfit[f], around.crowded[f]) for f in FAN}
+    fans = {facing: [steps[each] for each in fan] for facing, fan in FAN.items()}
+    # For each hex, the cost beyond which no way need enter it.
+    enough: dict[Cell, int] = {} if long_body else {start.at: 0}
+    # The cost at which each hex was first left, where no other facing could leave it differently.
+    fanned_out: dict[Cell, int] = {}
+    # The best way queued to each place: its cost, and then its run, in one number.
+    scores: dict[Hashable, int] = {}
 
-    def place_of(figure: Figure) -> Hashable:
-        return (figure.at, figure.facing) if long_body else figure.at
+    def entry_cost(stop: Stop, to: Cell, heading: Facing) -> int | None:
+        """What a step among other figures costs, unless one of them blocks it."""
+        budget.left -= 2 * crowded_work
+        if not (entered := around.taken.intersection(around.cells(to, heading))):
+            return 1
+        entered = entered.difference(around.cells(stop.at, stop.heading))
+        return None if entered & around.blocked else FALLEN_COST if entered else 1
 
-    def onward(way: _Way, reached: Mapping[Hashable, int]) -> Iterator[_Way]:
-        stop, here = way.state, way.state.figure
-        crowded = long_body or here.at in watched or here.at in busy
-        if stop.before and (walker.engaged_by or (crowded and walker.stoppers(here))):
-            return
-        for heading in FAN[stop.heading]:
-            cell = plus(here.at, STEPS[heading])
-            if cell in reached or cell in blocked or not on_map(board.map, cell):
+    def ends_the_move(stop: Stop) -> bool:
+        budget.left -= crowded_work
+        return around.is_engaged(around.cells(stop.at, stop.heading))
+
+    def onward(way: _Way, reached: Mapping[Hashable, int]) -> Sequence[_Way]:
+        stop, spent = way.state, way.cost
+        q, r = at = stop.at
+        moved, facing, first = stop.before is not None, stop.heading, fanned_out.get(at)
+        if moved and (spent >= most_cost or engaged or (first is not None and first < spent)):
+            return ()
+        if moved and stop.crowded and ends_the_move(stop):
+            return ()
+        fan = fans[facing]
+        if first == spent:
+            # Another way as cheap has gone on from here. Only straight ahead can this do better.
+            fan = fan[:1]
+        elif long_body and not straight_for and not near_others[r] >> q + MARGIN & 1:
+            fanned_out[at] = spent
+        ways: list[_Way] = []
+        obstructed = False
+        for heading, across, down, unfit, crowded_rows in fan:
+            x, y = cell = (q + across, r + down)
+            if cell in enough and enough[cell] <= spent and not straight_for:
                 continue
-            there, cost = walker.stepped(here, cell, heading), stop.cost + 1
-            if long_body or cell in busy:
-                if walker.obstacle(here, there):
+            if unfit[y] >> x + MARGIN & 1:
+                obstructed = obstructed or (bool(straight_for) and around.in_a_wall(cell, heading))
+                continue
+            cost, crowded = spent + 1, crowded_rows[y] >> x + MARGIN & 1
+            if crowded and not start.flying:
+                if (step := entry_cost(stop, cell, heading)) is None:
+                    obstructed = True
                     continue
-                cost = stop.cost + walker.cost(here, there)
-            if cost <= most_cost or not stop.before:
-                run = min(STRAIGHT_STEPS, stop.run + 1) if heading == stop.heading else 1
-                left, step = estimate(cell), Stop(there, cost, heading, run, stop)
-                yield Way(place_of(there), cost, (cost + left, left, -run), step)
+                cost = spent + step
+            run = stop.run + (stop.run < STRAIGHT_STEPS) if heading == facing else 1
+            place, score = (cell, heading) if long_body else cell, cost * (STRAIGHT_STEPS + 1) - run
+            if place in scores and (scores[place] <= score or place in reached):
+                continue
+            if cost > most_cost and moved:
+                continue
+            path = stop.path + (cell,) if cost <= one_move else ()  # noqa: RUF005
+            there, left = Stop(cell, heading, path, cost, run, crowded, stop), 0
+            if estimate:
+                left = estimate(cell)
+            ways.append(Way(place, cost, (cost + left, left, -run), there))
+            if straight_for:
+                continue
+            scores[place] = score
+            if cell in enough and cost >= enough[cell]:
+                continue
+            if not long_body:
+                enough[cell] = cost
+            elif near_others[y] >> x + MARGIN & 1 or not will_do(there):
+                continue
+            elif not crowded or not ends_the_move(there):
+                enough[cell] = cost - (cost > kept_straight)
+        if straight_for:
+            ahead = None if obstructed else toward(at, straight_for, facing)
+            return [each for each in ways if each.state.heading == ahead] or ways
+        return ways
 
-    first = Way(place_of(start), 0, (0, 0, 0), Stop(start, 0, start.facing, 0, None))
-    return (way.state for way in best_first(first, onward))
+    place = (start.at, start.facing) if long_body else start.at
+    return best_first(Way(place, 0, (0, 0, 0), Stop(start.at, start.facing)), onward, budget)

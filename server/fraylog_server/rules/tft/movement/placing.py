@@ -25,7 +25,7 @@ def off_ground(board: Board, figure: Figure) -> Refusal | None:
 
 def overcrowding(board: Board, *movers: Figure) -> Refusal | None:
     """Whether these figures, so placed, would make too many in a hex."""
-    ids = [each.id for each in movers]
+    ids = {each.id for each in movers}
     arriving = [cell for each in movers if takes_room(each) for cell in each.cells]
     for cell in arriving:
         there = [o for o in board.occupants.get(cell, ()) if o.id not in ids and takes_room(o)]
@@ -70,7 +70,7 @@ def placement_fault(
     party = [after]
     if board.holds:
         party += riders(board, before, after, into.id if into else "")
-    ids = [each.id for each in party]
+    ids = {each.id for each in party}
     for mover in party:
         exempt = board.figures[mover.id].cells + (into.cells if into else ())
         if fault := off_ground(board, mover):
