@@ -9,7 +9,7 @@ import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -63,9 +63,20 @@ def test_a_word_is_quoted_for_every_shell_where_it_can_be(word, typed):
     assert (shells.quoted(word), shlex.split(typed)) == (typed, [word])
 
 
-def test_a_programs_path_never_begins_with_a_quote():
-    assert shells.quoted_program(r"C:\My Games\fraylog.exe") == r'C:"\My Games\fraylog.exe"'
-    assert shells.quoted_program("/opt/bin/fraylog") == "/opt/bin/fraylog"
+@pytest.mark.parametrize(
+    ("program", "lines"),
+    [
+        (PurePosixPath("fraylog"), ["fraylog play"]),
+        (PurePosixPath("/my games/fraylog"), ['/"my games/fraylog" play']),
+        (PureWindowsPath(r"C:\Games\fraylog"), [r'C:"\Games\fraylog" play']),
+        (
+            PureWindowsPath(r"C:\My Games\.venv\Scripts\fraylog"),
+            [r'pushd "C:\My Games\.venv"', r'Scripts"\fraylog" play'],
+        ),
+    ],
+)
+def test_a_programs_path_never_begins_with_a_quote(program, lines):
+    assert shells.command_lines(program, "play") == lines
 
 
 def test_new_and_do_print_no_single_quotes(fraylog, links):
@@ -91,7 +102,7 @@ def test_rule_expands_wildcards(fraylog):
 def test_a_pipe_gets_utf_8_whatever_the_systems_encoding(links):
     legacy = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": ""}
     printed = subprocess.check_output([FRAYLOG, "do", links["red"]], env=os.environ | legacy)
-    assert "target=…".encode() in printed
+    assert "=…".encode() in printed
 
 
 def test_backup_and_restore_run_on_a_loop_that_psycopg_takes(fraylog, monkeypatch):

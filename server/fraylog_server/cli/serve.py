@@ -14,7 +14,7 @@ import platformdirs
 from typer import Option
 
 from ..live.limits import Limits
-from .shells import quoted, this_program
+from .shells import fraylog_lines
 
 if TYPE_CHECKING:
     from ..api.server import Running
@@ -200,7 +200,10 @@ def _welcome(server: "Running", host_link: str | None, invite: str | None) -> st
     ]
     if invite:
         lines += ["", "Fight a duel against the bot in your browser:", f"  {invite}"]
-        lines += ["or in another terminal:", f"  {this_program()} play {quoted(invite)}"]
+        lines += [
+            "or in another terminal:",
+            *(f"  {each}" for each in fraylog_lines("play", invite)),
+        ]
     if host_link:
         lines += ["", "Host your own fights (keep this link to yourself):", f"  {host_link}"]
     return "\n".join(lines)

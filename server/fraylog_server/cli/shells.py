@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 import sys
-from pathlib import Path, PureWindowsPath
+from pathlib import Path, PurePath, PureWindowsPath
 
 from .output import Unusable
 
@@ -23,24 +23,32 @@ def quoted(word: str) -> str:
     return '"' + word.replace('"', '""') + '"' if sys.platform == "win32" else shlex.quote(word)
 
 
-def quoted_program(path: str) -> str:
-    """PowerShell takes a line that begins with a quote for a string, so the quote comes later."""
-    if quoted(path) == path:
-        return path
-    start = 2 if PureWindowsPath(path).drive else 1
-    return path[:start] + quoted(path[start:])
+def command_lines(program: PurePath, *arguments: str) -> list[str]:
+    """What to paste to run a program. PowerShell takes a line that begins with a quote for a
+    string, so a path's quote comes later."""
+    lines = []
+    if isinstance(program, PureWindowsPath) and " " in str(program):
+        # From cmd, pip's launchers end their own name at a space unless a quote came first.
+        folder = program.parent.parent
+        lines, program = [f"pushd {quoted(str(folder))}"], program.relative_to(folder)
+    path = str(program)
+    if quoted(path) != path:
+        start = len(program.drive or program.parts[0])
+        start = start if quoted(path[:start]) == path[:start] else 1
+        path = path[:start] + quoted(path[start:])
+    return [*lines, " ".join([path, *map(quoted, arguments)])]
 
 
-def this_program() -> str:
-    """How to start this `fraylog` from another terminal."""
+def fraylog_lines(*arguments: str) -> list[str]:
+    """What to paste into another terminal to run this `fraylog`."""
     started = Path(sys.argv[0]).absolute()
     if started.stem != "fraylog":
-        return f"{quoted_program(sys.executable)} -m {__package__}"
+        return command_lines(Path(sys.executable), "-m", __package__, *arguments)
     on_the_path = shutil.which("fraylog")
     # Another terminal may not have this virtual environment on its PATH.
     if on_the_path and Path(on_the_path).parent == started.parent and sys.prefix == sys.base_prefix:
-        return "fraylog"
-    return quoted_program(str(started))
+        started = Path("fraylog")
+    return command_lines(started, *arguments)
 
 
 def expanded(paths: list[Path]) -> list[Path]:
