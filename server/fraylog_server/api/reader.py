@@ -97,7 +97,7 @@ class Reader:
             action = await disputes.action_at(log, head, seq, self._compute)
             yield await self._compute(lambda: case_file(self._rules, action).encode())
         elif kind == pb.EXPORT_FORMAT_HTML:
-            yield page.replay_page((await self.replay()).SerializeToString())
+            yield page.replay_page((await self.replay()).SerializeToString(deterministic=True))
         elif kind in _TRANSCRIPTS:
             async for text in _TRANSCRIPTS[kind](log, head):
                 yield text.encode()
