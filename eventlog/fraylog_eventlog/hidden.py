@@ -18,6 +18,10 @@ RELEASE_ALL = "UPDATE fraylog_tables SET claim = NULL WHERE claim IS NOT NULL"
 ABANDONED_SECONDS = 10.0
 """A claim that stays the same for this long has lost its writer."""
 
+# Every commit waits for the same disk, which must be left time to write out what a step gave it.
+_STORED_BYTES_A_SECOND = 12 * 2**20
+_CLEANING_REST_SECONDS = 0.03
+
 _HIDDEN = "next_seq < 0"
 _RELEASE = "UPDATE fraylog_tables SET claim = NULL WHERE table_id = ? AND claim = ?"
 _CONTENTS = {"fraylog_records": "body", "fraylog_snapshots": "data"}
@@ -64,6 +68,8 @@ class HiddenTables:
                     [_pass_claim(table_id, claim, renewed), *insert_records(table_id, page)]
                 )
                 claim = renewed
+                size = sum(len(entry.record.body) for entry in page)
+                await asyncio.sleep(size / _STORED_BYTES_A_SECOND)
             await self._write([_pass_claim(table_id, claim, None), *reveal])
         except NoSuchTable:
             raise Unavailable("the table took too long to store") from None
@@ -72,7 +78,7 @@ class HiddenTables:
             await self.settle(table_id)
             raise
 
-    async def settle(self, table_id: str) -> None:
+    async def settle(self, table_id: str, rest_seconds: float = 0) -> None:
         """Return once no table is hidden under this id: it has appeared, or it is gone."""
         while rows := await self._query(
             f"SELECT claim FROM fraylog_tables WHERE table_id = ? AND {_HIDDEN}", [table_id]
@@ -90,6 +96,7 @@ class HiddenTables:
             )
             with suppress(NoSuchTable):
                 await self._step([still_unclaimed, *_delete_a_page(table_id)])
+            await asyncio.sleep(rest_seconds)
 
     async def _step(self, statements: Sequence[Statement]) -> None:
         async with self._turn:
@@ -112,7 +119,7 @@ class HiddenTables:
                     " ORDER BY claim IS NOT NULL",
                     (),
                 ):
-                    await self.settle(table_id)
+                    await self.settle(table_id, _CLEANING_REST_SECONDS)
 
 
 def _new_claim() -> bytes:

@@ -1,5 +1,6 @@
 """A store that cannot be written to means "try again", and play resumes when it is back."""
 
+import errno
 import resource
 import time
 from contextlib import contextmanager
@@ -9,8 +10,10 @@ from urllib.request import urlopen
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
+from fraylog_eventlog import archive
 from tests.live.scenes import STANDOFF, flight
 from tests.support.postgres import PASSWORD
+from tests.support.servers import Server
 from tests.support.wire import Connect, Grpc, eventually, host_of, refused, sit
 
 UP, DOWN = ("SERVING", 200), ("NOT_SERVING", 503)
@@ -83,6 +86,33 @@ def test_commands_are_refused_for_now_and_play_resumes(start, db, outage):
     assert {entry["event"] for entry in server.logged("error")} <= {"the store is unavailable"}
     assert "the store is back" in [entry["event"] for entry in server.logged()]
     assert PASSWORD not in server.log_file.read_text()
+
+
+def test_a_full_disk_under_postgresql_loses_nothing_and_play_resumes(postgres, tmp_path):
+    with postgres.small_disk() as (url, disk), Server(tmp_path, url) as server:
+        gm = sit(server, server.open_table(STANDOFF)["gm"])
+        receipts = [gm.note()]
+        with pytest.raises(OSError) as full:
+            (disk / "filler").write_bytes(bytes(32 * 2**20))
+        assert full.value.errno == errno.ENOSPC
+
+        # Pages that PostgreSQL already has take a few more records.
+        with refused("try-again"):
+            for number in range(500):
+                receipts.append(gm.note(command_id=f"note {number}"))
+        eventually(lambda: health(server) == DOWN)
+        with refused("try-again"):
+            gm.note(command_id=f"note {number}")
+        assert gm.latest().hash == receipts[-1].hash
+        assert health(server) == DOWN
+
+        (disk / "filler").unlink()
+        eventually(lambda: health(server) == UP)
+        receipts.append(gm.note(command_id=f"note {number}"))
+        stored = archive.unpack(gm.export())[1:]
+        assert [record.hash for record in stored] == [receipt.hash for receipt in receipts]
+        (error,) = server.logged("error")
+        assert "No space left on device" in error["cause"]
 
 
 def test_the_time_of_an_outage_counts_against_nobody(start, db, outage):

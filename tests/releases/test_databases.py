@@ -4,17 +4,38 @@ import shutil
 
 import pytest
 
+from fraylog_eventlog.copying import backup, copy_tables
+from tests.eventlog.logs import run_sql
 from tests.support.servers import Server
 from tests.support.wire import Caller
 
 
-@pytest.mark.parametrize("store", ["sqlite", "postgres"])
-def test_a_stored_table_goes_on_from_its_question(release, store, tmp_path, request):
+@pytest.fixture(params=["sqlite", "postgres"])
+def store(request):
+    return request.param
+
+
+@pytest.fixture
+def database(release, store, tmp_path, request):
     if store == "sqlite":
-        database = shutil.copy(release.folder / "fights.sqlite", tmp_path)
-    else:
-        dump = (release.folder / "fights.sql").read_bytes()
-        database = request.getfixturevalue("postgres").load(dump)
+        return shutil.copy(release.folder / "fights.sqlite", tmp_path)
+    dump = (release.folder / "fights.sql").read_bytes()
+    return request.getfixturevalue("postgres").load(dump)
+
+
+async def test_it_is_backed_up_and_restored_as_it_is(release, store, database, tmp_path):
+    tables = run_sql(database, "SELECT * FROM fraylog_tables")
+    records = "SELECT hash, body FROM fraylog_records ORDER BY hash"
+    saved, restored = str(tmp_path / "backup.db"), str(tmp_path / "restored.db")
+
+    for copied in (await backup(database, saved), await copy_tables(database, restored)):
+        assert (copied.tables, copied.problems) == (len(release.expected[store]), [])
+
+    assert run_sql(saved, records) == run_sql(restored, records) == run_sql(database, records)
+    assert run_sql(database, "SELECT * FROM fraylog_tables") == tables
+
+
+def test_a_stored_table_goes_on_from_its_question(release, store, database, tmp_path):
     assert release.expected[store]
     with Server(tmp_path, database) as server:
         for table_id, expected in release.expected[store].items():

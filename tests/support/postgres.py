@@ -107,6 +107,27 @@ class Postgres:
     def promote(self):
         self._run("pg_ctl", "promote", "--wait")
 
+    @contextmanager
+    def small_disk(self):
+        """A new database whose tables are on a file system of 16 MB, and that system's folder."""
+        if os.geteuid() != 0 and not os.environ.get("CI"):
+            pytest.skip("only root can mount a small disk")
+        as_root, name = ["sudo"] if os.geteuid() else [], f"small_{next(self._numbers)}"
+        disk = self._folder / name
+        disk.mkdir()
+        options = f"size=16m,uid={self._folder.stat().st_uid},mode=700"
+        subprocess.run([*as_root, "mount", "-t", "tmpfs", "-o", options, name, disk], check=True)
+        try:
+            self.sql(f"CREATE TABLESPACE {name} LOCATION '{disk}'")
+            url = self.new_database(f"TABLESPACE {name}")
+            try:
+                yield url, disk
+            finally:
+                self.sql(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+                self.sql(f"DROP TABLESPACE {name}")
+        finally:
+            subprocess.run([*as_root, "umount", "--lazy", disk], check=True)
+
     def dump(self, url):
         """A database as SQL that any psql takes: the newest ones add a `\\restrict` line."""
         sql = subprocess.check_output([self._bin / "pg_dump", "--no-owner", url])
