@@ -155,6 +155,9 @@ class TableRegistry:
             self._unload(table_id)
             self.access.end_streams(why, table_id)
             self._to_reload.add(table_id)
+            if why.reason is Reason.NOT_FOUND:
+                cause = "deleted through another server, or lost in a failover"
+                _logger.warning("a table is gone from the store", table=table_id, cause=cause)
 
     def _wake(self, live: LiveTable) -> None:
         if loaded := self._loaded.get(live.log.table_id):
