@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 from urllib.request import urlopen
 
 import pytest
@@ -24,7 +26,17 @@ def copy(tmp_path):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in FILES:
         shutil.copy(ROOT / name, folder)
+    borrow_the_libraries(folder)
     return folder
+
+
+def borrow_the_libraries(folder):
+    """Fetching them is slow, and is tested by test_install.py and by CI's own set-up."""
+    (folder / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    settings = (folder / "pyproject.toml").read_text()
+    settings = re.sub(r"(?ms)^dependencies = \[.*?^\]", "", settings)
+    settings += '[tool.hatch.build.force-include]\n"libraries.pth" = "libraries.pth"\n'
+    (folder / "pyproject.toml").write_text(settings)
 
 
 def start(folder, *flags, **settings):
