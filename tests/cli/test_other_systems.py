@@ -71,7 +71,7 @@ def test_a_word_is_quoted_for_every_shell_where_it_can_be(word, typed):
         (PureWindowsPath(r"C:\Games\fraylog"), [r'C:"\Games\fraylog" play']),
         (
             PureWindowsPath(r"C:\My Games\.venv\Scripts\fraylog"),
-            [r'pushd "C:\My Games\.venv"', r'Scripts"\fraylog" play'],
+            [r'pushd "C:\My Games\.venv\Scripts"', r".\\fraylog play"],
         ),
     ],
 )

@@ -82,7 +82,9 @@ def add_reflection(server: grpc.aio.Server, access: AccessControl, *, for_anyone
             refusal = as_refusal(error)
         await context.abort_with_status(status_of(refusal))
 
-    methods = {"ServerReflectionInfo": grpc.stream_stream_rpc_method_handler(reflect)}
+    methods: dict[str, Any] = {
+        "ServerReflectionInfo": grpc.stream_stream_rpc_method_handler(reflect)
+    }
     _add(server, reflection.SERVICE_NAME, methods)
 
 

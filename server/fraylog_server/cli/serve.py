@@ -162,8 +162,11 @@ async def _serve(settings: "Settings", *, sample: bool, open_browser: bool, as_j
     from ..api.server import running
 
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    # Ctrl-Break is how one Windows program asks another to stop.
-    for each in (signal.SIGINT, signal.SIGBREAK if sys.platform == "win32" else signal.SIGTERM):
+    stop_signals = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform == "win32":
+        # Ctrl-Break is how one Windows program asks another to stop.
+        stop_signals.append(signal.SIGBREAK)
+    for each in stop_signals:
         signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as server:
         _collect_less_often()

@@ -26,15 +26,13 @@ def quoted(word: str) -> str:
 def command_lines(program: PurePath, *arguments: str) -> list[str]:
     """What to paste to run a program. PowerShell takes a line that begins with a quote for a
     string, so a path's quote comes later."""
-    lines = []
-    if isinstance(program, PureWindowsPath) and " " in str(program):
+    lines, path = [], str(program)
+    if isinstance(program, PureWindowsPath) and " " in path:
         # From cmd, pip's launchers end their own name at a space unless a quote came first.
-        folder = program.parent.parent
-        lines, program = [f"pushd {quoted(str(folder))}"], program.relative_to(folder)
-    path = str(program)
-    if quoted(path) != path:
-        start = len(program.drive or program.parts[0])
-        start = start if quoted(path[:start]) == path[:start] else 1
+        # The backslash is doubled for sh, and Windows reads two as one.
+        lines, path = [f"pushd {quoted(str(program.parent))}"], rf".\\{program.name}"
+    elif quoted(path) != path:
+        start = 2 if program.drive.endswith(":") else 1
         path = path[:start] + quoted(path[start:])
     return [*lines, " ".join([path, *map(quoted, arguments)])]
 
