@@ -25,6 +25,7 @@ PARTS = {
     "late": "ageing:late_and_early",
     "duels": "duels:duels",
     "searches": "searches:searches",
+    "large": "large_requests:growth",
     "bystander": "bystander:bystander",
 }
 

@@ -31,7 +31,8 @@ def screen() -> "Screen":
 
 
 def print_json(result: object) -> None:
-    print(json.dumps(result), flush=True)
+    # A protobuf map has another order in each run.
+    print(json.dumps(result, sort_keys=True), flush=True)
 
 
 def plain(message: "Message") -> dict[str, Any]:
