@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from fraylog.v1 import command_pb2 as api
 from fraylog.v1.command_pb2 import Blank, Cell, Command, Offer, Option, Value
+from fraylog.v1.table_service_pb2 import PreviewResponse
 from fraylog.v1.view_pb2 import View
 
 from ..commands import Argument, with_args
@@ -53,9 +54,12 @@ async def complete(dialog: Dialog, offer: Offer, owner: str | None = None) -> Co
     while (seen := await dialog.table.preview(command)).HasField("blank"):
         value = await _fill(dialog, seen.blank, owner)
         command = with_args(command, **{seen.blank.name: value})
-    if seen.rolls or seen.cautions:
+    if seen.rolls or seen.damage or seen.cautions:
         dialog.screen.say((describe(dialog.view, [offer], command), "bold"))
         show_forecast(dialog.screen, dialog.view, seen, "  ")
+        if seen.damage:
+            dialog.screen.hang("  ", "Damage, if it succeeds:" if seen.rolls else "Damage:")
+            show_forecast(dialog.screen, dialog.view, PreviewResponse(rolls=seen.damage), "    ")
         if await choose(dialog, ["Do it", "Go back"], default=0):
             raise GoBack
     return command
@@ -102,9 +106,11 @@ async def _ask(dialog: Dialog, prompt: str) -> str:
 
 
 async def _fill(dialog: Dialog, blank: Blank, owner: str | None) -> Argument:
-    if len(blank.options) == 1 and blank.type != api.BLANK_TYPE_TEXT:
+    if len(blank.options) == 1 and blank.type != api.BLANK_TYPE_TEXT and not blank.partial:
         return blank.options[0].value
     dialog.screen.say((blank.label, "bold"))
+    if blank.partial:
+        dialog.screen.say(("Only some of the choices are shown.", "yellow"))
     if blank.type in (api.BLANK_TYPE_CELL, api.BLANK_TYPE_PATH):
         return await _fill_on_the_map(dialog, blank, owner)
     if blank.type in (api.BLANK_TYPE_NUMBER, api.BLANK_TYPE_FACES):
@@ -169,19 +175,31 @@ async def _fill_on_the_map(dialog: Dialog, blank: Blank, owner: str | None) -> A
     show_map(screen, ground, view, owner, labels)
     drawn = set(numbers.values()) if len(options) > _LISTED_CELLS else set()
     for number, option in enumerate(options, 1):
-        if number not in drawn:
+        if number not in drawn and number <= _LARGEST_LABEL:
             show_choice(screen, number, _option_words(option))
     if drawn and any(option.cautions for option in options):
         screen.say(("A yellow number, or one with a !, comes with a warning.", "yellow"))
+    extendable = blank.partial and blank.type == api.BLANK_TYPE_PATH
+    if extendable:
+        screen.say(
+            "For another place, type x,y of one near it and then each further step: x,y; x,y"
+        )
     while True:
         typed = await _ask(dialog, "A number on the map, or x,y")
+        first, *steps = [_cell_in(each) for each in typed.split(";")]
+        if extendable and steps and first and first in numbers and all(steps):
+            so_far = options[numbers[first] - 1].value.list.values
+            return [*[place(each.cell) for each in so_far], *filter(None, steps)]
         if (index := picked(typed, len(options)) if typed else _default(blank)) is not None:
             return options[index].value
-        if cell := _CELL.fullmatch(typed):
-            at = (int(cell[1]), int(cell[2]))
-            if at in numbers or not blank.options:
-                return options[numbers[at] - 1].value if at in numbers else at
+        if first and not steps and (first in numbers or not blank.options):
+            return options[numbers[first] - 1].value if first in numbers else first
         screen.say("That is not one of the places on offer.")
+
+
+def _cell_in(typed: str) -> Place | None:
+    cell = _CELL.fullmatch(typed.strip())
+    return (int(cell[1]), int(cell[2])) if cell else None
 
 
 def _anywhere(at: Place) -> Option:

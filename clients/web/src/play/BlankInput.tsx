@@ -29,6 +29,13 @@ export function BlankInput({ draft, step: { blank, value } }: { draft: Draft; st
   return (
     <Field label={blank.label}>
       <Input draft={draft} blank={blank} value={value} />
+      {blank.partial && (
+        <p class="faint">
+          Only some of the choices are shown.
+          {blank.type === BlankType.PATH &&
+            " For another, pick one near it and go on step by step."}
+        </p>
+      )}
     </Field>
   );
 }
@@ -87,7 +94,7 @@ function Place(props: InputProps) {
   const hint = tracing ? "Tap each step in turn" : end ? `At ${end.x}, ${end.y}` : "Tap the map";
   function toggleTracing() {
     draft.tracing.value = !tracing;
-    if (!tracing) draft.unpick(blank);
+    if (!tracing && !blank.partial) draft.unpick(blank);
   }
   return (
     <div class="place">

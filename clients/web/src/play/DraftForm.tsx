@@ -4,7 +4,7 @@ import type { View } from "fraylog-client";
 import { Check, Dices } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { nameIn } from "../table/fight";
-import { Button, Notice, Problem } from "../ui/controls";
+import { Button, Field, Notice, Problem } from "../ui/controls";
 import { BlankInput } from "./BlankInput";
 import type { Draft, DraftState } from "./draft";
 import { Odds, RollCard } from "./Rolls";
@@ -21,7 +21,8 @@ interface DraftFormProps {
 
 export function DraftForm({ draft, view, question, busy, onCommit, onCancel }: DraftFormProps) {
   const state = draft.state.value;
-  const { rolls = [], cautions = [], chance } = state?.preview ?? {};
+  const { rolls = [], damage = [], cautions = [], chance } = state?.preview ?? {};
+  const rolling = rolls.length > 0 || damage.length > 0;
   const form = useRef<HTMLDivElement>(null);
   const waitingOn = state?.steps.find(({ value }) => !value)?.blank.name;
 
@@ -60,17 +61,24 @@ export function DraftForm({ draft, view, question, busy, onCommit, onCancel }: D
         {rolls.map((roll, index) => (
           <RollCard key={index} roll={roll} who={nameIn(view, roll.figure)} />
         ))}
+        {damage.length > 0 && (
+          <Field label={rolls.length ? "Damage, if it succeeds" : "Damage"}>
+            {damage.map((roll, index) => (
+              <RollCard key={index} roll={roll} who={nameIn(view, roll.figure)} />
+            ))}
+          </Field>
+        )}
         <Problem error={state?.error} />
       </div>
       <footer>
         <Button onClick={onCancel}>Back</Button>
         <Button
           kind="primary"
-          icon={rolls.length ? Dices : Check}
+          icon={rolling ? Dices : Check}
           disabled={busy || !state?.ready}
           onClick={commit}
         >
-          {rolls.length ? "Roll" : "Confirm"}
+          {rolling ? "Roll" : "Confirm"}
         </Button>
       </footer>
     </div>

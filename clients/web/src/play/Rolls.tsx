@@ -72,13 +72,13 @@ function amount({ on, value }: Modifier): string {
 /** One roll, made or to come, with what went into it. */
 export function RollCard({ roll, who }: { roll: Roll; who: string }) {
   const marks = [...new Set(roll.sources)].filter((source) => source !== "chain");
+  const dice = roll.dice ? `rolls ${roll.dice}d${roll.sides}` : "rolls no dice";
   const shifted = roll.base !== undefined && roll.base !== roll.needs;
   return (
     <div class="roll">
       <p>
         <span>
-          <strong>{who}</strong>{" "}
-          {[`rolls ${roll.dice}d${roll.sides}`, target(roll)].filter(Boolean).join(", ")}
+          <strong>{who}</strong> {[dice, target(roll)].filter(Boolean).join(", ")}
           {marks.map((mark) => (
             <span key={mark} class="badge">
               {mark} dice

@@ -110,8 +110,8 @@ export class Controller {
   async take(offer: Offer): Promise<void> {
     const draft = this.draftOf(offer);
     const { steps, preview, command } = await draft.settled;
-    if (preview && !steps.length && !preview.rolls.length && !preview.cautions.length)
-      await this.submit(command);
+    const shown = preview && [...preview.rolls, ...preview.damage, ...preview.cautions];
+    if (shown?.length === 0 && !steps.length) await this.submit(command);
     else this.draft.value = draft;
   }
 

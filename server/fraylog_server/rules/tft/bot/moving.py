@@ -11,7 +11,7 @@ from ..board import Board, Figure
 from ..combat.melee import usable_pole
 from ..combat.weapons import hindrance, ready_weapons
 from ..grappling.holds import in_a_hold
-from ..movement.legality import Walker
+from ..movement.legality import Walker, check_work
 from ..movement.move import Move
 from ..movement.paths import Stop, explore
 from ..movement.placing import free_steps
@@ -20,6 +20,7 @@ from ..space import foes_of, gap, in_front, in_hth, nearest_cell
 
 _SHORTEST_WAY_WORK = 1_200
 _ROUND_WALLS_WORK = 2_500
+_CHECKING_WORK = 250
 _MOST_COST = 4_000
 
 
@@ -73,7 +74,10 @@ def _approaches(board: Board, me: Figure, foe: Figure) -> Iterator[Move]:
     if stops[-1].cost > walker.allowance // 2 and len(stops) > 1:
         room = 3 if usable_pole(board, me) else 1
         stops = stops[: max(1, len(stops) - room)]
-    for stop in reversed([each for each in stops if each.cost <= walker.allowance] or stops[:1]):
+    stops = [each for each in stops if each.cost <= walker.allowance] or stops[:1]
+    # From the furthest back, and only every few where each takes much work to judge.
+    stride = 1 + len(stops) * check_work(walker) // _CHECKING_WORK
+    for stop in stops[::-stride]:
         there = walker.stepped(me, stop.at, stop.heading)
         facing = toward(stop.at, nearest_cell(foe, there), stop.heading)
         move = Move(stop.path, facing, fly=walker.start.flying and not me.flying)

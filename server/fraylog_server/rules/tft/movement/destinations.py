@@ -8,12 +8,12 @@ from itertools import count
 from ....engine.odds import Caution
 from ....engine.offers import Option
 from ....engine.values import Cell
-from ....kit.hexes import cell_name, direction, distance, ring, within_one
+from ....kit.hexes import Facing, cell_name, direction, distance, ring, within_one
 from ....kit.search import Budget
 from ..board import Figure, Pace
 from ..grappling.holds import holders, in_a_hold
 from ..space import ASPECTS, aspect, foes_in, foes_of, foes_within
-from .legality import CRAWL_COST, Walker, check_work
+from .legality import CRAWL_COST, CRAWL_HEXES, Walker, check_work
 from .paths import Path, Stop, explore
 from .surroundings import Surroundings
 
@@ -137,6 +137,8 @@ class Destinations:
         shared = around.taken.intersection(around.cells(stop.at, stop.heading))
         if self._unhindered and not shared:
             return within_half
+        if self._crawls_too_far(len(stop.path), stop.at, stop.heading):
+            return None
         steps_in = any(not each.upright for each in walker.board.occupants.get(stop.at, ()))
         if not steps_in and around.blocked & shared.difference(walker.start.cells):
             return None
@@ -148,6 +150,10 @@ class Destinations:
         if pace and stop.path and not shared:
             self._unhindered = self._riders_fit
         return None if pace is None else pace == "walk"
+
+    def _crawls_too_far(self, steps: int, to: Cell, heading: Facing) -> bool:
+        hexes = max(steps, self._around.furthest_moved(to, heading))
+        return hexes > CRAWL_HEXES and not self._walker.start.standing
 
     def _may_check(self) -> bool:
         self._checks.left -= self._check_work
@@ -192,6 +198,8 @@ class Destinations:
                 me.standing
                 and max(stop.cost + 1, around.furthest_moved(cell, heading)) > self._half
             ):
+                return False
+            if self._crawls_too_far(len(stop.path) + 1, cell, heading):
                 return False
             outside = around.cells(stop.at, stop.heading)
             inside = around.blocked.intersection(around.cells(cell, heading))
