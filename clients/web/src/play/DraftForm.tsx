@@ -7,7 +7,7 @@ import { nameIn } from "../table/fight";
 import { Button, Field, Notice, Problem } from "../ui/controls";
 import { BlankInput } from "./BlankInput";
 import type { Draft, DraftState } from "./draft";
-import { Odds, RollCard } from "./Rolls";
+import { Odds, RollCard, RollDetails } from "./Rolls";
 
 interface DraftFormProps {
   draft: Draft;
@@ -64,7 +64,7 @@ export function DraftForm({ draft, view, question, busy, onCommit, onCancel }: D
         {damage.length > 0 && (
           <Field label={rolls.length ? "Damage, if it succeeds" : "Damage"}>
             {damage.map((roll, index) => (
-              <RollCard key={index} roll={roll} who={nameIn(view, roll.figure)} />
+              <RollDetails key={index} roll={roll} who={nameIn(view, roll.figure)} />
             ))}
           </Field>
         )}

@@ -69,13 +69,26 @@ function amount({ on, value }: Modifier): string {
   return value < 0 ? `−${-value}` : `+${value}`;
 }
 
+interface RollProps {
+  roll: Roll;
+  who: string;
+}
+
+export function RollCard(props: RollProps) {
+  return (
+    <div class="roll">
+      <RollDetails {...props} />
+    </div>
+  );
+}
+
 /** One roll, made or to come, with what went into it. */
-export function RollCard({ roll, who }: { roll: Roll; who: string }) {
+export function RollDetails({ roll, who }: RollProps) {
   const marks = [...new Set(roll.sources)].filter((source) => source !== "chain");
   const dice = roll.dice ? `rolls ${roll.dice}d${roll.sides}` : "rolls no dice";
   const shifted = roll.base !== undefined && roll.base !== roll.needs;
   return (
-    <div class="roll">
+    <>
       <p>
         <span>
           <strong>{who}</strong> {[dice, target(roll)].filter(Boolean).join(", ")}
@@ -101,7 +114,7 @@ export function RollCard({ roll, who }: { roll: Roll; who: string }) {
           ))}
         </ul>
       )}
-    </div>
+    </>
   );
 }
 
