@@ -9,7 +9,7 @@ def test_an_attack_shows_its_damage_under_its_odds(server):
     with person(server.open_table(IN_ARMOR["tft"], bots=("blue", "gm"))["red"]) as ada:
         ada.types("1")
         ada.picks("Attack Bram with bare hands")
-        ada.sees(r"Chance to hit[^\n]*\n(.*\n)? *Damage, if it succeeds:\s+Ada rolls 1d6 \(-")
+        ada.sees(r"Chance to hit[^\n]*\n *Damage, if it succeeds:\s+Ada rolls 1d6 \(-")
 
 
 def test_a_partial_list_of_places_says_so_and_a_path_can_go_on_from_one(server):

@@ -43,7 +43,7 @@ def damage_checked(rng, fight, first=None):
         if rng.random() < 0.5:
             command = random_command(rules, table, decision, rng.randrange)
         command, first = first or command, None
-        if isinstance(decision.source, Prompt) or (command.kind, rules.name) == ("strike", "llcf"):
+        if isinstance(decision.source, Prompt) or command.kind == "strike":
             kind, who = command.kind, decision.owner
             foretold = preview(rules, table, "gm", decision.id, command).forecast.damage
         for event in answer(fight, decision, command).body.events:
@@ -68,7 +68,16 @@ def test_the_damage_previewed_is_the_damage_rolled(rules, kinds):
         checked.update(damage_checked(rng, open_fight(random_scenario(rules, rng), seed)))
         if rules == "tft" and seed < 8:
             checked.update(damage_checked(rng, *wrestlers(seed)))
-    assert set(checked) == kinds
+    assert set(checked) >= kinds
+
+
+def test_a_pole_weapon_that_strikes_a_tackler_first_previews_its_damage():
+    fight = scene(person("ada", (0, -1), dx=14), person("bram", (0, 0), ready=["spear"]))
+    answer(fight, action_of(fight, "ada"), Command("tackle", {"target": "bram"}))
+    seen = preview(fight.rules, fight.table, "gm", decisions(fight)[0].id, Command("strike"))
+    assert [(roll.figure, roll.rule) for roll in seen.forecast.damage] == [
+        ("bram", "attack.damage")
+    ]
 
 
 def test_the_reply_has_the_damage_with_the_gms_modifier():

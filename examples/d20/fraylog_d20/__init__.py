@@ -166,7 +166,9 @@ class Attack(Action[Board]):
         strike(play, who, play.board.figures[self.target], "attack.roll")
 
     def forecast(self, board: Board, who: Id) -> Forecast:
-        return Forecast((attack_roll(board, who, board.figures[self.target]),), goal="to hit")
+        roll = attack_roll(board, who, board.figures[self.target])
+        damage = Roll(who, "attack.damage", "amount", 1, sides=8)
+        return Forecast((roll,), goal="to hit", damage=(damage,))
 
     def label(self, board: Board, who: Id) -> str:
         return f"Attack {board.figures[self.target].name}"

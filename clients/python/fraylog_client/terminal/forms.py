@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from fraylog.v1 import command_pb2 as api
 from fraylog.v1.command_pb2 import Blank, Cell, Command, Offer, Option, Value
-from fraylog.v1.table_service_pb2 import PreviewResponse
 from fraylog.v1.view_pb2 import View
 
 from ..commands import Argument, with_args
@@ -57,9 +56,6 @@ async def complete(dialog: Dialog, offer: Offer, owner: str | None = None) -> Co
     if seen.rolls or seen.damage or seen.cautions:
         dialog.screen.say((describe(dialog.view, [offer], command), "bold"))
         show_forecast(dialog.screen, dialog.view, seen, "  ")
-        if seen.damage:
-            dialog.screen.hang("  ", "Damage, if it succeeds:" if seen.rolls else "Damage:")
-            show_forecast(dialog.screen, dialog.view, PreviewResponse(rolls=seen.damage), "    ")
         if await choose(dialog, ["Do it", "Go back"], default=0):
             raise GoBack
     return command

@@ -34,7 +34,7 @@ def show_lines(screen: Screen, label: str, lines: Iterable[Line], remark: str = 
 
 
 def show_forecast(screen: Screen, view: View, seen: PreviewResponse, indent: str) -> None:
-    """The rolls that a command would make, its chance, and its warnings."""
+    """The rolls that a command would make, its chance, its damage and its warnings."""
     for roll in seen.rolls:
         on_needs = [modifier_words(each) for each in roll.modifiers if each.on == "needs"]
         others = ", ".join(modifier_words(each) for each in roll.modifiers if each.on != "needs")
@@ -44,12 +44,16 @@ def show_forecast(screen: Screen, view: View, seen: PreviewResponse, indent: str
         screen.hang(indent, words, f": {roll.base}, {', '.join(on_needs)}." if on_needs else ".")
     if seen.HasField("chance"):
         screen.hang(indent, (f"{chance_words(seen.chance)}.", "bold"))
+    if seen.damage:
+        screen.hang(indent, "Damage, if it succeeds:" if seen.rolls else "Damage:")
+        show_forecast(screen, view, PreviewResponse(rolls=seen.damage), indent + "  ")
     for caution in seen.cautions:
         screen.hang(indent, (f"Warning: {caution.text}", "yellow"))
 
 
 def roll_words(view: View, roll: Roll) -> str:
-    return f"{name_of(view, roll.figure)} rolls {roll.dice}d{roll.sides}"
+    dice = f"{roll.dice}d{roll.sides}" if roll.dice else "no dice"
+    return f"{name_of(view, roll.figure)} rolls {dice}"
 
 
 def needs_words(roll: Roll) -> str:

@@ -7,7 +7,7 @@ from ....engine.values import Command
 from ..actions import ACTION, INITIATIVE, MOVEMENT
 from ..board import Board
 from ..combat.defense import DECLINE
-from ..combat.melee import melee_roll
+from ..combat.melee import melee_forecast
 from ..grappling.tackle import STRIKE
 from ..movement.engagement import engagers
 from ..movement.placing import held_fast
@@ -84,5 +84,4 @@ def answer_forecast(board: Board, question: Question, answer: Command) -> Foreca
         board.figures[question.owner],
         board.figures[str(question.about["attacker"])],
     )
-    roll = melee_roll(board, defender, tackler, str(question.about["weapon"]))
-    return Forecast((roll,), goal="to hit")
+    return melee_forecast(board, defender, tackler, str(question.about["weapon"]))
