@@ -6,7 +6,7 @@ from statistics import median
 from tests.support.heavy import SCENARIOS
 from tests.support.heavy_jobs import jobs
 
-from .report import show
+from .report import rounded, show
 
 
 def searches(folder, size):
@@ -19,9 +19,9 @@ def searches(folder, size):
         rows[name] = slowest
     show("The slowest preview, list of offers and bot's move in each heavy scenario", rows)
     return {
-        "dragon_preview_ms": rows["dragon"]["preview_ms"],
-        "slowest_preview_ms": max(row["preview_ms"] for row in rows.values()),
-        "slowest_bot_move_ms": max(row["bot_move_ms"] for row in rows.values()),
+        "dragon_preview_ms": rounded(rows["dragon"]["preview_ms"]),
+        "slowest_preview_ms": rounded(max(row["preview_ms"] for row in rows.values())),
+        "slowest_bot_move_ms": rounded(max(row["bot_move_ms"] for row in rows.values())),
     }
 
 

@@ -141,7 +141,11 @@ def test_a_reply_too_big_to_send_is_thinned_and_says_so():
     assert len(cells) < len(everything)
     assert seen.ByteSize() < MOST_OPTION_BYTES + 1_000
     assert cells[:100] == [each.cell for each in everything[:100]]
-    assert max(squares.distance(cell, (100, 100)) for cell in cells) >= 29
+    kept, found = (
+        max(squares.distance(cell, (100, 100)) for cell in some)
+        for some in (cells, [each.cell for each in everything])
+    )
+    assert kept + 1 >= found > 25
 
 
 @pytest.mark.parametrize("sample", ["giant", "ambush"])

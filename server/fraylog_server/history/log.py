@@ -1,11 +1,12 @@
 """Reading one table's log: any record with the state around it, at a cost that does not grow."""
 
 import asyncio
+import time
 from bisect import bisect
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import sha256
 from operator import attrgetter
 from typing import Any, NamedTuple, Protocol
@@ -28,7 +29,10 @@ SNAPSHOT_EVERY = 100
 _HASH_BYTES = 32
 _COUNT_BYTES = 8
 _BATCH = 128
-_BYTES_BETWEEN_PAUSES = 64 * 1024
+# Another table's command takes about ten turns of the event loop, and may wait this long in each.
+_SECONDS_BETWEEN_PAUSES = 0.001
+_LARGE_BYTES = 64 * 1024
+_LARGE_SNAPSHOTS_KEPT = 2
 
 
 class Source(Protocol):
@@ -128,6 +132,9 @@ class Log:
         self.marks = Marks(partial(source.read_marked, table_id))
         self._source = source
         self._codec = codec(rules)
+        # Record 0 and a snapshot each hold the whole map, and many seeks start from the same one.
+        self._large_body = lru_cache(1)(self._codec.body)
+        self._large_snapshot = lru_cache(_LARGE_SNAPSHOTS_KEPT)(self._codec.snapshot)
 
     async def head(self) -> LoggedRecord:
         return await self._last_of(await self._start_before(None), None)
@@ -178,7 +185,8 @@ class Log:
             previous, size = data[:_HASH_BYTES], data[_HASH_BYTES : _HASH_BYTES + _COUNT_BYTES]
             for record in await self._source.read(self.table_id, found[0], 1):
                 state = data[_HASH_BYTES + _COUNT_BYTES :]
-                if seal == self._seal(record, data) and (table := self._codec.snapshot(state)):
+                decode = self._large_snapshot if len(state) > _LARGE_BYTES else self._codec.snapshot
+                if seal == self._seal(record, data) and (table := decode(state)):
                     return _Start(table, previous, int.from_bytes(size, "big"))
         return _Start()
 
@@ -193,7 +201,7 @@ class Log:
 
     async def _walk(self, start: _Start, last: int | None) -> AsyncIterator[LoggedRecord]:
         table, previous, size = start
-        paused_at = size
+        paused_at = time.perf_counter()
         while True:
             seq = table.seq + 1 if table else 0
             wanted = _BATCH if last is None else min(_BATCH, last + 1 - seq)
@@ -202,16 +210,17 @@ class Log:
                 if chain_hash(previous, record.body) != record.hash:
                     message = f"Stored record {record.seq} does not match its hash."
                     raise Refusal("", message, Reason.DAMAGED)
-                body = self._codec.body(record.seq, record.body)
+                decode = self._large_body if len(record.body) > _LARGE_BYTES else self._codec.body
+                body = decode(record.seq, record.body)
                 before, table = table, fold(table, body)
                 if before is None or table.edition is not before.edition:
                     check_edition(self.rules, table.edition)
                 size += len(record.body)
                 yield LoggedRecord(record, previous, Moment(body, before, table), size)
                 previous = record.hash
-                if size - paused_at > _BYTES_BETWEEN_PAUSES:
-                    paused_at = size
+                if time.perf_counter() - paused_at > _SECONDS_BETWEEN_PAUSES:
                     await asyncio.sleep(0)
+                    paused_at = time.perf_counter()
             if len(records) < _BATCH:
                 return
 

@@ -1,13 +1,15 @@
 """A rewind on a large board stores what changed."""
 
+import json
 import random
+from hashlib import sha256
 
 import pytest
 
 from fraylog_server.engine.log import rewinds
 from fraylog_server.engine.log.changes import Change
 from fraylog_server.engine.log.evolve import fold
-from fraylog_server.engine.log.records import codec, encode
+from fraylog_server.engine.log.records import codec, digest, encode, plain
 from fraylog_server.engine.referee.automatic import suggest
 from fraylog_server.history.verifying import verify_records
 from fraylog_server.kit.fights import act, answer, decisions, give
@@ -52,12 +54,24 @@ def test_its_size_does_not_grow_with_the_map_which_stays_shared():
     assert last.fight.board.map is first.fight.board.map
 
 
+@pytest.mark.parametrize("name", ["brawl", "rats", "tavern", "ruins"])
+def test_a_sample_is_stored_whole_so_that_the_first_release_can_read_it(name):
+    fight = open_fight(name)
+    assert give(fight, "gm", "rewind", to=0, why="Again").body.events[0].fight
+
+
+def test_the_digest_of_a_large_fight_is_that_of_its_json():
+    fight = open_fight(marsh(60)).table.fight
+    text = json.dumps(plain(fight), sort_keys=True, separators=(",", ":"))
+    assert digest(fight) == sha256(text.encode()).hexdigest()
+
+
 @pytest.mark.parametrize("rules", ["tft", "llcf"])
 @pytest.mark.parametrize("seed", range(6))
 def test_any_rewind_reads_back_as_the_very_fight(rules, seed, monkeypatch):
     rng = random.Random(seed)
     with monkeypatch.context() as patch:
-        patch.setattr(rewinds, "WHOLE_FIGHT_BYTES", 0)
+        patch.setattr(rewinds, "WHOLE_FIGHT_SIZE", 0)
         fight, went_to = open_fight(random_scenario(rules, rng), seed), {}
         for _ in range(80):
             waiting, luck = decisions(fight), rng.random()

@@ -210,5 +210,19 @@ def _fields(kind: type[msgspec.Struct]) -> list[tuple[str, str, Any]]:
 
 def digest(fight: Fight) -> str:
     """A hash of the fight alone, which later releases keep even as they add fields."""
-    canonical = json.dumps(plain(fight), sort_keys=True, separators=(",", ":"))
-    return sha256(canonical.encode()).hexdigest()
+    return sha256(_canonical(plain(fight)).encode()).hexdigest()
+
+
+_to_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+_ITEMS_AT_ONCE = 1_000
+
+
+def _canonical(value: Any, depth: int = 3) -> str:
+    """`_to_json`, in pieces. One call for a whole map would hold Python's lock for too long."""
+    if depth and isinstance(value, dict) and all(type(key) is str for key in value):
+        entries = (f"{_to_json(key)}:{_canonical(value[key], depth - 1)}" for key in sorted(value))
+        return f"{{{','.join(entries)}}}"
+    if isinstance(value, list):
+        starts = range(0, len(value), _ITEMS_AT_ONCE)
+        return f"[{','.join(_to_json(value[n : n + _ITEMS_AT_ONCE])[1:-1] for n in starts)}]"
+    return _to_json(value)

@@ -1,6 +1,6 @@
 """The two forms in which a rewind stores the fight that it goes back to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import msgspec
@@ -9,12 +9,13 @@ from ..fight import Fight, FightOf
 from .changes import changed, changes_between
 from .table_events import Rewound
 
-WHOLE_FIGHT_BYTES = 8_192
-"""A fight up to this size is stored whole, which is the form that the first release can read."""
+WHOLE_FIGHT_SIZE = 8_192
+"""A fight of up to so many values and characters is stored whole, which is the form that the
+first release can read."""
 
 
 def rewound(now: Fight, to: int, then: Fight, why: str = "") -> Rewound[Any, Any]:
-    if len(msgspec.msgpack.encode(then)) <= WHOLE_FIGHT_BYTES:
+    if _is_small(then):
         return Rewound(to, then, why)
     changes = _with_boards(then, lambda board: changes_between(now.board, board))
     return Rewound(to, why=why, changes=changes)
@@ -26,6 +27,23 @@ def fight_after(event: Rewound[Any, Any], now: Fight) -> Fight:
     if event.changes and not event.fight:
         return _with_boards(event.changes, lambda changes: changed(now.board, changes))
     raise ValueError("a rewind holds either a fight or changes")
+
+
+def _is_small(fight: Fight) -> bool:
+    """It stops counting at the limit, so a large map costs no more than a small one."""
+    room = WHOLE_FIGHT_SIZE
+    waiting: list[Any] = [fight]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, msgspec.Struct):
+            part = msgspec.structs.astuple(part)
+        if isinstance(part, Collection):
+            room -= len(part)
+            if room < 0:
+                return False
+            if not isinstance(part, str):
+                waiting += part.items() if isinstance(part, dict) else part
+    return True
 
 
 def _with_boards(fight: FightOf[Any, Any], convert: Callable[[Any], Any]) -> FightOf[Any, Any]:

@@ -13,8 +13,9 @@ _Way: TypeAlias = Way[Cell, None]
 _Path: TypeAlias = tuple[Cell, ...]
 _Score: TypeAlias = tuple[int, ...]
 """The attacks that a way provokes, its cost, and its diagonal steps."""
-_MOST_SQUARES_VISITED = 4_000
-"""After so many visits, no square is visited again. The fastest figure has 3,721 in range."""
+_MOST_WORK = 4_200
+"""A visit to a square is one unit. The fastest figure has 3,721 squares in range."""
+_MORE_WORK_IN_REACH_OF_A_FOE = 3
 
 
 class Paths(Frozen):
@@ -48,7 +49,7 @@ def paths(board: Board, mover: Figure) -> Paths:
     """A path to each square in range: the least provoking, then the cheapest and straightest."""
     allowance, standing = allowance_half_feet(mover), board.occupants
     threats = Threats(board, mover)
-    revisits = Budget(_MOST_SQUARES_VISITED)
+    budget = Budget(_MOST_WORK)
     queued: dict[Cell, _Score] = {}
     # Of two ways to a square that score alike, the path that sorts first is kept.
     chosen: dict[tuple[_Score, Cell], _Path] = {((0, 0, 0), mover.at): ()}
@@ -57,11 +58,11 @@ def paths(board: Board, mover: Figure) -> Paths:
         (risk, cost, diagonals), at = way.rank, way.place
         if cost + STEP_HALF_FEET > allowance:
             return []
-        revisits.left -= 1
         path = chosen[way.rank, at]
         watched, ways = at in threats.watched, []
+        budget.left -= watched * _MORE_WORK_IN_REACH_OF_A_FOE
         # Ways without risk come in order of cost, so none of them can better an earlier one.
-        for to, step in open_steps(board, at, cheapest if revisits.spent or not risk else ()):
+        for to, step in open_steps(board, at, () if risk else cheapest):
             total = cost + step
             # A riskier way to a square still counts if it is cheaper, since it may lead further.
             if total >= cheapest.get(to, allowance + 1):
@@ -83,8 +84,8 @@ def paths(board: Board, mover: Figure) -> Paths:
         return ways
 
     best: dict[Cell, tuple[_Score, Cell]] = {}
-    for way in best_first(Way(mover.at, 0, (0, 0, 0), None), onward):
+    for way in best_first(Way(mover.at, 0, (0, 0, 0), None), onward, budget):
         if way.place not in best:
             best[way.place] = way.rank, way.place
     del best[mover.at]
-    return Paths({key[1]: chosen[key] for key in sorted(best.values())}, revisits.spent)
+    return Paths({key[1]: chosen[key] for key in sorted(best.values())}, budget.spent)
