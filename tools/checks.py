@@ -14,7 +14,7 @@ from tools.npm import CLIENTS, install_packages
 from tools.processes import ROOT, Failure, become, end_if_stopped, run, say
 
 _LINTERS_AT_ONCE = 2
-_TEST_WORKERS = 3
+_TEST_WORKERS = 4
 _SIGNAL_CHECK_SECONDS = 0.2
 
 

@@ -31,8 +31,7 @@ def screen() -> "Screen":
 
 
 def print_json(result: object) -> None:
-    # A protobuf map has another order in each run.
-    print(json.dumps(result, sort_keys=True), flush=True)
+    print(json.dumps(result), flush=True)
 
 
 def plain(message: "Message") -> dict[str, Any]:
@@ -43,6 +42,7 @@ def plain(message: "Message") -> dict[str, Any]:
         message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
     )
     _bytes_to_hex(message, fields)
+    _sort_maps(fields)
     return fields
 
 
@@ -57,6 +57,16 @@ def _bytes_to_hex(message: "Message", fields: dict[str, Any]) -> None:
             fields[field.name] = value.hex()
         elif field.name == "update":
             _bytes_to_hex(value, fields[field.name])
+
+
+def _sort_maps(value: object) -> None:
+    """A protobuf map has another order in each run."""
+    if isinstance(value, dict):
+        for name in value.keys() & {"args", "facts"}:
+            value[name] = dict(sorted(value[name].items()))
+        value = list(value.values())
+    for each in value if isinstance(value, list) else ():
+        _sort_maps(each)
 
 
 def complain(message: str) -> None:
