@@ -10,13 +10,12 @@ from .report import rounded, show
 
 
 def searches(folder, size):
-    rows = {}
-    for name, scenario in SCENARIOS.items():
-        slowest = {}
-        for kind, job in jobs(scenario()):
-            took = median(_milliseconds(job) for _ in range(size.rounds))
-            slowest[f"{kind}_ms"] = max(took, slowest.get(f"{kind}_ms", 0))
-        rows[name] = slowest
+    """Each round takes every job in turn, so a slow spell of the machine falls on all alike."""
+    work = [(name, *each) for name, make in SCENARIOS.items() for each in jobs(make())]
+    rounds = [[_milliseconds(job) for *_, job in work] for _ in range(2 * size.rounds - 1)]
+    rows = {name: {} for name in SCENARIOS}
+    for (name, kind, _), times in zip(work, zip(*rounds, strict=True), strict=True):
+        rows[name][f"{kind}_ms"] = max(median(times), rows[name].get(f"{kind}_ms", 0))
     show("The slowest preview, list of offers and bot's move in each heavy scenario", rows)
     return {
         "dragon_preview_ms": rounded(rows["dragon"]["preview_ms"]),

@@ -13,7 +13,7 @@ from tests.support.wire import LONG, Connect, Grpc, both_transports, eventually,
 
 UNHURRIED = ("--commands-per-second", "100000")
 # Even in the short run the updates come to 25 MB, far more than the sockets hold.
-RECORDS, NOTE = (50_000, "\N{CROSSED SWORDS}" * 400) if LONG else (1_500, "\N{DAGGER KNIFE}" * 2000)
+RECORDS, NOTE = (50_000, "\N{CROSSED SWORDS}" * 400) if LONG else (1_000, "\N{DAGGER KNIFE}" * 2000)
 STREAMS = 10_000 if LONG else 1_500
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")

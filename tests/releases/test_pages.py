@@ -6,14 +6,16 @@ from fraylog_server.api.offline import OfflineFight
 from fraylog_server.rules import rule_set
 from tests.releases.pages import released_pages
 from tests.support.forging import PAGE_FORGERIES, forged_page
+from tests.support.wire import LONG
 
-BATCHES = 4
+# A corpus has many logs of each kind, and telling them all takes minutes.
+BATCHES, EVERY = 2, 1 if LONG else 3
 ADVICE = "after a rewording, run: python -m tests.releases.pages"
 
 
 @pytest.mark.parametrize("batch", range(BATCHES))
 async def test_each_page_verifies(release, released, batch, tmp_path):
-    names = sorted(release.archives)[batch::BATCHES]
+    names = sorted(release.archives)[::EVERY][batch::BATCHES]
     for path in released_pages(release, released, names, tmp_path):
         verdict = await OfflineFight(path.read_bytes()).verify()
         assert verdict.ok, (path.name, verdict.problems[:1], verdict.unchecked[:1], ADVICE)

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -43,6 +44,14 @@ def pip_install(folder, *arguments, pins=ROOT / "requirements.lock"):
     """Install into the virtual environment in `folder`. Gives the folder of its programs."""
     pip(folder, "install", "--quiet", "--no-compile", "--constraint", pins, *arguments)
     return program(folder, "python").parent
+
+
+def install_without_dependencies(folder, *wheels):
+    """Quicker than `pip_install`: the libraries are borrowed from the tests' own environment."""
+    programs = pip_install(folder, "--no-deps", *wheels)
+    (packages,) = folder.glob("venv/[Ll]ib/**/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    return programs
 
 
 def readme_bot(language):

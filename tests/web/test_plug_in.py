@@ -7,7 +7,14 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.installing import EXAMPLE, ROOT, build_wheel, declare_plug_ins, pip_install, run
+from tests.support.installing import (
+    EXAMPLE,
+    ROOT,
+    build_wheel,
+    declare_plug_ins,
+    install_without_dependencies,
+    run,
+)
 from tests.support.servers import Server
 from tests.web.visitor import OVER, in_the_browser, play_one_decision
 
@@ -17,7 +24,7 @@ pytestmark = in_the_browser
 @pytest.fixture
 def installed(tmp_path):
     wheels = [build_wheel(project, tmp_path) for project in (ROOT, EXAMPLE)]
-    return pip_install(tmp_path, *wheels) / "fraylog"
+    return install_without_dependencies(tmp_path, *wheels) / "fraylog"
 
 
 @pytest.fixture

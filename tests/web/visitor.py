@@ -27,7 +27,7 @@ class Visitors:
         options = {"reduced_motion": "reduce", **(PHONE if phone else DESKTOP), **options}
         context = await self.browser.new_context(**options)
         context.set_default_timeout(PATIENCE_MS)
-        context.on("console", lambda said: said.type == "error" and self._note(said.text))
+        context.on("console", self._logged)
         context.on("weberror", lambda thrown: self._note(str(thrown.error)))
         context.on("dialog", self._alerted)
         self.contexts.append(context)
@@ -42,6 +42,12 @@ class Visitors:
     def _note(self, error):
         if not any(excuse in error for excuse in self.excused):
             self.errors.append(error)
+
+    def _logged(self, said):
+        # A preview may arrive just after its decision is answered, and Chromium logs the refusal.
+        stale_preview = said.location["url"].endswith("/Preview") and "409" in said.text
+        if said.type == "error" and not stale_preview:
+            self._note(said.text)
 
     def expect_refusals(self):
         """Chromium itself logs every request that fails or is refused."""

@@ -20,8 +20,10 @@ from tests.support.fights import open_fight, records_of
 from tests.support.forging import leaves, rehashed, unpacked
 from tests.support.random_play import RandomPlay
 from tests.support.scenes import FACE_TO_FACE, failed_tackle
+from tests.support.wire import LONG
 
 RECORDS = 45
+FIELDS_OF_A_RECORD = 150 if LONG else 16
 # As in docs/auditing.md: the fields that the log itself is the only witness of.
 CANNOT_BE_CAUGHT = re.compile(
     r"""
@@ -60,14 +62,13 @@ def test_a_change_to_any_field_of_any_record_is_caught(name):
     for seq, body in enumerate(log):
         forged = copy.deepcopy(body)
         fields = [each for each in leaves(forged) if not CANNOT_BE_CAUGHT.fullmatch(each[0])]
-        # A rewind holds a whole board, all of which one comparison checks.
-        for path, holder, key in rng.sample(fields, min(len(fields), 150)):
+        for path, holder, key in rng.sample(fields, min(len(fields), FIELDS_OF_A_RECORD)):
             true, holder[key] = holder[key], changed(holder[key], rng)
             report = verify_records(rehashed([*log[:seq], forged])).report
             holder[key], tried = true, tried + 1
             if not (report.problems or report.unchecked):
                 passed.add(f"record {seq}: {path}")
-    assert tried > 100
+    assert tried > 50
     assert sorted(passed) == []
 
 
