@@ -39,6 +39,8 @@ Plan: TypeAlias = Callable[[Table], Awaitable[Sequence[Step]]]
 """Works out the records to append to a table. It runs again if another process gets in first."""
 
 _RECENT_RECORDS = 16
+# A serialized update is several times the size of its record, and watchers seldom lag so far.
+_RENDERINGS_KEPT = 3
 _ATTEMPTS = 20
 # Another process takes over a bot's turn only after this long, as when its server has died.
 _TAKEOVER_MS = 1_000
@@ -210,6 +212,8 @@ class LiveTable:
         # This append settles any earlier write of unknown outcome, which had the same number.
         self.head, self.unsure = logged, False
         self._recent.append(logged)
+        if older := self.recent(logged.seq - _RENDERINGS_KEPT):
+            older.renderings.clear()
         for watcher in self._watchers:
             watcher.set()
 
