@@ -174,4 +174,8 @@ async def test_a_bots_moves_and_dice_are_played_out(visit, server):
     await gm.tab("Table")
     await gm.press("Bot plays", within=gm.page.get_by_role("group", name="Seat red"))
     await expect(gm.banner).to_contain_text("wins")
+    # The last blow's animation starts a frame after the banner changes.
+    await gm.page.evaluate(
+        "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+    )
     assert {"ada", "tumble", "wound"} <= set(await gm.page.evaluate("[...moved]"))
