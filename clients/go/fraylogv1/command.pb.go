@@ -821,6 +821,9 @@ type Decision struct {
 	Interrupts bool `protobuf:"varint,7,opt,name=interrupts,proto3" json:"interrupts,omitempty"`
 	// True when its offers were left out, as a watch with `offers_on_demand` allows. GetOffers has them.
 	OffersOmitted bool `protobuf:"varint,8,opt,name=offers_omitted,json=offersOmitted,proto3" json:"offers_omitted,omitempty"`
+	// True when nothing waits for it, as while exploring: it opens again after each answer, and has
+	// no time limit. A bot leaves it alone.
+	Optional      bool `protobuf:"varint,9,opt,name=optional,proto3" json:"optional,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -911,6 +914,105 @@ func (x *Decision) GetOffersOmitted() bool {
 	return false
 }
 
+func (x *Decision) GetOptional() bool {
+	if x != nil {
+		return x.Optional
+	}
+	return false
+}
+
+// What a seat wants done for a figure when its turn comes. Of each list, the first command that is
+// then legal is given. They name no decision, and a move may also be "close-with" a `target`.
+type Plan struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The figure's id.
+	Figure string `protobuf:"bytes,1,opt,name=figure,proto3" json:"figure,omitempty"`
+	// Its next move, and then up to two fallbacks. Empty to be asked.
+	Move []*Command `protobuf:"bytes,2,rep,name=move,proto3" json:"move,omitempty"`
+	// Its next action, likewise.
+	Action []*Command `protobuf:"bytes,3,rep,name=action,proto3" json:"action,omitempty"`
+	// From the server: the plan in words. It may hold anything that a user typed: show it as text.
+	Text string `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`
+	// From the server: the enemy that it is aimed at, if any.
+	Target string `protobuf:"bytes,5,opt,name=target,proto3" json:"target,omitempty"`
+	// From the server: why a part of it could not be carried out, so that the seat is asked.
+	Failure       string `protobuf:"bytes,6,opt,name=failure,proto3" json:"failure,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Plan) Reset() {
+	*x = Plan{}
+	mi := &file_fraylog_v1_command_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Plan) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Plan) ProtoMessage() {}
+
+func (x *Plan) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_command_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Plan.ProtoReflect.Descriptor instead.
+func (*Plan) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_command_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Plan) GetFigure() string {
+	if x != nil {
+		return x.Figure
+	}
+	return ""
+}
+
+func (x *Plan) GetMove() []*Command {
+	if x != nil {
+		return x.Move
+	}
+	return nil
+}
+
+func (x *Plan) GetAction() []*Command {
+	if x != nil {
+		return x.Action
+	}
+	return nil
+}
+
+func (x *Plan) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Plan) GetTarget() string {
+	if x != nil {
+		return x.Target
+	}
+	return ""
+}
+
+func (x *Plan) GetFailure() string {
+	if x != nil {
+		return x.Failure
+	}
+	return ""
+}
+
 // Why a call was refused. It is a detail of the error's status, and nothing was written.
 type Refusal struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -927,7 +1029,7 @@ type Refusal struct {
 
 func (x *Refusal) Reset() {
 	*x = Refusal{}
-	mi := &file_fraylog_v1_command_proto_msgTypes[9]
+	mi := &file_fraylog_v1_command_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -939,7 +1041,7 @@ func (x *Refusal) String() string {
 func (*Refusal) ProtoMessage() {}
 
 func (x *Refusal) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_command_proto_msgTypes[9]
+	mi := &file_fraylog_v1_command_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -952,7 +1054,7 @@ func (x *Refusal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Refusal.ProtoReflect.Descriptor instead.
 func (*Refusal) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_command_proto_rawDescGZIP(), []int{9}
+	return file_fraylog_v1_command_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Refusal) GetReason() string {
@@ -1039,7 +1141,7 @@ const file_fraylog_v1_command_proto_rawDesc = "" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12-\n" +
 	"\acommand\x18\x02 \x01(\v2\x13.fraylog.v1.CommandR\acommand\x12)\n" +
 	"\x06blanks\x18\x03 \x03(\v2\x11.fraylog.v1.BlankR\x06blanks\x12\x14\n" +
-	"\x05group\x18\x04 \x01(\tR\x05group\"\x90\x02\n" +
+	"\x05group\x18\x04 \x01(\tR\x05group\"\xac\x02\n" +
 	"\bDecision\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05owner\x18\x02 \x01(\tR\x05owner\x12\x12\n" +
@@ -1050,7 +1152,15 @@ const file_fraylog_v1_command_proto_rawDesc = "" +
 	"\n" +
 	"interrupts\x18\a \x01(\bR\n" +
 	"interrupts\x12%\n" +
-	"\x0eoffers_omitted\x18\b \x01(\bR\roffersOmitted\"O\n" +
+	"\x0eoffers_omitted\x18\b \x01(\bR\roffersOmitted\x12\x1a\n" +
+	"\boptional\x18\t \x01(\bR\boptional\"\xba\x01\n" +
+	"\x04Plan\x12\x16\n" +
+	"\x06figure\x18\x01 \x01(\tR\x06figure\x12'\n" +
+	"\x04move\x18\x02 \x03(\v2\x13.fraylog.v1.CommandR\x04move\x12+\n" +
+	"\x06action\x18\x03 \x03(\v2\x13.fraylog.v1.CommandR\x06action\x12\x12\n" +
+	"\x04text\x18\x04 \x01(\tR\x04text\x12\x16\n" +
+	"\x06target\x18\x05 \x01(\tR\x06target\x12\x18\n" +
+	"\afailure\x18\x06 \x01(\tR\afailure\"O\n" +
 	"\aRefusal\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x12\n" +
 	"\x04rule\x18\x02 \x01(\tR\x04rule\x12\x18\n" +
@@ -1079,7 +1189,7 @@ func file_fraylog_v1_command_proto_rawDescGZIP() []byte {
 }
 
 var file_fraylog_v1_command_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_fraylog_v1_command_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_fraylog_v1_command_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_fraylog_v1_command_proto_goTypes = []any{
 	(BlankType)(0),    // 0: fraylog.v1.BlankType
 	(*Cell)(nil),      // 1: fraylog.v1.Cell
@@ -1091,14 +1201,15 @@ var file_fraylog_v1_command_proto_goTypes = []any{
 	(*Blank)(nil),     // 7: fraylog.v1.Blank
 	(*Offer)(nil),     // 8: fraylog.v1.Offer
 	(*Decision)(nil),  // 9: fraylog.v1.Decision
-	(*Refusal)(nil),   // 10: fraylog.v1.Refusal
-	nil,               // 11: fraylog.v1.Command.ArgsEntry
+	(*Plan)(nil),      // 10: fraylog.v1.Plan
+	(*Refusal)(nil),   // 11: fraylog.v1.Refusal
+	nil,               // 12: fraylog.v1.Command.ArgsEntry
 }
 var file_fraylog_v1_command_proto_depIdxs = []int32{
 	1,  // 0: fraylog.v1.Value.cell:type_name -> fraylog.v1.Cell
 	3,  // 1: fraylog.v1.Value.list:type_name -> fraylog.v1.ValueList
 	2,  // 2: fraylog.v1.ValueList.values:type_name -> fraylog.v1.Value
-	11, // 3: fraylog.v1.Command.args:type_name -> fraylog.v1.Command.ArgsEntry
+	12, // 3: fraylog.v1.Command.args:type_name -> fraylog.v1.Command.ArgsEntry
 	1,  // 4: fraylog.v1.Caution.cell:type_name -> fraylog.v1.Cell
 	2,  // 5: fraylog.v1.Option.value:type_name -> fraylog.v1.Value
 	1,  // 6: fraylog.v1.Option.cell:type_name -> fraylog.v1.Cell
@@ -1110,12 +1221,14 @@ var file_fraylog_v1_command_proto_depIdxs = []int32{
 	7,  // 12: fraylog.v1.Offer.blanks:type_name -> fraylog.v1.Blank
 	8,  // 13: fraylog.v1.Decision.offers:type_name -> fraylog.v1.Offer
 	4,  // 14: fraylog.v1.Decision.default_command:type_name -> fraylog.v1.Command
-	2,  // 15: fraylog.v1.Command.ArgsEntry.value:type_name -> fraylog.v1.Value
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	4,  // 15: fraylog.v1.Plan.move:type_name -> fraylog.v1.Command
+	4,  // 16: fraylog.v1.Plan.action:type_name -> fraylog.v1.Command
+	2,  // 17: fraylog.v1.Command.ArgsEntry.value:type_name -> fraylog.v1.Value
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_fraylog_v1_command_proto_init() }
@@ -1139,7 +1252,7 @@ func file_fraylog_v1_command_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fraylog_v1_command_proto_rawDesc), len(file_fraylog_v1_command_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   11,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -707,7 +707,7 @@ type Update struct {
 	Hash []byte `protobuf:"bytes,4,opt,name=hash,proto3" json:"hash,omitempty"`
 	// The seat that gave the command; empty for the server.
 	Seat string `protobuf:"bytes,5,opt,name=seat,proto3" json:"seat,omitempty"`
-	// "person", "bot", "order", "timeout" or "server".
+	// "person", "plan", "bot", "order", "timeout" or "server".
 	Origin string `protobuf:"bytes,6,opt,name=origin,proto3" json:"origin,omitempty"`
 	// The kind of command. It is empty, with `seat` and `origin`, where the caller may not know them.
 	Kind string `protobuf:"bytes,7,opt,name=kind,proto3" json:"kind,omitempty"`
@@ -726,7 +726,10 @@ type Update struct {
 	// Set in place of `body` where the table hides something, until the GM reveals this record.
 	Sealed *Sealed `protobuf:"bytes,14,opt,name=sealed,proto3" json:"sealed,omitempty"`
 	// For a reveal: the last record that everyone may now read whole. It may be this one.
-	RevealedTo    *uint32 `protobuf:"varint,15,opt,name=revealed_to,json=revealedTo,proto3,oneof" json:"revealed_to,omitempty"`
+	RevealedTo *uint32 `protobuf:"varint,15,opt,name=revealed_to,json=revealedTo,proto3,oneof" json:"revealed_to,omitempty"`
+	// Set when this record begins a chapter, or rewinds into another: the chapter from now on.
+	// `TableInfo.hide`, `sides` and `offers` may then have changed.
+	Chapter       *Chapter `protobuf:"bytes,16,opt,name=chapter,proto3" json:"chapter,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -866,7 +869,14 @@ func (x *Update) GetRevealedTo() uint32 {
 	return 0
 }
 
-// A kind of reaction that a standing order can cover.
+func (x *Update) GetChapter() *Chapter {
+	if x != nil {
+		return x.Chapter
+	}
+	return nil
+}
+
+// A kind of answer that a standing order can cover.
 type OrderTopic struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Its name in an order.
@@ -952,13 +962,15 @@ type TableInfo struct {
 	HeadHash []byte `protobuf:"bytes,13,opt,name=head_hash,json=headHash,proto3" json:"head_hash,omitempty"`
 	// The features that a client must understand to follow this table.
 	Features []string `protobuf:"bytes,14,rep,name=features,proto3" json:"features,omitempty"`
-	// What it keeps from players: any of "figures", "map" and "sheets", and always "secrets" if it
+	// What it keeps from players now: any of "figures", "map" and "sheets", and always "secrets" if it
 	// keeps anything. Empty if all is open.
 	Hide []string `protobuf:"bytes,15,rep,name=hide,proto3" json:"hide,omitempty"`
 	// The last record that had been revealed when this was sent, if any.
 	RevealedTo *uint32 `protobuf:"varint,16,opt,name=revealed_to,json=revealedTo,proto3,oneof" json:"revealed_to,omitempty"`
 	// The sides that the caller may give as `as_side`.
-	Sides         []string `protobuf:"bytes,17,rep,name=sides,proto3" json:"sides,omitempty"`
+	Sides []string `protobuf:"bytes,17,rep,name=sides,proto3" json:"sides,omitempty"`
+	// The last record that was sent to a watch of the caller's seat with `remember`, when that ended.
+	LeftAtSeq     *uint32 `protobuf:"varint,18,opt,name=left_at_seq,json=leftAtSeq,proto3,oneof" json:"left_at_seq,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1110,6 +1122,13 @@ func (x *TableInfo) GetSides() []string {
 		return x.Sides
 	}
 	return nil
+}
+
+func (x *TableInfo) GetLeftAtSeq() uint32 {
+	if x != nil && x.LeftAtSeq != nil {
+		return *x.LeftAtSeq
+	}
+	return 0
 }
 
 // A number that a rule states, and that a table may change.
@@ -1560,7 +1579,7 @@ const file_fraylog_v1_record_proto_rawDesc = "" +
 	"\x06anchor\x18\x04 \x01(\v2\x12.fraylog.v1.AnchorR\x06anchor\x12#\n" +
 	"\x04dice\x18\x05 \x03(\v2\x0f.fraylog.v1.DieR\x04dice\x12\x16\n" +
 	"\x06failed\x18\x06 \x01(\bR\x06failedB\r\n" +
-	"\v_links_left\"\xeb\x03\n" +
+	"\v_links_left\"\x9a\x04\n" +
 	"\x06Update\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12\x12\n" +
 	"\x04body\x18\x02 \x01(\fR\x04body\x12#\n" +
@@ -1579,7 +1598,8 @@ const file_fraylog_v1_record_proto_rawDesc = "" +
 	"\x06ruling\x18\r \x01(\bR\x06ruling\x12*\n" +
 	"\x06sealed\x18\x0e \x01(\v2\x12.fraylog.v1.SealedR\x06sealed\x12$\n" +
 	"\vrevealed_to\x18\x0f \x01(\rH\x02R\n" +
-	"revealedTo\x88\x01\x01B\r\n" +
+	"revealedTo\x88\x01\x01\x12-\n" +
+	"\achapter\x18\x10 \x01(\v2\x13.fraylog.v1.ChapterR\achapterB\r\n" +
 	"\v_rewound_toB\f\n" +
 	"\n" +
 	"_pinned_toB\x0e\n" +
@@ -1587,7 +1607,7 @@ const file_fraylog_v1_record_proto_rawDesc = "" +
 	"\n" +
 	"OrderTopic\x12\x14\n" +
 	"\x05topic\x18\x01 \x01(\tR\x05topic\x12\x14\n" +
-	"\x05label\x18\x02 \x01(\tR\x05label\"\xa8\x04\n" +
+	"\x05label\x18\x02 \x01(\tR\x05label\"\xdd\x04\n" +
 	"\tTableInfo\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x14\n" +
@@ -1607,8 +1627,10 @@ const file_fraylog_v1_record_proto_rawDesc = "" +
 	"\x04hide\x18\x0f \x03(\tR\x04hide\x12$\n" +
 	"\vrevealed_to\x18\x10 \x01(\rH\x00R\n" +
 	"revealedTo\x88\x01\x01\x12\x14\n" +
-	"\x05sides\x18\x11 \x03(\tR\x05sidesB\x0e\n" +
-	"\f_revealed_to\"\x9c\x01\n" +
+	"\x05sides\x18\x11 \x03(\tR\x05sides\x12#\n" +
+	"\vleft_at_seq\x18\x12 \x01(\rH\x01R\tleftAtSeq\x88\x01\x01B\x0e\n" +
+	"\f_revealed_toB\x0e\n" +
+	"\f_left_at_seq\"\x9c\x01\n" +
 	"\n" +
 	"RuleNumber\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
@@ -1678,10 +1700,11 @@ var file_fraylog_v1_record_proto_goTypes = []any{
 	(*Explanation)(nil), // 14: fraylog.v1.Explanation
 	nil,                 // 15: fraylog.v1.Line.FactsEntry
 	(*View)(nil),        // 16: fraylog.v1.View
-	(*Map)(nil),         // 17: fraylog.v1.Map
-	(Role)(0),           // 18: fraylog.v1.Role
-	(*Offer)(nil),       // 19: fraylog.v1.Offer
-	(*Value)(nil),       // 20: fraylog.v1.Value
+	(*Chapter)(nil),     // 17: fraylog.v1.Chapter
+	(*Map)(nil),         // 18: fraylog.v1.Map
+	(Role)(0),           // 19: fraylog.v1.Role
+	(*Offer)(nil),       // 20: fraylog.v1.Offer
+	(*Value)(nil),       // 21: fraylog.v1.Value
 }
 var file_fraylog_v1_record_proto_depIdxs = []int32{
 	1,  // 0: fraylog.v1.Roll.modifiers:type_name -> fraylog.v1.Modifier
@@ -1693,25 +1716,26 @@ var file_fraylog_v1_record_proto_depIdxs = []int32{
 	4,  // 6: fraylog.v1.Update.lines:type_name -> fraylog.v1.Line
 	16, // 7: fraylog.v1.Update.view:type_name -> fraylog.v1.View
 	7,  // 8: fraylog.v1.Update.sealed:type_name -> fraylog.v1.Sealed
-	17, // 9: fraylog.v1.TableInfo.map:type_name -> fraylog.v1.Map
-	18, // 10: fraylog.v1.TableInfo.role:type_name -> fraylog.v1.Role
-	19, // 11: fraylog.v1.TableInfo.offers:type_name -> fraylog.v1.Offer
-	19, // 12: fraylog.v1.TableInfo.rulings:type_name -> fraylog.v1.Offer
-	9,  // 13: fraylog.v1.TableInfo.order_topics:type_name -> fraylog.v1.OrderTopic
-	20, // 14: fraylog.v1.HouseRule.value:type_name -> fraylog.v1.Value
-	20, // 15: fraylog.v1.HouseRule.standard:type_name -> fraylog.v1.Value
-	11, // 16: fraylog.v1.Rule.numbers:type_name -> fraylog.v1.RuleNumber
-	8,  // 17: fraylog.v1.Explanation.update:type_name -> fraylog.v1.Update
-	16, // 18: fraylog.v1.Explanation.before:type_name -> fraylog.v1.View
-	2,  // 19: fraylog.v1.Explanation.chance:type_name -> fraylog.v1.Chance
-	13, // 20: fraylog.v1.Explanation.rules:type_name -> fraylog.v1.Rule
-	4,  // 21: fraylog.v1.Explanation.notes:type_name -> fraylog.v1.Line
-	20, // 22: fraylog.v1.Line.FactsEntry.value:type_name -> fraylog.v1.Value
-	23, // [23:23] is the sub-list for method output_type
-	23, // [23:23] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	17, // 9: fraylog.v1.Update.chapter:type_name -> fraylog.v1.Chapter
+	18, // 10: fraylog.v1.TableInfo.map:type_name -> fraylog.v1.Map
+	19, // 11: fraylog.v1.TableInfo.role:type_name -> fraylog.v1.Role
+	20, // 12: fraylog.v1.TableInfo.offers:type_name -> fraylog.v1.Offer
+	20, // 13: fraylog.v1.TableInfo.rulings:type_name -> fraylog.v1.Offer
+	9,  // 14: fraylog.v1.TableInfo.order_topics:type_name -> fraylog.v1.OrderTopic
+	21, // 15: fraylog.v1.HouseRule.value:type_name -> fraylog.v1.Value
+	21, // 16: fraylog.v1.HouseRule.standard:type_name -> fraylog.v1.Value
+	11, // 17: fraylog.v1.Rule.numbers:type_name -> fraylog.v1.RuleNumber
+	8,  // 18: fraylog.v1.Explanation.update:type_name -> fraylog.v1.Update
+	16, // 19: fraylog.v1.Explanation.before:type_name -> fraylog.v1.View
+	2,  // 20: fraylog.v1.Explanation.chance:type_name -> fraylog.v1.Chance
+	13, // 21: fraylog.v1.Explanation.rules:type_name -> fraylog.v1.Rule
+	4,  // 22: fraylog.v1.Explanation.notes:type_name -> fraylog.v1.Line
+	21, // 23: fraylog.v1.Line.FactsEntry.value:type_name -> fraylog.v1.Value
+	24, // [24:24] is the sub-list for method output_type
+	24, // [24:24] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_fraylog_v1_record_proto_init() }

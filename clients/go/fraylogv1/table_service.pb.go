@@ -1038,7 +1038,9 @@ type WatchRequest struct {
 	// With 0, none is sent.
 	HeartbeatSeconds uint32 `protobuf:"varint,5,opt,name=heartbeat_seconds,json=heartbeatSeconds,proto3" json:"heartbeat_seconds,omitempty"`
 	// Show each record as this side knew it. For all but the GM, that holds only for revealed records.
-	AsSide        string `protobuf:"bytes,6,opt,name=as_side,json=asSide,proto3" json:"as_side,omitempty"`
+	AsSide string `protobuf:"bytes,6,opt,name=as_side,json=asSide,proto3" json:"as_side,omitempty"`
+	// A person is reading: when the watch ends, keep how far it got as the seat's `left_at_seq`.
+	Remember      bool `protobuf:"varint,7,opt,name=remember,proto3" json:"remember,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1113,6 +1115,13 @@ func (x *WatchRequest) GetAsSide() string {
 		return x.AsSide
 	}
 	return ""
+}
+
+func (x *WatchRequest) GetRemember() bool {
+	if x != nil {
+		return x.Remember
+	}
+	return false
 }
 
 // One message of a watch.
@@ -2233,7 +2242,7 @@ type Finding struct {
 	// For a problem: "chain", "dice", "ruling", "head", "unreadable", "story" or "image". For what is
 	// unchecked: "dice", "ruling", "story" or "page". For what is reworded: "wording". For a mark:
 	// "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed", "practice", "edition",
-	// "upgrade", "lost" or "reveal".
+	// "upgrade", "lost", "reveal" or "chapter".
 	Kind string `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
 	// What it is, in plain words.
 	Text          string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
@@ -2418,7 +2427,10 @@ type ExportRequest struct {
 	// The kind of file.
 	Format ExportFormat `protobuf:"varint,2,opt,name=format,proto3,enum=fraylog.v1.ExportFormat" json:"format,omitempty"`
 	// For a case: any record of the action. Unset for the latest action.
-	Seq           *uint32 `protobuf:"varint,3,opt,name=seq,proto3,oneof" json:"seq,omitempty"`
+	Seq *uint32 `protobuf:"varint,3,opt,name=seq,proto3,oneof" json:"seq,omitempty"`
+	// A chapter's number; unset for all. A transcript or JSON lines then hold only its records. An
+	// archive or a page holds the log up to its end, since a check must start from record 0.
+	Chapter       *uint32 `protobuf:"varint,4,opt,name=chapter,proto3,oneof" json:"chapter,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2470,6 +2482,13 @@ func (x *ExportRequest) GetFormat() ExportFormat {
 func (x *ExportRequest) GetSeq() uint32 {
 	if x != nil && x.Seq != nil {
 		return *x.Seq
+	}
+	return 0
+}
+
+func (x *ExportRequest) GetChapter() uint32 {
+	if x != nil && x.Chapter != nil {
+		return *x.Chapter
 	}
 	return 0
 }
@@ -3144,6 +3163,890 @@ func (x *GetImageResponse) GetData() []byte {
 	return nil
 }
 
+// Some figures.
+type FigureList struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Their ids.
+	Ids           []string `protobuf:"bytes,1,rep,name=ids,proto3" json:"ids,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FigureList) Reset() {
+	*x = FigureList{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[47]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FigureList) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FigureList) ProtoMessage() {}
+
+func (x *FigureList) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[47]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FigureList.ProtoReflect.Descriptor instead.
+func (*FigureList) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{47}
+}
+
+func (x *FigureList) GetIds() []string {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+// Brings in a scenario of the table's rule set. It may have only foes, or no figures at all.
+type NextFightRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The table.
+	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
+	// As in SubmitRequest.
+	CommandId string `protobuf:"bytes,2,opt,name=command_id,json=commandId,proto3" json:"command_id,omitempty"`
+	// Where the scenario comes from.
+	//
+	// Types that are valid to be assigned to Source:
+	//
+	//	*NextFightRequest_Sample
+	//	*NextFightRequest_File
+	Source isNextFightRequest_Source `protobuf_oneof:"source"`
+	// The file's name, for messages.
+	FileName string `protobuf:"bytes,5,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
+	// The images that the file names.
+	Images []*ImageFile `protobuf:"bytes,6,rep,name=images,proto3" json:"images,omitempty"`
+	// The figures that come along. Unset for the party, as the GM's GetParty gives it.
+	Keep *FigureList `protobuf:"bytes,7,opt,name=keep,proto3" json:"keep,omitempty"`
+	// The sides whose new figures the server's bot plays. The GM has those that have no seat.
+	BotSides      []string `protobuf:"bytes,8,rep,name=bot_sides,json=botSides,proto3" json:"bot_sides,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NextFightRequest) Reset() {
+	*x = NextFightRequest{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[48]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NextFightRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NextFightRequest) ProtoMessage() {}
+
+func (x *NextFightRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[48]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NextFightRequest.ProtoReflect.Descriptor instead.
+func (*NextFightRequest) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{48}
+}
+
+func (x *NextFightRequest) GetTableId() string {
+	if x != nil {
+		return x.TableId
+	}
+	return ""
+}
+
+func (x *NextFightRequest) GetCommandId() string {
+	if x != nil {
+		return x.CommandId
+	}
+	return ""
+}
+
+func (x *NextFightRequest) GetSource() isNextFightRequest_Source {
+	if x != nil {
+		return x.Source
+	}
+	return nil
+}
+
+func (x *NextFightRequest) GetSample() string {
+	if x != nil {
+		if x, ok := x.Source.(*NextFightRequest_Sample); ok {
+			return x.Sample
+		}
+	}
+	return ""
+}
+
+func (x *NextFightRequest) GetFile() []byte {
+	if x != nil {
+		if x, ok := x.Source.(*NextFightRequest_File); ok {
+			return x.File
+		}
+	}
+	return nil
+}
+
+func (x *NextFightRequest) GetFileName() string {
+	if x != nil {
+		return x.FileName
+	}
+	return ""
+}
+
+func (x *NextFightRequest) GetImages() []*ImageFile {
+	if x != nil {
+		return x.Images
+	}
+	return nil
+}
+
+func (x *NextFightRequest) GetKeep() *FigureList {
+	if x != nil {
+		return x.Keep
+	}
+	return nil
+}
+
+func (x *NextFightRequest) GetBotSides() []string {
+	if x != nil {
+		return x.BotSides
+	}
+	return nil
+}
+
+type isNextFightRequest_Source interface {
+	isNextFightRequest_Source()
+}
+
+type NextFightRequest_Sample struct {
+	// A sample's name.
+	Sample string `protobuf:"bytes,3,opt,name=sample,proto3,oneof"`
+}
+
+type NextFightRequest_File struct {
+	// A TOML file's bytes.
+	File []byte `protobuf:"bytes,4,opt,name=file,proto3,oneof"`
+}
+
+func (*NextFightRequest_Sample) isNextFightRequest_Source() {}
+
+func (*NextFightRequest_File) isNextFightRequest_Source() {}
+
+// The record that begins the chapter.
+type NextFightResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As for any command.
+	Receipt *SubmitResponse `protobuf:"bytes,1,opt,name=receipt,proto3" json:"receipt,omitempty"`
+	// The chapter.
+	Chapter *Chapter `protobuf:"bytes,2,opt,name=chapter,proto3" json:"chapter,omitempty"`
+	// The ids of the figures that came along.
+	Kept []string `protobuf:"bytes,3,rep,name=kept,proto3" json:"kept,omitempty"`
+	// The seats that the scenario names and the table lacked. CreateInvite gives them links.
+	NewSeats      []string `protobuf:"bytes,4,rep,name=new_seats,json=newSeats,proto3" json:"new_seats,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NextFightResponse) Reset() {
+	*x = NextFightResponse{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[49]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NextFightResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NextFightResponse) ProtoMessage() {}
+
+func (x *NextFightResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[49]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NextFightResponse.ProtoReflect.Descriptor instead.
+func (*NextFightResponse) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{49}
+}
+
+func (x *NextFightResponse) GetReceipt() *SubmitResponse {
+	if x != nil {
+		return x.Receipt
+	}
+	return nil
+}
+
+func (x *NextFightResponse) GetChapter() *Chapter {
+	if x != nil {
+		return x.Chapter
+	}
+	return nil
+}
+
+func (x *NextFightResponse) GetKept() []string {
+	if x != nil {
+		return x.Kept
+	}
+	return nil
+}
+
+func (x *NextFightResponse) GetNewSeats() []string {
+	if x != nil {
+		return x.NewSeats
+	}
+	return nil
+}
+
+// Asks for the chapters.
+type ListChaptersRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The table.
+	TableId       string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListChaptersRequest) Reset() {
+	*x = ListChaptersRequest{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[50]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListChaptersRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListChaptersRequest) ProtoMessage() {}
+
+func (x *ListChaptersRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[50]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListChaptersRequest.ProtoReflect.Descriptor instead.
+func (*ListChaptersRequest) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{50}
+}
+
+func (x *ListChaptersRequest) GetTableId() string {
+	if x != nil {
+		return x.TableId
+	}
+	return ""
+}
+
+// Some records in a row that belong to one chapter.
+type ChapterSpan struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The chapter.
+	Chapter *Chapter `protobuf:"bytes,1,opt,name=chapter,proto3" json:"chapter,omitempty"`
+	// The chapter's first record, or a rewind that went back into it.
+	FirstSeq uint32 `protobuf:"varint,2,opt,name=first_seq,json=firstSeq,proto3" json:"first_seq,omitempty"`
+	// The last record before the next span, or the head.
+	LastSeq uint32 `protobuf:"varint,3,opt,name=last_seq,json=lastSeq,proto3" json:"last_seq,omitempty"`
+	// True when a rewind has undone the chapter's beginning.
+	Abandoned     bool `protobuf:"varint,4,opt,name=abandoned,proto3" json:"abandoned,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChapterSpan) Reset() {
+	*x = ChapterSpan{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[51]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChapterSpan) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChapterSpan) ProtoMessage() {}
+
+func (x *ChapterSpan) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[51]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChapterSpan.ProtoReflect.Descriptor instead.
+func (*ChapterSpan) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{51}
+}
+
+func (x *ChapterSpan) GetChapter() *Chapter {
+	if x != nil {
+		return x.Chapter
+	}
+	return nil
+}
+
+func (x *ChapterSpan) GetFirstSeq() uint32 {
+	if x != nil {
+		return x.FirstSeq
+	}
+	return 0
+}
+
+func (x *ChapterSpan) GetLastSeq() uint32 {
+	if x != nil {
+		return x.LastSeq
+	}
+	return 0
+}
+
+func (x *ChapterSpan) GetAbandoned() bool {
+	if x != nil {
+		return x.Abandoned
+	}
+	return false
+}
+
+// The chapters.
+type ListChaptersResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The whole log, in order.
+	Spans         []*ChapterSpan `protobuf:"bytes,1,rep,name=spans,proto3" json:"spans,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListChaptersResponse) Reset() {
+	*x = ListChaptersResponse{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[52]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListChaptersResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListChaptersResponse) ProtoMessage() {}
+
+func (x *ListChaptersResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[52]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListChaptersResponse.ProtoReflect.Descriptor instead.
+func (*ListChaptersResponse) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{52}
+}
+
+func (x *ListChaptersResponse) GetSpans() []*ChapterSpan {
+	if x != nil {
+		return x.Spans
+	}
+	return nil
+}
+
+// Asks for figures as they stand.
+type GetPartyRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The table.
+	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
+	// Unset for the party: the living figures of the players' sides, or for a player of its own.
+	// Where the table hides something, only the GM may name another side's.
+	Figures *FigureList `protobuf:"bytes,2,opt,name=figures,proto3" json:"figures,omitempty"`
+	// Just after this record; unset for the latest.
+	Seq           *uint32 `protobuf:"varint,3,opt,name=seq,proto3,oneof" json:"seq,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPartyRequest) Reset() {
+	*x = GetPartyRequest{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[53]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPartyRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPartyRequest) ProtoMessage() {}
+
+func (x *GetPartyRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[53]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPartyRequest.ProtoReflect.Descriptor instead.
+func (*GetPartyRequest) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{53}
+}
+
+func (x *GetPartyRequest) GetTableId() string {
+	if x != nil {
+		return x.TableId
+	}
+	return ""
+}
+
+func (x *GetPartyRequest) GetFigures() *FigureList {
+	if x != nil {
+		return x.Figures
+	}
+	return nil
+}
+
+func (x *GetPartyRequest) GetSeq() uint32 {
+	if x != nil && x.Seq != nil {
+		return *x.Seq
+	}
+	return 0
+}
+
+// The figures, with their harm and gear.
+type GetPartyResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Their ids.
+	Ids []string `protobuf:"bytes,1,rep,name=ids,proto3" json:"ids,omitempty"`
+	// A scenario's file with them on a plain map, and whatever own gear and talents they need.
+	Scenario string `protobuf:"bytes,2,opt,name=scenario,proto3" json:"scenario,omitempty"`
+	// The portraits that it names: each file's name, and the image's SHA-256 for GetImage.
+	Images        map[string]string `protobuf:"bytes,3,rep,name=images,proto3" json:"images,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPartyResponse) Reset() {
+	*x = GetPartyResponse{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[54]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPartyResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPartyResponse) ProtoMessage() {}
+
+func (x *GetPartyResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[54]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPartyResponse.ProtoReflect.Descriptor instead.
+func (*GetPartyResponse) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{54}
+}
+
+func (x *GetPartyResponse) GetIds() []string {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+func (x *GetPartyResponse) GetScenario() string {
+	if x != nil {
+		return x.Scenario
+	}
+	return ""
+}
+
+func (x *GetPartyResponse) GetImages() map[string]string {
+	if x != nil {
+		return x.Images
+	}
+	return nil
+}
+
+// Leaves a plan. One with no commands takes back the old one.
+type SetPlanRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The table.
+	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
+	// For one of the seat's figures. The GM may plan for any, but its own seat's plan comes first.
+	Plan *Plan `protobuf:"bytes,2,opt,name=plan,proto3" json:"plan,omitempty"`
+	// A new random id of up to 40 characters. Retry under the same id: no part is carried out twice.
+	PlanId        string `protobuf:"bytes,3,opt,name=plan_id,json=planId,proto3" json:"plan_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetPlanRequest) Reset() {
+	*x = SetPlanRequest{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[55]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetPlanRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetPlanRequest) ProtoMessage() {}
+
+func (x *SetPlanRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[55]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetPlanRequest.ProtoReflect.Descriptor instead.
+func (*SetPlanRequest) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{55}
+}
+
+func (x *SetPlanRequest) GetTableId() string {
+	if x != nil {
+		return x.TableId
+	}
+	return ""
+}
+
+func (x *SetPlanRequest) GetPlan() *Plan {
+	if x != nil {
+		return x.Plan
+	}
+	return nil
+}
+
+func (x *SetPlanRequest) GetPlanId() string {
+	if x != nil {
+		return x.PlanId
+	}
+	return ""
+}
+
+// The plan is stored. Any part whose decision was open has been carried out.
+type SetPlanResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As it was understood.
+	Plan          *Plan `protobuf:"bytes,1,opt,name=plan,proto3" json:"plan,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetPlanResponse) Reset() {
+	*x = SetPlanResponse{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[56]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetPlanResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetPlanResponse) ProtoMessage() {}
+
+func (x *SetPlanResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[56]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetPlanResponse.ProtoReflect.Descriptor instead.
+func (*SetPlanResponse) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{56}
+}
+
+func (x *SetPlanResponse) GetPlan() *Plan {
+	if x != nil {
+		return x.Plan
+	}
+	return nil
+}
+
+// Asks for the seat's plans.
+type GetPlansRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The table.
+	TableId       string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPlansRequest) Reset() {
+	*x = GetPlansRequest{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[57]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPlansRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPlansRequest) ProtoMessage() {}
+
+func (x *GetPlansRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[57]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPlansRequest.ProtoReflect.Descriptor instead.
+func (*GetPlansRequest) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{57}
+}
+
+func (x *GetPlansRequest) GetTableId() string {
+	if x != nil {
+		return x.TableId
+	}
+	return ""
+}
+
+// The seat's plans. They change only through SetPlan, or along with a record.
+type GetPlansResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most one for each figure. One may have no commands left, and only a `failure`.
+	Plans         []*Plan `protobuf:"bytes,1,rep,name=plans,proto3" json:"plans,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPlansResponse) Reset() {
+	*x = GetPlansResponse{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[58]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPlansResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPlansResponse) ProtoMessage() {}
+
+func (x *GetPlansResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[58]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPlansResponse.ProtoReflect.Descriptor instead.
+func (*GetPlansResponse) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{58}
+}
+
+func (x *GetPlansResponse) GetPlans() []*Plan {
+	if x != nil {
+		return x.Plans
+	}
+	return nil
+}
+
+// Asks what a figure might plan.
+type GetPlanOffersRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The table.
+	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
+	// The figure's id.
+	Figure string `protobuf:"bytes,2,opt,name=figure,proto3" json:"figure,omitempty"`
+	// An enemy's id, to get only what is aimed at that one or at nobody. Empty for the nearest few.
+	Target        string `protobuf:"bytes,3,opt,name=target,proto3" json:"target,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPlanOffersRequest) Reset() {
+	*x = GetPlanOffersRequest{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[59]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPlanOffersRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPlanOffersRequest) ProtoMessage() {}
+
+func (x *GetPlanOffersRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[59]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPlanOffersRequest.ProtoReflect.Descriptor instead.
+func (*GetPlanOffersRequest) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{59}
+}
+
+func (x *GetPlanOffersRequest) GetTableId() string {
+	if x != nil {
+		return x.TableId
+	}
+	return ""
+}
+
+func (x *GetPlanOffersRequest) GetFigure() string {
+	if x != nil {
+		return x.Figure
+	}
+	return ""
+}
+
+func (x *GetPlanOffersRequest) GetTarget() string {
+	if x != nil {
+		return x.Target
+	}
+	return ""
+}
+
+// What a figure might plan. Whether a command is legal is judged only when its time comes.
+type GetPlanOffersResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Whole plans, for SetPlan as they are. The nearest enemy's comes first.
+	Plans []*Plan `protobuf:"bytes,1,rep,name=plans,proto3" json:"plans,omitempty"`
+	// Complete commands for a plan's `move`.
+	Moves []*Offer `protobuf:"bytes,2,rep,name=moves,proto3" json:"moves,omitempty"`
+	// Complete commands for a plan's `action`.
+	Actions       []*Offer `protobuf:"bytes,3,rep,name=actions,proto3" json:"actions,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPlanOffersResponse) Reset() {
+	*x = GetPlanOffersResponse{}
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[60]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPlanOffersResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPlanOffersResponse) ProtoMessage() {}
+
+func (x *GetPlanOffersResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[60]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPlanOffersResponse.ProtoReflect.Descriptor instead.
+func (*GetPlanOffersResponse) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{60}
+}
+
+func (x *GetPlanOffersResponse) GetPlans() []*Plan {
+	if x != nil {
+		return x.Plans
+	}
+	return nil
+}
+
+func (x *GetPlanOffersResponse) GetMoves() []*Offer {
+	if x != nil {
+		return x.Moves
+	}
+	return nil
+}
+
+func (x *GetPlanOffersResponse) GetActions() []*Offer {
+	if x != nil {
+		return x.Actions
+	}
+	return nil
+}
+
 // The one message that a client sends on the WebSocket at /watch, in place of headers and a body.
 // The server sends PlayResponses: those of the watch, and last of all any refusal.
 type SocketWatchRequest struct {
@@ -3160,7 +4063,7 @@ type SocketWatchRequest struct {
 
 func (x *SocketWatchRequest) Reset() {
 	*x = SocketWatchRequest{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[47]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[61]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3172,7 +4075,7 @@ func (x *SocketWatchRequest) String() string {
 func (*SocketWatchRequest) ProtoMessage() {}
 
 func (x *SocketWatchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[47]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[61]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3185,7 +4088,7 @@ func (x *SocketWatchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SocketWatchRequest.ProtoReflect.Descriptor instead.
 func (*SocketWatchRequest) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{47}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{61}
 }
 
 func (x *SocketWatchRequest) GetToken() string {
@@ -3237,7 +4140,7 @@ type Replay struct {
 
 func (x *Replay) Reset() {
 	*x = Replay{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[48]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[62]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3249,7 +4152,7 @@ func (x *Replay) String() string {
 func (*Replay) ProtoMessage() {}
 
 func (x *Replay) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[48]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[62]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3262,7 +4165,7 @@ func (x *Replay) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Replay.ProtoReflect.Descriptor instead.
 func (*Replay) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{48}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{62}
 }
 
 func (x *Replay) GetTable() *TableInfo {
@@ -3343,7 +4246,7 @@ type RulesChange struct {
 
 func (x *RulesChange) Reset() {
 	*x = RulesChange{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[49]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[63]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3355,7 +4258,7 @@ func (x *RulesChange) String() string {
 func (*RulesChange) ProtoMessage() {}
 
 func (x *RulesChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[49]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[63]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3368,7 +4271,7 @@ func (x *RulesChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RulesChange.ProtoReflect.Descriptor instead.
 func (*RulesChange) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{49}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{63}
 }
 
 func (x *RulesChange) GetSeq() uint32 {
@@ -3405,7 +4308,7 @@ type StoredView struct {
 
 func (x *StoredView) Reset() {
 	*x = StoredView{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[50]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[64]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3417,7 +4320,7 @@ func (x *StoredView) String() string {
 func (*StoredView) ProtoMessage() {}
 
 func (x *StoredView) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[50]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[64]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3430,7 +4333,7 @@ func (x *StoredView) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StoredView.ProtoReflect.Descriptor instead.
 func (*StoredView) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{50}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{64}
 }
 
 func (x *StoredView) GetRest() *View {
@@ -3460,7 +4363,7 @@ type PartList struct {
 
 func (x *PartList) Reset() {
 	*x = PartList{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[51]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[65]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3472,7 +4375,7 @@ func (x *PartList) String() string {
 func (*PartList) ProtoMessage() {}
 
 func (x *PartList) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[51]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[65]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3485,7 +4388,7 @@ func (x *PartList) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PartList.ProtoReflect.Descriptor instead.
 func (*PartList) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{51}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{65}
 }
 
 func (x *PartList) GetBase() uint32 {
@@ -3517,7 +4420,7 @@ type PartRun struct {
 
 func (x *PartRun) Reset() {
 	*x = PartRun{}
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[52]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[66]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3529,7 +4432,7 @@ func (x *PartRun) String() string {
 func (*PartRun) ProtoMessage() {}
 
 func (x *PartRun) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_table_service_proto_msgTypes[52]
+	mi := &file_fraylog_v1_table_service_proto_msgTypes[66]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3542,7 +4445,7 @@ func (x *PartRun) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PartRun.ProtoReflect.Descriptor instead.
 func (*PartRun) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{52}
+	return file_fraylog_v1_table_service_proto_rawDescGZIP(), []int{66}
 }
 
 func (x *PartRun) GetStart() uint32 {
@@ -3636,14 +4539,15 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\vdecision_id\x18\x02 \x01(\tR\n" +
 	"decisionId\"@\n" +
 	"\x0fSuggestResponse\x12-\n" +
-	"\acommand\x18\x01 \x01(\v2\x13.fraylog.v1.CommandR\acommand\"\xec\x01\n" +
+	"\acommand\x18\x01 \x01(\v2\x13.fraylog.v1.CommandR\acommand\"\x88\x02\n" +
 	"\fWatchRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x1e\n" +
 	"\bfrom_seq\x18\x02 \x01(\rH\x00R\afromSeq\x88\x01\x01\x12$\n" +
 	"\x0eskip_old_views\x18\x03 \x01(\bR\fskipOldViews\x12(\n" +
 	"\x10offers_on_demand\x18\x04 \x01(\bR\x0eoffersOnDemand\x12+\n" +
 	"\x11heartbeat_seconds\x18\x05 \x01(\rR\x10heartbeatSeconds\x12\x17\n" +
-	"\aas_side\x18\x06 \x01(\tR\x06asSideB\v\n" +
+	"\aas_side\x18\x06 \x01(\tR\x06asSide\x12\x1a\n" +
+	"\bremember\x18\a \x01(\bR\brememberB\v\n" +
 	"\t_from_seq\"w\n" +
 	"\rWatchResponse\x12-\n" +
 	"\x05table\x18\x01 \x01(\v2\x15.fraylog.v1.TableInfoH\x00R\x05table\x12,\n" +
@@ -3731,12 +4635,15 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\vdifferences\x18\x06 \x03(\v2\x13.fraylog.v1.FindingR\vdifferences\x12)\n" +
 	"\x05marks\x18\a \x03(\v2\x13.fraylog.v1.FindingR\x05marks\x121\n" +
 	"\tunchecked\x18\b \x03(\v2\x13.fraylog.v1.FindingR\tunchecked\x12/\n" +
-	"\breworded\x18\t \x03(\v2\x13.fraylog.v1.FindingR\breworded\"{\n" +
+	"\breworded\x18\t \x03(\v2\x13.fraylog.v1.FindingR\breworded\"\xa6\x01\n" +
 	"\rExportRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x120\n" +
 	"\x06format\x18\x02 \x01(\x0e2\x18.fraylog.v1.ExportFormatR\x06format\x12\x15\n" +
-	"\x03seq\x18\x03 \x01(\rH\x00R\x03seq\x88\x01\x01B\x06\n" +
-	"\x04_seq\"$\n" +
+	"\x03seq\x18\x03 \x01(\rH\x00R\x03seq\x88\x01\x01\x12\x1d\n" +
+	"\achapter\x18\x04 \x01(\rH\x01R\achapter\x88\x01\x01B\x06\n" +
+	"\x04_seqB\n" +
+	"\n" +
+	"\b_chapter\"$\n" +
 	"\x0eExportResponse\x12\x12\n" +
 	"\x04data\x18\x01 \x01(\fR\x04data\"V\n" +
 	"\x06Invite\x12\x12\n" +
@@ -3772,7 +4679,65 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\x03seq\x18\x03 \x01(\rH\x00R\x03seq\x88\x01\x01B\x06\n" +
 	"\x04_seq\"&\n" +
 	"\x10GetImageResponse\x12\x12\n" +
-	"\x04data\x18\x01 \x01(\fR\x04data\"v\n" +
+	"\x04data\x18\x01 \x01(\fR\x04data\"\x1e\n" +
+	"\n" +
+	"FigureList\x12\x10\n" +
+	"\x03ids\x18\x01 \x03(\tR\x03ids\"\x9b\x02\n" +
+	"\x10NextFightRequest\x12\x19\n" +
+	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x1d\n" +
+	"\n" +
+	"command_id\x18\x02 \x01(\tR\tcommandId\x12\x18\n" +
+	"\x06sample\x18\x03 \x01(\tH\x00R\x06sample\x12\x14\n" +
+	"\x04file\x18\x04 \x01(\fH\x00R\x04file\x12\x1b\n" +
+	"\tfile_name\x18\x05 \x01(\tR\bfileName\x12-\n" +
+	"\x06images\x18\x06 \x03(\v2\x15.fraylog.v1.ImageFileR\x06images\x12*\n" +
+	"\x04keep\x18\a \x01(\v2\x16.fraylog.v1.FigureListR\x04keep\x12\x1b\n" +
+	"\tbot_sides\x18\b \x03(\tR\bbotSidesB\b\n" +
+	"\x06source\"\xa9\x01\n" +
+	"\x11NextFightResponse\x124\n" +
+	"\areceipt\x18\x01 \x01(\v2\x1a.fraylog.v1.SubmitResponseR\areceipt\x12-\n" +
+	"\achapter\x18\x02 \x01(\v2\x13.fraylog.v1.ChapterR\achapter\x12\x12\n" +
+	"\x04kept\x18\x03 \x03(\tR\x04kept\x12\x1b\n" +
+	"\tnew_seats\x18\x04 \x03(\tR\bnewSeats\"0\n" +
+	"\x13ListChaptersRequest\x12\x19\n" +
+	"\btable_id\x18\x01 \x01(\tR\atableId\"\x92\x01\n" +
+	"\vChapterSpan\x12-\n" +
+	"\achapter\x18\x01 \x01(\v2\x13.fraylog.v1.ChapterR\achapter\x12\x1b\n" +
+	"\tfirst_seq\x18\x02 \x01(\rR\bfirstSeq\x12\x19\n" +
+	"\blast_seq\x18\x03 \x01(\rR\alastSeq\x12\x1c\n" +
+	"\tabandoned\x18\x04 \x01(\bR\tabandoned\"E\n" +
+	"\x14ListChaptersResponse\x12-\n" +
+	"\x05spans\x18\x01 \x03(\v2\x17.fraylog.v1.ChapterSpanR\x05spans\"}\n" +
+	"\x0fGetPartyRequest\x12\x19\n" +
+	"\btable_id\x18\x01 \x01(\tR\atableId\x120\n" +
+	"\afigures\x18\x02 \x01(\v2\x16.fraylog.v1.FigureListR\afigures\x12\x15\n" +
+	"\x03seq\x18\x03 \x01(\rH\x00R\x03seq\x88\x01\x01B\x06\n" +
+	"\x04_seq\"\xbd\x01\n" +
+	"\x10GetPartyResponse\x12\x10\n" +
+	"\x03ids\x18\x01 \x03(\tR\x03ids\x12\x1a\n" +
+	"\bscenario\x18\x02 \x01(\tR\bscenario\x12@\n" +
+	"\x06images\x18\x03 \x03(\v2(.fraylog.v1.GetPartyResponse.ImagesEntryR\x06images\x1a9\n" +
+	"\vImagesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"j\n" +
+	"\x0eSetPlanRequest\x12\x19\n" +
+	"\btable_id\x18\x01 \x01(\tR\atableId\x12$\n" +
+	"\x04plan\x18\x02 \x01(\v2\x10.fraylog.v1.PlanR\x04plan\x12\x17\n" +
+	"\aplan_id\x18\x03 \x01(\tR\x06planId\"7\n" +
+	"\x0fSetPlanResponse\x12$\n" +
+	"\x04plan\x18\x01 \x01(\v2\x10.fraylog.v1.PlanR\x04plan\",\n" +
+	"\x0fGetPlansRequest\x12\x19\n" +
+	"\btable_id\x18\x01 \x01(\tR\atableId\":\n" +
+	"\x10GetPlansResponse\x12&\n" +
+	"\x05plans\x18\x01 \x03(\v2\x10.fraylog.v1.PlanR\x05plans\"a\n" +
+	"\x14GetPlanOffersRequest\x12\x19\n" +
+	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x16\n" +
+	"\x06figure\x18\x02 \x01(\tR\x06figure\x12\x16\n" +
+	"\x06target\x18\x03 \x01(\tR\x06target\"\x95\x01\n" +
+	"\x15GetPlanOffersResponse\x12&\n" +
+	"\x05plans\x18\x01 \x03(\v2\x10.fraylog.v1.PlanR\x05plans\x12'\n" +
+	"\x05moves\x18\x02 \x03(\v2\x11.fraylog.v1.OfferR\x05moves\x12+\n" +
+	"\aactions\x18\x03 \x03(\v2\x11.fraylog.v1.OfferR\aactions\"v\n" +
 	"\x12SocketWatchRequest\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x12\x1a\n" +
 	"\bfeatures\x18\x02 \x03(\tR\bfeatures\x12.\n" +
@@ -3810,7 +4775,7 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\x13EXPORT_FORMAT_JSONL\x10\x02\x12\x1a\n" +
 	"\x16EXPORT_FORMAT_MARKDOWN\x10\x03\x12\x16\n" +
 	"\x12EXPORT_FORMAT_CASE\x10\x04\x12\x16\n" +
-	"\x12EXPORT_FORMAT_HTML\x10\x052\xa1\v\n" +
+	"\x12EXPORT_FORMAT_HTML\x10\x052\xe6\x0e\n" +
 	"\fTableService\x12E\n" +
 	"\bGetTable\x12\x1b.fraylog.v1.GetTableRequest\x1a\x1c.fraylog.v1.GetTableResponse\x12E\n" +
 	"\bGetRules\x12\x1b.fraylog.v1.GetRulesRequest\x1a\x1c.fraylog.v1.GetRulesResponse\x12?\n" +
@@ -3831,7 +4796,13 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\fCreateInvite\x12\x1f.fraylog.v1.CreateInviteRequest\x1a .fraylog.v1.CreateInviteResponse\x12T\n" +
 	"\rRevokeInvites\x12 .fraylog.v1.RevokeInvitesRequest\x1a!.fraylog.v1.RevokeInvitesResponse\x12W\n" +
 	"\x0eGetViewingLink\x12!.fraylog.v1.GetViewingLinkRequest\x1a\".fraylog.v1.GetViewingLinkResponse\x12G\n" +
-	"\bGetImage\x12\x1b.fraylog.v1.GetImageRequest\x1a\x1c.fraylog.v1.GetImageResponse0\x01b\x06proto3"
+	"\bGetImage\x12\x1b.fraylog.v1.GetImageRequest\x1a\x1c.fraylog.v1.GetImageResponse0\x01\x12H\n" +
+	"\tNextFight\x12\x1c.fraylog.v1.NextFightRequest\x1a\x1d.fraylog.v1.NextFightResponse\x12Q\n" +
+	"\fListChapters\x12\x1f.fraylog.v1.ListChaptersRequest\x1a .fraylog.v1.ListChaptersResponse\x12E\n" +
+	"\bGetParty\x12\x1b.fraylog.v1.GetPartyRequest\x1a\x1c.fraylog.v1.GetPartyResponse\x12B\n" +
+	"\aSetPlan\x12\x1a.fraylog.v1.SetPlanRequest\x1a\x1b.fraylog.v1.SetPlanResponse\x12E\n" +
+	"\bGetPlans\x12\x1b.fraylog.v1.GetPlansRequest\x1a\x1c.fraylog.v1.GetPlansResponse\x12T\n" +
+	"\rGetPlanOffers\x12 .fraylog.v1.GetPlanOffersRequest\x1a!.fraylog.v1.GetPlanOffersResponseb\x06proto3"
 
 var (
 	file_fraylog_v1_table_service_proto_rawDescOnce sync.Once
@@ -3846,7 +4817,7 @@ func file_fraylog_v1_table_service_proto_rawDescGZIP() []byte {
 }
 
 var file_fraylog_v1_table_service_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_fraylog_v1_table_service_proto_msgTypes = make([]protoimpl.MessageInfo, 53)
+var file_fraylog_v1_table_service_proto_msgTypes = make([]protoimpl.MessageInfo, 68)
 var file_fraylog_v1_table_service_proto_goTypes = []any{
 	(ExportFormat)(0),                // 0: fraylog.v1.ExportFormat
 	(*GetTableRequest)(nil),          // 1: fraylog.v1.GetTableRequest
@@ -3896,140 +4867,183 @@ var file_fraylog_v1_table_service_proto_goTypes = []any{
 	(*GetViewingLinkResponse)(nil),   // 45: fraylog.v1.GetViewingLinkResponse
 	(*GetImageRequest)(nil),          // 46: fraylog.v1.GetImageRequest
 	(*GetImageResponse)(nil),         // 47: fraylog.v1.GetImageResponse
-	(*SocketWatchRequest)(nil),       // 48: fraylog.v1.SocketWatchRequest
-	(*Replay)(nil),                   // 49: fraylog.v1.Replay
-	(*RulesChange)(nil),              // 50: fraylog.v1.RulesChange
-	(*StoredView)(nil),               // 51: fraylog.v1.StoredView
-	(*PartList)(nil),                 // 52: fraylog.v1.PartList
-	(*PartRun)(nil),                  // 53: fraylog.v1.PartRun
-	(*TableInfo)(nil),                // 54: fraylog.v1.TableInfo
-	(*Rule)(nil),                     // 55: fraylog.v1.Rule
-	(*HouseRule)(nil),                // 56: fraylog.v1.HouseRule
-	(*Command)(nil),                  // 57: fraylog.v1.Command
-	(*Blank)(nil),                    // 58: fraylog.v1.Blank
-	(*Roll)(nil),                     // 59: fraylog.v1.Roll
-	(*Chance)(nil),                   // 60: fraylog.v1.Chance
-	(*Caution)(nil),                  // 61: fraylog.v1.Caution
-	(*Offer)(nil),                    // 62: fraylog.v1.Offer
-	(*Update)(nil),                   // 63: fraylog.v1.Update
-	(*Refusal)(nil),                  // 64: fraylog.v1.Refusal
-	(*Explanation)(nil),              // 65: fraylog.v1.Explanation
-	(*Line)(nil),                     // 66: fraylog.v1.Line
-	(*View)(nil),                     // 67: fraylog.v1.View
-	(Role)(0),                        // 68: fraylog.v1.Role
-	(*ImageFile)(nil),                // 69: fraylog.v1.ImageFile
+	(*FigureList)(nil),               // 48: fraylog.v1.FigureList
+	(*NextFightRequest)(nil),         // 49: fraylog.v1.NextFightRequest
+	(*NextFightResponse)(nil),        // 50: fraylog.v1.NextFightResponse
+	(*ListChaptersRequest)(nil),      // 51: fraylog.v1.ListChaptersRequest
+	(*ChapterSpan)(nil),              // 52: fraylog.v1.ChapterSpan
+	(*ListChaptersResponse)(nil),     // 53: fraylog.v1.ListChaptersResponse
+	(*GetPartyRequest)(nil),          // 54: fraylog.v1.GetPartyRequest
+	(*GetPartyResponse)(nil),         // 55: fraylog.v1.GetPartyResponse
+	(*SetPlanRequest)(nil),           // 56: fraylog.v1.SetPlanRequest
+	(*SetPlanResponse)(nil),          // 57: fraylog.v1.SetPlanResponse
+	(*GetPlansRequest)(nil),          // 58: fraylog.v1.GetPlansRequest
+	(*GetPlansResponse)(nil),         // 59: fraylog.v1.GetPlansResponse
+	(*GetPlanOffersRequest)(nil),     // 60: fraylog.v1.GetPlanOffersRequest
+	(*GetPlanOffersResponse)(nil),    // 61: fraylog.v1.GetPlanOffersResponse
+	(*SocketWatchRequest)(nil),       // 62: fraylog.v1.SocketWatchRequest
+	(*Replay)(nil),                   // 63: fraylog.v1.Replay
+	(*RulesChange)(nil),              // 64: fraylog.v1.RulesChange
+	(*StoredView)(nil),               // 65: fraylog.v1.StoredView
+	(*PartList)(nil),                 // 66: fraylog.v1.PartList
+	(*PartRun)(nil),                  // 67: fraylog.v1.PartRun
+	nil,                              // 68: fraylog.v1.GetPartyResponse.ImagesEntry
+	(*TableInfo)(nil),                // 69: fraylog.v1.TableInfo
+	(*Rule)(nil),                     // 70: fraylog.v1.Rule
+	(*HouseRule)(nil),                // 71: fraylog.v1.HouseRule
+	(*Command)(nil),                  // 72: fraylog.v1.Command
+	(*Blank)(nil),                    // 73: fraylog.v1.Blank
+	(*Roll)(nil),                     // 74: fraylog.v1.Roll
+	(*Chance)(nil),                   // 75: fraylog.v1.Chance
+	(*Caution)(nil),                  // 76: fraylog.v1.Caution
+	(*Offer)(nil),                    // 77: fraylog.v1.Offer
+	(*Update)(nil),                   // 78: fraylog.v1.Update
+	(*Refusal)(nil),                  // 79: fraylog.v1.Refusal
+	(*Explanation)(nil),              // 80: fraylog.v1.Explanation
+	(*Line)(nil),                     // 81: fraylog.v1.Line
+	(*View)(nil),                     // 82: fraylog.v1.View
+	(Role)(0),                        // 83: fraylog.v1.Role
+	(*ImageFile)(nil),                // 84: fraylog.v1.ImageFile
+	(*Chapter)(nil),                  // 85: fraylog.v1.Chapter
+	(*Plan)(nil),                     // 86: fraylog.v1.Plan
 }
 var file_fraylog_v1_table_service_proto_depIdxs = []int32{
-	54, // 0: fraylog.v1.GetTableResponse.table:type_name -> fraylog.v1.TableInfo
-	55, // 1: fraylog.v1.GetRulesResponse.rules:type_name -> fraylog.v1.Rule
-	56, // 2: fraylog.v1.GetRulesResponse.house_rules:type_name -> fraylog.v1.HouseRule
-	57, // 3: fraylog.v1.SubmitRequest.command:type_name -> fraylog.v1.Command
-	57, // 4: fraylog.v1.SubmitRequest.further:type_name -> fraylog.v1.Command
-	57, // 5: fraylog.v1.PreviewRequest.command:type_name -> fraylog.v1.Command
-	58, // 6: fraylog.v1.PreviewResponse.blank:type_name -> fraylog.v1.Blank
-	59, // 7: fraylog.v1.PreviewResponse.rolls:type_name -> fraylog.v1.Roll
-	60, // 8: fraylog.v1.PreviewResponse.chance:type_name -> fraylog.v1.Chance
-	61, // 9: fraylog.v1.PreviewResponse.cautions:type_name -> fraylog.v1.Caution
-	59, // 10: fraylog.v1.PreviewResponse.damage:type_name -> fraylog.v1.Roll
-	58, // 11: fraylog.v1.PreviewResponse.further_blanks:type_name -> fraylog.v1.Blank
-	62, // 12: fraylog.v1.GetOffersResponse.offers:type_name -> fraylog.v1.Offer
-	62, // 13: fraylog.v1.TargetedOffer.offer:type_name -> fraylog.v1.Offer
-	62, // 14: fraylog.v1.TargetedOffer.follow_up:type_name -> fraylog.v1.Offer
-	60, // 15: fraylog.v1.TargetedOffer.chance:type_name -> fraylog.v1.Chance
-	61, // 16: fraylog.v1.TargetedOffer.cautions:type_name -> fraylog.v1.Caution
-	12, // 17: fraylog.v1.GetOffersAgainstResponse.offers:type_name -> fraylog.v1.TargetedOffer
-	57, // 18: fraylog.v1.SuggestResponse.command:type_name -> fraylog.v1.Command
-	54, // 19: fraylog.v1.WatchResponse.table:type_name -> fraylog.v1.TableInfo
-	63, // 20: fraylog.v1.WatchResponse.update:type_name -> fraylog.v1.Update
-	16, // 21: fraylog.v1.PlayRequest.watch:type_name -> fraylog.v1.WatchRequest
-	5,  // 22: fraylog.v1.PlayRequest.submit:type_name -> fraylog.v1.SubmitRequest
-	64, // 23: fraylog.v1.Refused.refusal:type_name -> fraylog.v1.Refusal
-	54, // 24: fraylog.v1.PlayResponse.table:type_name -> fraylog.v1.TableInfo
-	63, // 25: fraylog.v1.PlayResponse.update:type_name -> fraylog.v1.Update
-	6,  // 26: fraylog.v1.PlayResponse.receipt:type_name -> fraylog.v1.SubmitResponse
-	19, // 27: fraylog.v1.PlayResponse.refused:type_name -> fraylog.v1.Refused
-	63, // 28: fraylog.v1.GetStateResponse.update:type_name -> fraylog.v1.Update
-	65, // 29: fraylog.v1.ExplainResponse.explanation:type_name -> fraylog.v1.Explanation
-	57, // 30: fraylog.v1.WhatIfRequest.changes:type_name -> fraylog.v1.Command
-	66, // 31: fraylog.v1.WhatIfStep.was:type_name -> fraylog.v1.Line
-	66, // 32: fraylog.v1.WhatIfStep.would:type_name -> fraylog.v1.Line
-	66, // 33: fraylog.v1.WhatIfResponse.changes:type_name -> fraylog.v1.Line
-	26, // 34: fraylog.v1.WhatIfResponse.steps:type_name -> fraylog.v1.WhatIfStep
-	67, // 35: fraylog.v1.WhatIfResponse.was:type_name -> fraylog.v1.View
-	67, // 36: fraylog.v1.WhatIfResponse.would:type_name -> fraylog.v1.View
-	64, // 37: fraylog.v1.WhatIfResponse.stopped:type_name -> fraylog.v1.Refusal
-	62, // 38: fraylog.v1.WhatIfResponse.strikes:type_name -> fraylog.v1.Offer
-	28, // 39: fraylog.v1.WhatIfResponse.adoption:type_name -> fraylog.v1.Adoption
-	64, // 40: fraylog.v1.Adoption.refusal:type_name -> fraylog.v1.Refusal
-	57, // 41: fraylog.v1.AdoptRequest.changes:type_name -> fraylog.v1.Command
-	32, // 42: fraylog.v1.VerifyResponse.problems:type_name -> fraylog.v1.Finding
-	32, // 43: fraylog.v1.VerifyResponse.differences:type_name -> fraylog.v1.Finding
-	32, // 44: fraylog.v1.VerifyResponse.marks:type_name -> fraylog.v1.Finding
-	32, // 45: fraylog.v1.VerifyResponse.unchecked:type_name -> fraylog.v1.Finding
-	32, // 46: fraylog.v1.VerifyResponse.reworded:type_name -> fraylog.v1.Finding
-	0,  // 47: fraylog.v1.ExportRequest.format:type_name -> fraylog.v1.ExportFormat
-	68, // 48: fraylog.v1.Invite.role:type_name -> fraylog.v1.Role
-	36, // 49: fraylog.v1.OpenedTable.invites:type_name -> fraylog.v1.Invite
-	37, // 50: fraylog.v1.ForkResponse.opened:type_name -> fraylog.v1.OpenedTable
-	36, // 51: fraylog.v1.CreateInviteResponse.invite:type_name -> fraylog.v1.Invite
-	36, // 52: fraylog.v1.GetViewingLinkResponse.invite:type_name -> fraylog.v1.Invite
-	16, // 53: fraylog.v1.SocketWatchRequest.watch:type_name -> fraylog.v1.WatchRequest
-	54, // 54: fraylog.v1.Replay.table:type_name -> fraylog.v1.TableInfo
-	65, // 55: fraylog.v1.Replay.records:type_name -> fraylog.v1.Explanation
-	55, // 56: fraylog.v1.Replay.rules:type_name -> fraylog.v1.Rule
-	51, // 57: fraylog.v1.Replay.views:type_name -> fraylog.v1.StoredView
-	52, // 58: fraylog.v1.Replay.lists:type_name -> fraylog.v1.PartList
-	50, // 59: fraylog.v1.Replay.rules_changes:type_name -> fraylog.v1.RulesChange
-	69, // 60: fraylog.v1.Replay.images:type_name -> fraylog.v1.ImageFile
-	55, // 61: fraylog.v1.RulesChange.rules:type_name -> fraylog.v1.Rule
-	56, // 62: fraylog.v1.RulesChange.house_rules:type_name -> fraylog.v1.HouseRule
-	67, // 63: fraylog.v1.StoredView.rest:type_name -> fraylog.v1.View
-	53, // 64: fraylog.v1.PartList.runs:type_name -> fraylog.v1.PartRun
-	1,  // 65: fraylog.v1.TableService.GetTable:input_type -> fraylog.v1.GetTableRequest
-	3,  // 66: fraylog.v1.TableService.GetRules:input_type -> fraylog.v1.GetRulesRequest
-	5,  // 67: fraylog.v1.TableService.Submit:input_type -> fraylog.v1.SubmitRequest
-	7,  // 68: fraylog.v1.TableService.Preview:input_type -> fraylog.v1.PreviewRequest
-	9,  // 69: fraylog.v1.TableService.GetOffers:input_type -> fraylog.v1.GetOffersRequest
-	11, // 70: fraylog.v1.TableService.GetOffersAgainst:input_type -> fraylog.v1.GetOffersAgainstRequest
-	14, // 71: fraylog.v1.TableService.Suggest:input_type -> fraylog.v1.SuggestRequest
-	16, // 72: fraylog.v1.TableService.Watch:input_type -> fraylog.v1.WatchRequest
-	18, // 73: fraylog.v1.TableService.Play:input_type -> fraylog.v1.PlayRequest
-	21, // 74: fraylog.v1.TableService.GetState:input_type -> fraylog.v1.GetStateRequest
-	23, // 75: fraylog.v1.TableService.Explain:input_type -> fraylog.v1.ExplainRequest
-	25, // 76: fraylog.v1.TableService.WhatIf:input_type -> fraylog.v1.WhatIfRequest
-	29, // 77: fraylog.v1.TableService.Adopt:input_type -> fraylog.v1.AdoptRequest
-	31, // 78: fraylog.v1.TableService.Verify:input_type -> fraylog.v1.VerifyRequest
-	34, // 79: fraylog.v1.TableService.Export:input_type -> fraylog.v1.ExportRequest
-	38, // 80: fraylog.v1.TableService.Fork:input_type -> fraylog.v1.ForkRequest
-	40, // 81: fraylog.v1.TableService.CreateInvite:input_type -> fraylog.v1.CreateInviteRequest
-	42, // 82: fraylog.v1.TableService.RevokeInvites:input_type -> fraylog.v1.RevokeInvitesRequest
-	44, // 83: fraylog.v1.TableService.GetViewingLink:input_type -> fraylog.v1.GetViewingLinkRequest
-	46, // 84: fraylog.v1.TableService.GetImage:input_type -> fraylog.v1.GetImageRequest
-	2,  // 85: fraylog.v1.TableService.GetTable:output_type -> fraylog.v1.GetTableResponse
-	4,  // 86: fraylog.v1.TableService.GetRules:output_type -> fraylog.v1.GetRulesResponse
-	6,  // 87: fraylog.v1.TableService.Submit:output_type -> fraylog.v1.SubmitResponse
-	8,  // 88: fraylog.v1.TableService.Preview:output_type -> fraylog.v1.PreviewResponse
-	10, // 89: fraylog.v1.TableService.GetOffers:output_type -> fraylog.v1.GetOffersResponse
-	13, // 90: fraylog.v1.TableService.GetOffersAgainst:output_type -> fraylog.v1.GetOffersAgainstResponse
-	15, // 91: fraylog.v1.TableService.Suggest:output_type -> fraylog.v1.SuggestResponse
-	17, // 92: fraylog.v1.TableService.Watch:output_type -> fraylog.v1.WatchResponse
-	20, // 93: fraylog.v1.TableService.Play:output_type -> fraylog.v1.PlayResponse
-	22, // 94: fraylog.v1.TableService.GetState:output_type -> fraylog.v1.GetStateResponse
-	24, // 95: fraylog.v1.TableService.Explain:output_type -> fraylog.v1.ExplainResponse
-	27, // 96: fraylog.v1.TableService.WhatIf:output_type -> fraylog.v1.WhatIfResponse
-	30, // 97: fraylog.v1.TableService.Adopt:output_type -> fraylog.v1.AdoptResponse
-	33, // 98: fraylog.v1.TableService.Verify:output_type -> fraylog.v1.VerifyResponse
-	35, // 99: fraylog.v1.TableService.Export:output_type -> fraylog.v1.ExportResponse
-	39, // 100: fraylog.v1.TableService.Fork:output_type -> fraylog.v1.ForkResponse
-	41, // 101: fraylog.v1.TableService.CreateInvite:output_type -> fraylog.v1.CreateInviteResponse
-	43, // 102: fraylog.v1.TableService.RevokeInvites:output_type -> fraylog.v1.RevokeInvitesResponse
-	45, // 103: fraylog.v1.TableService.GetViewingLink:output_type -> fraylog.v1.GetViewingLinkResponse
-	47, // 104: fraylog.v1.TableService.GetImage:output_type -> fraylog.v1.GetImageResponse
-	85, // [85:105] is the sub-list for method output_type
-	65, // [65:85] is the sub-list for method input_type
-	65, // [65:65] is the sub-list for extension type_name
-	65, // [65:65] is the sub-list for extension extendee
-	0,  // [0:65] is the sub-list for field type_name
+	69,  // 0: fraylog.v1.GetTableResponse.table:type_name -> fraylog.v1.TableInfo
+	70,  // 1: fraylog.v1.GetRulesResponse.rules:type_name -> fraylog.v1.Rule
+	71,  // 2: fraylog.v1.GetRulesResponse.house_rules:type_name -> fraylog.v1.HouseRule
+	72,  // 3: fraylog.v1.SubmitRequest.command:type_name -> fraylog.v1.Command
+	72,  // 4: fraylog.v1.SubmitRequest.further:type_name -> fraylog.v1.Command
+	72,  // 5: fraylog.v1.PreviewRequest.command:type_name -> fraylog.v1.Command
+	73,  // 6: fraylog.v1.PreviewResponse.blank:type_name -> fraylog.v1.Blank
+	74,  // 7: fraylog.v1.PreviewResponse.rolls:type_name -> fraylog.v1.Roll
+	75,  // 8: fraylog.v1.PreviewResponse.chance:type_name -> fraylog.v1.Chance
+	76,  // 9: fraylog.v1.PreviewResponse.cautions:type_name -> fraylog.v1.Caution
+	74,  // 10: fraylog.v1.PreviewResponse.damage:type_name -> fraylog.v1.Roll
+	73,  // 11: fraylog.v1.PreviewResponse.further_blanks:type_name -> fraylog.v1.Blank
+	77,  // 12: fraylog.v1.GetOffersResponse.offers:type_name -> fraylog.v1.Offer
+	77,  // 13: fraylog.v1.TargetedOffer.offer:type_name -> fraylog.v1.Offer
+	77,  // 14: fraylog.v1.TargetedOffer.follow_up:type_name -> fraylog.v1.Offer
+	75,  // 15: fraylog.v1.TargetedOffer.chance:type_name -> fraylog.v1.Chance
+	76,  // 16: fraylog.v1.TargetedOffer.cautions:type_name -> fraylog.v1.Caution
+	12,  // 17: fraylog.v1.GetOffersAgainstResponse.offers:type_name -> fraylog.v1.TargetedOffer
+	72,  // 18: fraylog.v1.SuggestResponse.command:type_name -> fraylog.v1.Command
+	69,  // 19: fraylog.v1.WatchResponse.table:type_name -> fraylog.v1.TableInfo
+	78,  // 20: fraylog.v1.WatchResponse.update:type_name -> fraylog.v1.Update
+	16,  // 21: fraylog.v1.PlayRequest.watch:type_name -> fraylog.v1.WatchRequest
+	5,   // 22: fraylog.v1.PlayRequest.submit:type_name -> fraylog.v1.SubmitRequest
+	79,  // 23: fraylog.v1.Refused.refusal:type_name -> fraylog.v1.Refusal
+	69,  // 24: fraylog.v1.PlayResponse.table:type_name -> fraylog.v1.TableInfo
+	78,  // 25: fraylog.v1.PlayResponse.update:type_name -> fraylog.v1.Update
+	6,   // 26: fraylog.v1.PlayResponse.receipt:type_name -> fraylog.v1.SubmitResponse
+	19,  // 27: fraylog.v1.PlayResponse.refused:type_name -> fraylog.v1.Refused
+	78,  // 28: fraylog.v1.GetStateResponse.update:type_name -> fraylog.v1.Update
+	80,  // 29: fraylog.v1.ExplainResponse.explanation:type_name -> fraylog.v1.Explanation
+	72,  // 30: fraylog.v1.WhatIfRequest.changes:type_name -> fraylog.v1.Command
+	81,  // 31: fraylog.v1.WhatIfStep.was:type_name -> fraylog.v1.Line
+	81,  // 32: fraylog.v1.WhatIfStep.would:type_name -> fraylog.v1.Line
+	81,  // 33: fraylog.v1.WhatIfResponse.changes:type_name -> fraylog.v1.Line
+	26,  // 34: fraylog.v1.WhatIfResponse.steps:type_name -> fraylog.v1.WhatIfStep
+	82,  // 35: fraylog.v1.WhatIfResponse.was:type_name -> fraylog.v1.View
+	82,  // 36: fraylog.v1.WhatIfResponse.would:type_name -> fraylog.v1.View
+	79,  // 37: fraylog.v1.WhatIfResponse.stopped:type_name -> fraylog.v1.Refusal
+	77,  // 38: fraylog.v1.WhatIfResponse.strikes:type_name -> fraylog.v1.Offer
+	28,  // 39: fraylog.v1.WhatIfResponse.adoption:type_name -> fraylog.v1.Adoption
+	79,  // 40: fraylog.v1.Adoption.refusal:type_name -> fraylog.v1.Refusal
+	72,  // 41: fraylog.v1.AdoptRequest.changes:type_name -> fraylog.v1.Command
+	32,  // 42: fraylog.v1.VerifyResponse.problems:type_name -> fraylog.v1.Finding
+	32,  // 43: fraylog.v1.VerifyResponse.differences:type_name -> fraylog.v1.Finding
+	32,  // 44: fraylog.v1.VerifyResponse.marks:type_name -> fraylog.v1.Finding
+	32,  // 45: fraylog.v1.VerifyResponse.unchecked:type_name -> fraylog.v1.Finding
+	32,  // 46: fraylog.v1.VerifyResponse.reworded:type_name -> fraylog.v1.Finding
+	0,   // 47: fraylog.v1.ExportRequest.format:type_name -> fraylog.v1.ExportFormat
+	83,  // 48: fraylog.v1.Invite.role:type_name -> fraylog.v1.Role
+	36,  // 49: fraylog.v1.OpenedTable.invites:type_name -> fraylog.v1.Invite
+	37,  // 50: fraylog.v1.ForkResponse.opened:type_name -> fraylog.v1.OpenedTable
+	36,  // 51: fraylog.v1.CreateInviteResponse.invite:type_name -> fraylog.v1.Invite
+	36,  // 52: fraylog.v1.GetViewingLinkResponse.invite:type_name -> fraylog.v1.Invite
+	84,  // 53: fraylog.v1.NextFightRequest.images:type_name -> fraylog.v1.ImageFile
+	48,  // 54: fraylog.v1.NextFightRequest.keep:type_name -> fraylog.v1.FigureList
+	6,   // 55: fraylog.v1.NextFightResponse.receipt:type_name -> fraylog.v1.SubmitResponse
+	85,  // 56: fraylog.v1.NextFightResponse.chapter:type_name -> fraylog.v1.Chapter
+	85,  // 57: fraylog.v1.ChapterSpan.chapter:type_name -> fraylog.v1.Chapter
+	52,  // 58: fraylog.v1.ListChaptersResponse.spans:type_name -> fraylog.v1.ChapterSpan
+	48,  // 59: fraylog.v1.GetPartyRequest.figures:type_name -> fraylog.v1.FigureList
+	68,  // 60: fraylog.v1.GetPartyResponse.images:type_name -> fraylog.v1.GetPartyResponse.ImagesEntry
+	86,  // 61: fraylog.v1.SetPlanRequest.plan:type_name -> fraylog.v1.Plan
+	86,  // 62: fraylog.v1.SetPlanResponse.plan:type_name -> fraylog.v1.Plan
+	86,  // 63: fraylog.v1.GetPlansResponse.plans:type_name -> fraylog.v1.Plan
+	86,  // 64: fraylog.v1.GetPlanOffersResponse.plans:type_name -> fraylog.v1.Plan
+	77,  // 65: fraylog.v1.GetPlanOffersResponse.moves:type_name -> fraylog.v1.Offer
+	77,  // 66: fraylog.v1.GetPlanOffersResponse.actions:type_name -> fraylog.v1.Offer
+	16,  // 67: fraylog.v1.SocketWatchRequest.watch:type_name -> fraylog.v1.WatchRequest
+	69,  // 68: fraylog.v1.Replay.table:type_name -> fraylog.v1.TableInfo
+	80,  // 69: fraylog.v1.Replay.records:type_name -> fraylog.v1.Explanation
+	70,  // 70: fraylog.v1.Replay.rules:type_name -> fraylog.v1.Rule
+	65,  // 71: fraylog.v1.Replay.views:type_name -> fraylog.v1.StoredView
+	66,  // 72: fraylog.v1.Replay.lists:type_name -> fraylog.v1.PartList
+	64,  // 73: fraylog.v1.Replay.rules_changes:type_name -> fraylog.v1.RulesChange
+	84,  // 74: fraylog.v1.Replay.images:type_name -> fraylog.v1.ImageFile
+	70,  // 75: fraylog.v1.RulesChange.rules:type_name -> fraylog.v1.Rule
+	71,  // 76: fraylog.v1.RulesChange.house_rules:type_name -> fraylog.v1.HouseRule
+	82,  // 77: fraylog.v1.StoredView.rest:type_name -> fraylog.v1.View
+	67,  // 78: fraylog.v1.PartList.runs:type_name -> fraylog.v1.PartRun
+	1,   // 79: fraylog.v1.TableService.GetTable:input_type -> fraylog.v1.GetTableRequest
+	3,   // 80: fraylog.v1.TableService.GetRules:input_type -> fraylog.v1.GetRulesRequest
+	5,   // 81: fraylog.v1.TableService.Submit:input_type -> fraylog.v1.SubmitRequest
+	7,   // 82: fraylog.v1.TableService.Preview:input_type -> fraylog.v1.PreviewRequest
+	9,   // 83: fraylog.v1.TableService.GetOffers:input_type -> fraylog.v1.GetOffersRequest
+	11,  // 84: fraylog.v1.TableService.GetOffersAgainst:input_type -> fraylog.v1.GetOffersAgainstRequest
+	14,  // 85: fraylog.v1.TableService.Suggest:input_type -> fraylog.v1.SuggestRequest
+	16,  // 86: fraylog.v1.TableService.Watch:input_type -> fraylog.v1.WatchRequest
+	18,  // 87: fraylog.v1.TableService.Play:input_type -> fraylog.v1.PlayRequest
+	21,  // 88: fraylog.v1.TableService.GetState:input_type -> fraylog.v1.GetStateRequest
+	23,  // 89: fraylog.v1.TableService.Explain:input_type -> fraylog.v1.ExplainRequest
+	25,  // 90: fraylog.v1.TableService.WhatIf:input_type -> fraylog.v1.WhatIfRequest
+	29,  // 91: fraylog.v1.TableService.Adopt:input_type -> fraylog.v1.AdoptRequest
+	31,  // 92: fraylog.v1.TableService.Verify:input_type -> fraylog.v1.VerifyRequest
+	34,  // 93: fraylog.v1.TableService.Export:input_type -> fraylog.v1.ExportRequest
+	38,  // 94: fraylog.v1.TableService.Fork:input_type -> fraylog.v1.ForkRequest
+	40,  // 95: fraylog.v1.TableService.CreateInvite:input_type -> fraylog.v1.CreateInviteRequest
+	42,  // 96: fraylog.v1.TableService.RevokeInvites:input_type -> fraylog.v1.RevokeInvitesRequest
+	44,  // 97: fraylog.v1.TableService.GetViewingLink:input_type -> fraylog.v1.GetViewingLinkRequest
+	46,  // 98: fraylog.v1.TableService.GetImage:input_type -> fraylog.v1.GetImageRequest
+	49,  // 99: fraylog.v1.TableService.NextFight:input_type -> fraylog.v1.NextFightRequest
+	51,  // 100: fraylog.v1.TableService.ListChapters:input_type -> fraylog.v1.ListChaptersRequest
+	54,  // 101: fraylog.v1.TableService.GetParty:input_type -> fraylog.v1.GetPartyRequest
+	56,  // 102: fraylog.v1.TableService.SetPlan:input_type -> fraylog.v1.SetPlanRequest
+	58,  // 103: fraylog.v1.TableService.GetPlans:input_type -> fraylog.v1.GetPlansRequest
+	60,  // 104: fraylog.v1.TableService.GetPlanOffers:input_type -> fraylog.v1.GetPlanOffersRequest
+	2,   // 105: fraylog.v1.TableService.GetTable:output_type -> fraylog.v1.GetTableResponse
+	4,   // 106: fraylog.v1.TableService.GetRules:output_type -> fraylog.v1.GetRulesResponse
+	6,   // 107: fraylog.v1.TableService.Submit:output_type -> fraylog.v1.SubmitResponse
+	8,   // 108: fraylog.v1.TableService.Preview:output_type -> fraylog.v1.PreviewResponse
+	10,  // 109: fraylog.v1.TableService.GetOffers:output_type -> fraylog.v1.GetOffersResponse
+	13,  // 110: fraylog.v1.TableService.GetOffersAgainst:output_type -> fraylog.v1.GetOffersAgainstResponse
+	15,  // 111: fraylog.v1.TableService.Suggest:output_type -> fraylog.v1.SuggestResponse
+	17,  // 112: fraylog.v1.TableService.Watch:output_type -> fraylog.v1.WatchResponse
+	20,  // 113: fraylog.v1.TableService.Play:output_type -> fraylog.v1.PlayResponse
+	22,  // 114: fraylog.v1.TableService.GetState:output_type -> fraylog.v1.GetStateResponse
+	24,  // 115: fraylog.v1.TableService.Explain:output_type -> fraylog.v1.ExplainResponse
+	27,  // 116: fraylog.v1.TableService.WhatIf:output_type -> fraylog.v1.WhatIfResponse
+	30,  // 117: fraylog.v1.TableService.Adopt:output_type -> fraylog.v1.AdoptResponse
+	33,  // 118: fraylog.v1.TableService.Verify:output_type -> fraylog.v1.VerifyResponse
+	35,  // 119: fraylog.v1.TableService.Export:output_type -> fraylog.v1.ExportResponse
+	39,  // 120: fraylog.v1.TableService.Fork:output_type -> fraylog.v1.ForkResponse
+	41,  // 121: fraylog.v1.TableService.CreateInvite:output_type -> fraylog.v1.CreateInviteResponse
+	43,  // 122: fraylog.v1.TableService.RevokeInvites:output_type -> fraylog.v1.RevokeInvitesResponse
+	45,  // 123: fraylog.v1.TableService.GetViewingLink:output_type -> fraylog.v1.GetViewingLinkResponse
+	47,  // 124: fraylog.v1.TableService.GetImage:output_type -> fraylog.v1.GetImageResponse
+	50,  // 125: fraylog.v1.TableService.NextFight:output_type -> fraylog.v1.NextFightResponse
+	53,  // 126: fraylog.v1.TableService.ListChapters:output_type -> fraylog.v1.ListChaptersResponse
+	55,  // 127: fraylog.v1.TableService.GetParty:output_type -> fraylog.v1.GetPartyResponse
+	57,  // 128: fraylog.v1.TableService.SetPlan:output_type -> fraylog.v1.SetPlanResponse
+	59,  // 129: fraylog.v1.TableService.GetPlans:output_type -> fraylog.v1.GetPlansResponse
+	61,  // 130: fraylog.v1.TableService.GetPlanOffers:output_type -> fraylog.v1.GetPlanOffersResponse
+	105, // [105:131] is the sub-list for method output_type
+	79,  // [79:105] is the sub-list for method input_type
+	79,  // [79:79] is the sub-list for extension type_name
+	79,  // [79:79] is the sub-list for extension extendee
+	0,   // [0:79] is the sub-list for field type_name
 }
 
 func init() { file_fraylog_v1_table_service_proto_init() }
@@ -4062,14 +5076,19 @@ func file_fraylog_v1_table_service_proto_init() {
 	file_fraylog_v1_table_service_proto_msgTypes[33].OneofWrappers = []any{}
 	file_fraylog_v1_table_service_proto_msgTypes[37].OneofWrappers = []any{}
 	file_fraylog_v1_table_service_proto_msgTypes[45].OneofWrappers = []any{}
-	file_fraylog_v1_table_service_proto_msgTypes[51].OneofWrappers = []any{}
+	file_fraylog_v1_table_service_proto_msgTypes[48].OneofWrappers = []any{
+		(*NextFightRequest_Sample)(nil),
+		(*NextFightRequest_File)(nil),
+	}
+	file_fraylog_v1_table_service_proto_msgTypes[53].OneofWrappers = []any{}
+	file_fraylog_v1_table_service_proto_msgTypes[65].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fraylog_v1_table_service_proto_rawDesc), len(file_fraylog_v1_table_service_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   53,
+			NumMessages:   68,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -39,6 +39,12 @@ const (
 	TableService_RevokeInvites_FullMethodName    = "/fraylog.v1.TableService/RevokeInvites"
 	TableService_GetViewingLink_FullMethodName   = "/fraylog.v1.TableService/GetViewingLink"
 	TableService_GetImage_FullMethodName         = "/fraylog.v1.TableService/GetImage"
+	TableService_NextFight_FullMethodName        = "/fraylog.v1.TableService/NextFight"
+	TableService_ListChapters_FullMethodName     = "/fraylog.v1.TableService/ListChapters"
+	TableService_GetParty_FullMethodName         = "/fraylog.v1.TableService/GetParty"
+	TableService_SetPlan_FullMethodName          = "/fraylog.v1.TableService/SetPlan"
+	TableService_GetPlans_FullMethodName         = "/fraylog.v1.TableService/GetPlans"
+	TableService_GetPlanOffers_FullMethodName    = "/fraylog.v1.TableService/GetPlanOffers"
 )
 
 // TableServiceClient is the client API for TableService service.
@@ -90,6 +96,18 @@ type TableServiceClient interface {
 	GetViewingLink(ctx context.Context, in *GetViewingLinkRequest, opts ...grpc.CallOption) (*GetViewingLinkResponse, error)
 	// The file of one of the table's pictures or portraits, in pieces to be joined.
 	GetImage(ctx context.Context, in *GetImageRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetImageResponse], error)
+	// GM only. Brings in another scenario as the next chapter, on the same log and links.
+	NextFight(ctx context.Context, in *NextFightRequest, opts ...grpc.CallOption) (*NextFightResponse, error)
+	// The chapters of the log.
+	ListChapters(ctx context.Context, in *ListChaptersRequest, opts ...grpc.CallOption) (*ListChaptersResponse, error)
+	// Some figures as they stand, as a scenario.
+	GetParty(ctx context.Context, in *GetPartyRequest, opts ...grpc.CallOption) (*GetPartyResponse, error)
+	// Leaves a figure a plan, in place of any that the caller's seat had left it.
+	SetPlan(ctx context.Context, in *SetPlanRequest, opts ...grpc.CallOption) (*SetPlanResponse, error)
+	// What is left of the plans of the caller's seat. No other seat can read them.
+	GetPlans(ctx context.Context, in *GetPlansRequest, opts ...grpc.CallOption) (*GetPlansResponse, error)
+	// Ready-made plans for a figure, and the parts to make others of.
+	GetPlanOffers(ctx context.Context, in *GetPlanOffersRequest, opts ...grpc.CallOption) (*GetPlanOffersResponse, error)
 }
 
 type tableServiceClient struct {
@@ -330,6 +348,66 @@ func (c *tableServiceClient) GetImage(ctx context.Context, in *GetImageRequest, 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type TableService_GetImageClient = grpc.ServerStreamingClient[GetImageResponse]
 
+func (c *tableServiceClient) NextFight(ctx context.Context, in *NextFightRequest, opts ...grpc.CallOption) (*NextFightResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(NextFightResponse)
+	err := c.cc.Invoke(ctx, TableService_NextFight_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *tableServiceClient) ListChapters(ctx context.Context, in *ListChaptersRequest, opts ...grpc.CallOption) (*ListChaptersResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListChaptersResponse)
+	err := c.cc.Invoke(ctx, TableService_ListChapters_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *tableServiceClient) GetParty(ctx context.Context, in *GetPartyRequest, opts ...grpc.CallOption) (*GetPartyResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetPartyResponse)
+	err := c.cc.Invoke(ctx, TableService_GetParty_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *tableServiceClient) SetPlan(ctx context.Context, in *SetPlanRequest, opts ...grpc.CallOption) (*SetPlanResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetPlanResponse)
+	err := c.cc.Invoke(ctx, TableService_SetPlan_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *tableServiceClient) GetPlans(ctx context.Context, in *GetPlansRequest, opts ...grpc.CallOption) (*GetPlansResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetPlansResponse)
+	err := c.cc.Invoke(ctx, TableService_GetPlans_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *tableServiceClient) GetPlanOffers(ctx context.Context, in *GetPlanOffersRequest, opts ...grpc.CallOption) (*GetPlanOffersResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetPlanOffersResponse)
+	err := c.cc.Invoke(ctx, TableService_GetPlanOffers_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // TableServiceServer is the server API for TableService service.
 // All implementations must embed UnimplementedTableServiceServer
 // for forward compatibility.
@@ -379,6 +457,18 @@ type TableServiceServer interface {
 	GetViewingLink(context.Context, *GetViewingLinkRequest) (*GetViewingLinkResponse, error)
 	// The file of one of the table's pictures or portraits, in pieces to be joined.
 	GetImage(*GetImageRequest, grpc.ServerStreamingServer[GetImageResponse]) error
+	// GM only. Brings in another scenario as the next chapter, on the same log and links.
+	NextFight(context.Context, *NextFightRequest) (*NextFightResponse, error)
+	// The chapters of the log.
+	ListChapters(context.Context, *ListChaptersRequest) (*ListChaptersResponse, error)
+	// Some figures as they stand, as a scenario.
+	GetParty(context.Context, *GetPartyRequest) (*GetPartyResponse, error)
+	// Leaves a figure a plan, in place of any that the caller's seat had left it.
+	SetPlan(context.Context, *SetPlanRequest) (*SetPlanResponse, error)
+	// What is left of the plans of the caller's seat. No other seat can read them.
+	GetPlans(context.Context, *GetPlansRequest) (*GetPlansResponse, error)
+	// Ready-made plans for a figure, and the parts to make others of.
+	GetPlanOffers(context.Context, *GetPlanOffersRequest) (*GetPlanOffersResponse, error)
 	mustEmbedUnimplementedTableServiceServer()
 }
 
@@ -448,6 +538,24 @@ func (UnimplementedTableServiceServer) GetViewingLink(context.Context, *GetViewi
 }
 func (UnimplementedTableServiceServer) GetImage(*GetImageRequest, grpc.ServerStreamingServer[GetImageResponse]) error {
 	return status.Error(codes.Unimplemented, "method GetImage not implemented")
+}
+func (UnimplementedTableServiceServer) NextFight(context.Context, *NextFightRequest) (*NextFightResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method NextFight not implemented")
+}
+func (UnimplementedTableServiceServer) ListChapters(context.Context, *ListChaptersRequest) (*ListChaptersResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListChapters not implemented")
+}
+func (UnimplementedTableServiceServer) GetParty(context.Context, *GetPartyRequest) (*GetPartyResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetParty not implemented")
+}
+func (UnimplementedTableServiceServer) SetPlan(context.Context, *SetPlanRequest) (*SetPlanResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetPlan not implemented")
+}
+func (UnimplementedTableServiceServer) GetPlans(context.Context, *GetPlansRequest) (*GetPlansResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetPlans not implemented")
+}
+func (UnimplementedTableServiceServer) GetPlanOffers(context.Context, *GetPlanOffersRequest) (*GetPlanOffersResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetPlanOffers not implemented")
 }
 func (UnimplementedTableServiceServer) mustEmbedUnimplementedTableServiceServer() {}
 func (UnimplementedTableServiceServer) testEmbeddedByValue()                      {}
@@ -798,6 +906,114 @@ func _TableService_GetImage_Handler(srv interface{}, stream grpc.ServerStream) e
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type TableService_GetImageServer = grpc.ServerStreamingServer[GetImageResponse]
 
+func _TableService_NextFight_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(NextFightRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TableServiceServer).NextFight(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TableService_NextFight_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TableServiceServer).NextFight(ctx, req.(*NextFightRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TableService_ListChapters_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListChaptersRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TableServiceServer).ListChapters(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TableService_ListChapters_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TableServiceServer).ListChapters(ctx, req.(*ListChaptersRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TableService_GetParty_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPartyRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TableServiceServer).GetParty(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TableService_GetParty_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TableServiceServer).GetParty(ctx, req.(*GetPartyRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TableService_SetPlan_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetPlanRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TableServiceServer).SetPlan(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TableService_SetPlan_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TableServiceServer).SetPlan(ctx, req.(*SetPlanRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TableService_GetPlans_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPlansRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TableServiceServer).GetPlans(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TableService_GetPlans_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TableServiceServer).GetPlans(ctx, req.(*GetPlansRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TableService_GetPlanOffers_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPlanOffersRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TableServiceServer).GetPlanOffers(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TableService_GetPlanOffers_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TableServiceServer).GetPlanOffers(ctx, req.(*GetPlanOffersRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // TableService_ServiceDesc is the grpc.ServiceDesc for TableService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -868,6 +1084,30 @@ var TableService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetViewingLink",
 			Handler:    _TableService_GetViewingLink_Handler,
+		},
+		{
+			MethodName: "NextFight",
+			Handler:    _TableService_NextFight_Handler,
+		},
+		{
+			MethodName: "ListChapters",
+			Handler:    _TableService_ListChapters_Handler,
+		},
+		{
+			MethodName: "GetParty",
+			Handler:    _TableService_GetParty_Handler,
+		},
+		{
+			MethodName: "SetPlan",
+			Handler:    _TableService_SetPlan_Handler,
+		},
+		{
+			MethodName: "GetPlans",
+			Handler:    _TableService_GetPlans_Handler,
+		},
+		{
+			MethodName: "GetPlanOffers",
+			Handler:    _TableService_GetPlanOffers_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

@@ -1260,6 +1260,79 @@ func (x *Result) GetWinner() string {
 	return ""
 }
 
+// One scenario of those played at a table. The first is the one that it opened with.
+type Chapter struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From 1, in the order of the log. One that a rewind has undone keeps its number.
+	Number uint32 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
+	// The scenario's title.
+	Title string `protobuf:"bytes,2,opt,name=title,proto3" json:"title,omitempty"`
+	// The scenario's description.
+	About string `protobuf:"bytes,3,opt,name=about,proto3" json:"about,omitempty"`
+	// The record that began it.
+	FirstSeq      uint32 `protobuf:"varint,4,opt,name=first_seq,json=firstSeq,proto3" json:"first_seq,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Chapter) Reset() {
+	*x = Chapter{}
+	mi := &file_fraylog_v1_view_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Chapter) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Chapter) ProtoMessage() {}
+
+func (x *Chapter) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_view_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Chapter.ProtoReflect.Descriptor instead.
+func (*Chapter) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_view_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *Chapter) GetNumber() uint32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *Chapter) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *Chapter) GetAbout() string {
+	if x != nil {
+		return x.About
+	}
+	return ""
+}
+
+func (x *Chapter) GetFirstSeq() uint32 {
+	if x != nil {
+		return x.FirstSeq
+	}
+	return 0
+}
+
 // The fight after one record, as a drawing, with what is waited for. It is the same for every seat,
 // unless the table hides something.
 type View struct {
@@ -1297,14 +1370,18 @@ type View struct {
 	// The ground now. Unset while it is as in `TableInfo.map`.
 	Map *Map `protobuf:"bytes,15,opt,name=map,proto3" json:"map,omitempty"`
 	// What is seen of the map. Unset where all of it is.
-	Fog           *Fog `protobuf:"bytes,16,opt,name=fog,proto3" json:"fog,omitempty"`
+	Fog *Fog `protobuf:"bytes,16,opt,name=fog,proto3" json:"fog,omitempty"`
+	// The chapter. Unset in the first, whose title is the table's.
+	Chapter *Chapter `protobuf:"bytes,17,opt,name=chapter,proto3" json:"chapter,omitempty"`
+	// True while there are no turns, and figures move as they like.
+	Exploring     bool `protobuf:"varint,18,opt,name=exploring,proto3" json:"exploring,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *View) Reset() {
 	*x = View{}
-	mi := &file_fraylog_v1_view_proto_msgTypes[15]
+	mi := &file_fraylog_v1_view_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1316,7 +1393,7 @@ func (x *View) String() string {
 func (*View) ProtoMessage() {}
 
 func (x *View) ProtoReflect() protoreflect.Message {
-	mi := &file_fraylog_v1_view_proto_msgTypes[15]
+	mi := &file_fraylog_v1_view_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1329,7 +1406,7 @@ func (x *View) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use View.ProtoReflect.Descriptor instead.
 func (*View) Descriptor() ([]byte, []int) {
-	return file_fraylog_v1_view_proto_rawDescGZIP(), []int{15}
+	return file_fraylog_v1_view_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *View) GetCaption() string {
@@ -1444,6 +1521,20 @@ func (x *View) GetFog() *Fog {
 	return nil
 }
 
+func (x *View) GetChapter() *Chapter {
+	if x != nil {
+		return x.Chapter
+	}
+	return nil
+}
+
+func (x *View) GetExploring() bool {
+	if x != nil {
+		return x.Exploring
+	}
+	return false
+}
+
 var File_fraylog_v1_view_proto protoreflect.FileDescriptor
 
 const file_fraylog_v1_view_proto_rawDesc = "" +
@@ -1537,7 +1628,12 @@ const file_fraylog_v1_view_proto_rawDesc = "" +
 	"\x05order\x18\x03 \x01(\tR\x05order\"0\n" +
 	"\x06Result\x12\x1b\n" +
 	"\x06winner\x18\x01 \x01(\tH\x00R\x06winner\x88\x01\x01B\t\n" +
-	"\a_winner\"\xfb\x04\n" +
+	"\a_winner\"j\n" +
+	"\aChapter\x12\x16\n" +
+	"\x06number\x18\x01 \x01(\rR\x06number\x12\x14\n" +
+	"\x05title\x18\x02 \x01(\tR\x05title\x12\x14\n" +
+	"\x05about\x18\x03 \x01(\tR\x05about\x12\x1b\n" +
+	"\tfirst_seq\x18\x04 \x01(\rR\bfirstSeq\"\xc8\x05\n" +
 	"\x04View\x12\x18\n" +
 	"\acaption\x18\x01 \x01(\tR\acaption\x12\x12\n" +
 	"\x04turn\x18\x02 \x01(\rR\x04turn\x12)\n" +
@@ -1556,7 +1652,9 @@ const file_fraylog_v1_view_proto_rawDesc = "" +
 	"\fclock_paused\x18\r \x01(\bR\vclockPaused\x12+\n" +
 	"\x11sharing_forbidden\x18\x0e \x01(\bR\x10sharingForbidden\x12!\n" +
 	"\x03map\x18\x0f \x01(\v2\x0f.fraylog.v1.MapR\x03map\x12!\n" +
-	"\x03fog\x18\x10 \x01(\v2\x0f.fraylog.v1.FogR\x03fog*;\n" +
+	"\x03fog\x18\x10 \x01(\v2\x0f.fraylog.v1.FogR\x03fog\x12-\n" +
+	"\achapter\x18\x11 \x01(\v2\x13.fraylog.v1.ChapterR\achapter\x12\x1c\n" +
+	"\texploring\x18\x12 \x01(\bR\texploring*;\n" +
 	"\x04Grid\x12\x14\n" +
 	"\x10GRID_UNSPECIFIED\x10\x00\x12\f\n" +
 	"\bGRID_HEX\x10\x01\x12\x0f\n" +
@@ -1581,7 +1679,7 @@ func file_fraylog_v1_view_proto_rawDescGZIP() []byte {
 }
 
 var file_fraylog_v1_view_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_fraylog_v1_view_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_fraylog_v1_view_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_fraylog_v1_view_proto_goTypes = []any{
 	(Grid)(0),             // 0: fraylog.v1.Grid
 	(Role)(0),             // 1: fraylog.v1.Role
@@ -1600,16 +1698,17 @@ var file_fraylog_v1_view_proto_goTypes = []any{
 	(*Seat)(nil),          // 14: fraylog.v1.Seat
 	(*StandingOrder)(nil), // 15: fraylog.v1.StandingOrder
 	(*Result)(nil),        // 16: fraylog.v1.Result
-	(*View)(nil),          // 17: fraylog.v1.View
-	nil,                   // 18: fraylog.v1.Token.FactsEntry
-	(*Cell)(nil),          // 19: fraylog.v1.Cell
-	(*Decision)(nil),      // 20: fraylog.v1.Decision
-	(*Value)(nil),         // 21: fraylog.v1.Value
+	(*Chapter)(nil),       // 17: fraylog.v1.Chapter
+	(*View)(nil),          // 18: fraylog.v1.View
+	nil,                   // 19: fraylog.v1.Token.FactsEntry
+	(*Cell)(nil),          // 20: fraylog.v1.Cell
+	(*Decision)(nil),      // 21: fraylog.v1.Decision
+	(*Value)(nil),         // 22: fraylog.v1.Value
 }
 var file_fraylog_v1_view_proto_depIdxs = []int32{
-	19, // 0: fraylog.v1.Edge.a:type_name -> fraylog.v1.Cell
-	19, // 1: fraylog.v1.Edge.b:type_name -> fraylog.v1.Cell
-	19, // 2: fraylog.v1.Terrain.cells:type_name -> fraylog.v1.Cell
+	20, // 0: fraylog.v1.Edge.a:type_name -> fraylog.v1.Cell
+	20, // 1: fraylog.v1.Edge.b:type_name -> fraylog.v1.Cell
+	20, // 2: fraylog.v1.Terrain.cells:type_name -> fraylog.v1.Cell
 	2,  // 3: fraylog.v1.Terrain.edges:type_name -> fraylog.v1.Edge
 	2,  // 4: fraylog.v1.Door.between:type_name -> fraylog.v1.Edge
 	0,  // 5: fraylog.v1.Map.grid:type_name -> fraylog.v1.Grid
@@ -1618,26 +1717,27 @@ var file_fraylog_v1_view_proto_depIdxs = []int32{
 	5,  // 8: fraylog.v1.Map.picture:type_name -> fraylog.v1.Picture
 	8,  // 9: fraylog.v1.Fog.in_sight:type_name -> fraylog.v1.CellRun
 	8,  // 10: fraylog.v1.Fog.known:type_name -> fraylog.v1.CellRun
-	19, // 11: fraylog.v1.Token.cells:type_name -> fraylog.v1.Cell
+	20, // 11: fraylog.v1.Token.cells:type_name -> fraylog.v1.Cell
 	10, // 12: fraylog.v1.Token.stats:type_name -> fraylog.v1.Stat
-	18, // 13: fraylog.v1.Token.facts:type_name -> fraylog.v1.Token.FactsEntry
-	19, // 14: fraylog.v1.GroundItem.at:type_name -> fraylog.v1.Cell
+	19, // 13: fraylog.v1.Token.facts:type_name -> fraylog.v1.Token.FactsEntry
+	20, // 14: fraylog.v1.GroundItem.at:type_name -> fraylog.v1.Cell
 	1,  // 15: fraylog.v1.Seat.role:type_name -> fraylog.v1.Role
 	11, // 16: fraylog.v1.View.tokens:type_name -> fraylog.v1.Token
 	12, // 17: fraylog.v1.View.links:type_name -> fraylog.v1.Link
 	13, // 18: fraylog.v1.View.items:type_name -> fraylog.v1.GroundItem
-	20, // 19: fraylog.v1.View.decisions:type_name -> fraylog.v1.Decision
+	21, // 19: fraylog.v1.View.decisions:type_name -> fraylog.v1.Decision
 	16, // 20: fraylog.v1.View.result:type_name -> fraylog.v1.Result
 	14, // 21: fraylog.v1.View.seats:type_name -> fraylog.v1.Seat
 	15, // 22: fraylog.v1.View.orders:type_name -> fraylog.v1.StandingOrder
 	7,  // 23: fraylog.v1.View.map:type_name -> fraylog.v1.Map
 	9,  // 24: fraylog.v1.View.fog:type_name -> fraylog.v1.Fog
-	21, // 25: fraylog.v1.Token.FactsEntry.value:type_name -> fraylog.v1.Value
-	26, // [26:26] is the sub-list for method output_type
-	26, // [26:26] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	17, // 25: fraylog.v1.View.chapter:type_name -> fraylog.v1.Chapter
+	22, // 26: fraylog.v1.Token.FactsEntry.value:type_name -> fraylog.v1.Value
+	27, // [27:27] is the sub-list for method output_type
+	27, // [27:27] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_fraylog_v1_view_proto_init() }
@@ -1654,7 +1754,7 @@ func file_fraylog_v1_view_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fraylog_v1_view_proto_rawDesc), len(file_fraylog_v1_view_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   17,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -437,6 +437,7 @@ class Decision(_message.Message):
     DEFAULT_COMMAND_FIELD_NUMBER: _builtins.int
     INTERRUPTS_FIELD_NUMBER: _builtins.int
     OFFERS_OMITTED_FIELD_NUMBER: _builtins.int
+    OPTIONAL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """An opaque id. It outlives unrelated records, and changes with a rewind."""
     owner: _builtins.str
@@ -449,6 +450,10 @@ class Decision(_message.Message):
     """True when an action is paused until this is answered."""
     offers_omitted: _builtins.bool
     """True when its offers were left out, as a watch with `offers_on_demand` allows. GetOffers has them."""
+    optional: _builtins.bool
+    """True when nothing waits for it, as while exploring: it opens again after each answer, and has
+    no time limit. A bot leaves it alone.
+    """
     @_builtins.property
     def offers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Offer]:
         """What may be done. Empty if `offers_omitted` is set."""
@@ -468,14 +473,63 @@ class Decision(_message.Message):
         default_command: Global___Command | None = ...,
         interrupts: _builtins.bool = ...,
         offers_omitted: _builtins.bool = ...,
+        optional: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["default_command", b"default_command"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_command", b"default_command", "id", b"id", "interrupts", b"interrupts", "offers", b"offers", "offers_omitted", b"offers_omitted", "owner", b"owner", "question", b"question", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_command", b"default_command", "id", b"id", "interrupts", b"interrupts", "offers", b"offers", "offers_omitted", b"offers_omitted", "optional", b"optional", "owner", b"owner", "question", b"question", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Decision: _TypeAlias = Decision  # noqa: Y015
+
+@_typing.final
+class Plan(_message.Message):
+    """What a seat wants done for a figure when its turn comes. Of each list, the first command that is
+    then legal is given. They name no decision, and a move may also be "close-with" a `target`.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FIGURE_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    ACTION_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    FAILURE_FIELD_NUMBER: _builtins.int
+    figure: _builtins.str
+    """The figure's id."""
+    text: _builtins.str
+    """From the server: the plan in words. It may hold anything that a user typed: show it as text."""
+    target: _builtins.str
+    """From the server: the enemy that it is aimed at, if any."""
+    failure: _builtins.str
+    """From the server: why a part of it could not be carried out, so that the seat is asked."""
+    @_builtins.property
+    def move(self) -> _containers.RepeatedCompositeFieldContainer[Global___Command]:
+        """Its next move, and then up to two fallbacks. Empty to be asked."""
+
+    @_builtins.property
+    def action(self) -> _containers.RepeatedCompositeFieldContainer[Global___Command]:
+        """Its next action, likewise."""
+
+    def __init__(
+        self,
+        *,
+        figure: _builtins.str = ...,
+        move: _abc.Iterable[Global___Command] | None = ...,
+        action: _abc.Iterable[Global___Command] | None = ...,
+        text: _builtins.str = ...,
+        target: _builtins.str = ...,
+        failure: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "failure", b"failure", "figure", b"figure", "move", b"move", "target", b"target", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Plan: _TypeAlias = Plan  # noqa: Y015
 
 @_typing.final
 class Refusal(_message.Message):

@@ -406,6 +406,7 @@ class Update(_message.Message):
     RULING_FIELD_NUMBER: _builtins.int
     SEALED_FIELD_NUMBER: _builtins.int
     REVEALED_TO_FIELD_NUMBER: _builtins.int
+    CHAPTER_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     """Its number. The first is 0."""
     body: _builtins.bytes
@@ -417,7 +418,7 @@ class Update(_message.Message):
     seat: _builtins.str
     """The seat that gave the command; empty for the server."""
     origin: _builtins.str
-    """"person", "bot", "order", "timeout" or "server"."""
+    """"person", "plan", "bot", "order", "timeout" or "server"."""
     kind: _builtins.str
     """The kind of command. It is empty, with `seat` and `origin`, where the caller may not know them."""
     time_ms: _builtins.float
@@ -442,6 +443,12 @@ class Update(_message.Message):
     def sealed(self) -> Global___Sealed:
         """Set in place of `body` where the table hides something, until the GM reveals this record."""
 
+    @_builtins.property
+    def chapter(self) -> _view_pb2.Chapter:
+        """Set when this record begins a chapter, or rewinds into another: the chapter from now on.
+        `TableInfo.hide`, `sides` and `offers` may then have changed.
+        """
+
     def __init__(
         self,
         *,
@@ -460,10 +467,11 @@ class Update(_message.Message):
         ruling: _builtins.bool = ...,
         sealed: Global___Sealed | None = ...,
         revealed_to: _builtins.int | None = ...,
+        chapter: _view_pb2.Chapter | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_pinned_to", b"_pinned_to", "_revealed_to", b"_revealed_to", "_rewound_to", b"_rewound_to", "pinned_to", b"pinned_to", "revealed_to", b"revealed_to", "rewound_to", b"rewound_to", "sealed", b"sealed", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_pinned_to", b"_pinned_to", "_revealed_to", b"_revealed_to", "_rewound_to", b"_rewound_to", "chapter", b"chapter", "pinned_to", b"pinned_to", "revealed_to", b"revealed_to", "rewound_to", b"rewound_to", "sealed", b"sealed", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_pinned_to", b"_pinned_to", "_revealed_to", b"_revealed_to", "_rewound_to", b"_rewound_to", "body", b"body", "hash", b"hash", "kind", b"kind", "lines", b"lines", "origin", b"origin", "pinned_to", b"pinned_to", "previous_hash", b"previous_hash", "revealed_to", b"revealed_to", "rewound_to", b"rewound_to", "ruling", b"ruling", "sealed", b"sealed", "seat", b"seat", "seq", b"seq", "time_ms", b"time_ms", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_pinned_to", b"_pinned_to", "_revealed_to", b"_revealed_to", "_rewound_to", b"_rewound_to", "body", b"body", "chapter", b"chapter", "hash", b"hash", "kind", b"kind", "lines", b"lines", "origin", b"origin", "pinned_to", b"pinned_to", "previous_hash", b"previous_hash", "revealed_to", b"revealed_to", "rewound_to", b"rewound_to", "ruling", b"ruling", "sealed", b"sealed", "seat", b"seat", "seq", b"seq", "time_ms", b"time_ms", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__pinned_to: _TypeAlias = _typing.Literal["pinned_to"]  # noqa: Y015
     _WhichOneofArgType__pinned_to: _TypeAlias = _typing.Literal["_pinned_to", b"_pinned_to"]  # noqa: Y015
@@ -482,7 +490,7 @@ Global___Update: _TypeAlias = Update  # noqa: Y015
 
 @_typing.final
 class OrderTopic(_message.Message):
-    """A kind of reaction that a standing order can cover."""
+    """A kind of answer that a standing order can cover."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -529,6 +537,7 @@ class TableInfo(_message.Message):
     HIDE_FIELD_NUMBER: _builtins.int
     REVEALED_TO_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
+    LEFT_AT_SEQ_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table's id."""
     title: _builtins.str
@@ -549,6 +558,8 @@ class TableInfo(_message.Message):
     """That record's hash."""
     revealed_to: _builtins.int
     """The last record that had been revealed when this was sent, if any."""
+    left_at_seq: _builtins.int
+    """The last record that was sent to a watch of the caller's seat with `remember`, when that ended."""
     @_builtins.property
     def map(self) -> _view_pb2.Map:
         """The ground as the table opened. A view has its own where that differs."""
@@ -571,7 +582,7 @@ class TableInfo(_message.Message):
 
     @_builtins.property
     def hide(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What it keeps from players: any of "figures", "map" and "sheets", and always "secrets" if it
+        """What it keeps from players now: any of "figures", "map" and "sheets", and always "secrets" if it
         keeps anything. Empty if all is open.
         """
 
@@ -599,13 +610,19 @@ class TableInfo(_message.Message):
         hide: _abc.Iterable[_builtins.str] | None = ...,
         revealed_to: _builtins.int | None = ...,
         sides: _abc.Iterable[_builtins.str] | None = ...,
+        left_at_seq: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_revealed_to", b"_revealed_to", "map", b"map", "revealed_to", b"revealed_to"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_left_at_seq", b"_left_at_seq", "_revealed_to", b"_revealed_to", "left_at_seq", b"left_at_seq", "map", b"map", "revealed_to", b"revealed_to"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_revealed_to", b"_revealed_to", "about", b"about", "features", b"features", "head_hash", b"head_hash", "head_seq", b"head_seq", "hide", b"hide", "map", b"map", "offers", b"offers", "order_topics", b"order_topics", "practice", b"practice", "revealed_to", b"revealed_to", "role", b"role", "rules", b"rules", "rulings", b"rulings", "seat", b"seat", "sides", b"sides", "table_id", b"table_id", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_left_at_seq", b"_left_at_seq", "_revealed_to", b"_revealed_to", "about", b"about", "features", b"features", "head_hash", b"head_hash", "head_seq", b"head_seq", "hide", b"hide", "left_at_seq", b"left_at_seq", "map", b"map", "offers", b"offers", "order_topics", b"order_topics", "practice", b"practice", "revealed_to", b"revealed_to", "role", b"role", "rules", b"rules", "rulings", b"rulings", "seat", b"seat", "sides", b"sides", "table_id", b"table_id", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__left_at_seq: _TypeAlias = _typing.Literal["left_at_seq"]  # noqa: Y015
+    _WhichOneofArgType__left_at_seq: _TypeAlias = _typing.Literal["_left_at_seq", b"_left_at_seq"]  # noqa: Y015
     _WhichOneofReturnType__revealed_to: _TypeAlias = _typing.Literal["revealed_to"]  # noqa: Y015
     _WhichOneofArgType__revealed_to: _TypeAlias = _typing.Literal["_revealed_to", b"_revealed_to"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__left_at_seq) -> _WhichOneofReturnType__left_at_seq | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__revealed_to) -> _WhichOneofReturnType__revealed_to | None: ...
 
 Global___TableInfo: _TypeAlias = TableInfo  # noqa: Y015

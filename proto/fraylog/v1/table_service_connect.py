@@ -21,7 +21,7 @@ from connectrpc.protocol import ProtocolType
 from connectrpc.server import ConnectASGIApplication, ConnectWSGIApplication, DEFAULT_READ_MAX_BYTES, Endpoint, EndpointSync
 from pyqwest import Client, SyncClient
 
-from .table_service_pb2 import AdoptRequest, AdoptResponse, CreateInviteRequest, CreateInviteResponse, ExplainRequest, ExplainResponse, ExportRequest, ExportResponse, ForkRequest, ForkResponse, GetImageRequest, GetImageResponse, GetOffersAgainstRequest, GetOffersAgainstResponse, GetOffersRequest, GetOffersResponse, GetRulesRequest, GetRulesResponse, GetStateRequest, GetStateResponse, GetTableRequest, GetTableResponse, GetViewingLinkRequest, GetViewingLinkResponse, PlayRequest, PlayResponse, PreviewRequest, PreviewResponse, RevokeInvitesRequest, RevokeInvitesResponse, SubmitRequest, SubmitResponse, SuggestRequest, SuggestResponse, VerifyRequest, VerifyResponse, WatchRequest, WatchResponse, WhatIfRequest, WhatIfResponse
+from .table_service_pb2 import AdoptRequest, AdoptResponse, CreateInviteRequest, CreateInviteResponse, ExplainRequest, ExplainResponse, ExportRequest, ExportResponse, ForkRequest, ForkResponse, GetImageRequest, GetImageResponse, GetOffersAgainstRequest, GetOffersAgainstResponse, GetOffersRequest, GetOffersResponse, GetPartyRequest, GetPartyResponse, GetPlanOffersRequest, GetPlanOffersResponse, GetPlansRequest, GetPlansResponse, GetRulesRequest, GetRulesResponse, GetStateRequest, GetStateResponse, GetTableRequest, GetTableResponse, GetViewingLinkRequest, GetViewingLinkResponse, ListChaptersRequest, ListChaptersResponse, NextFightRequest, NextFightResponse, PlayRequest, PlayResponse, PreviewRequest, PreviewResponse, RevokeInvitesRequest, RevokeInvitesResponse, SetPlanRequest, SetPlanResponse, SubmitRequest, SubmitResponse, SuggestRequest, SuggestResponse, VerifyRequest, VerifyResponse, WatchRequest, WatchResponse, WhatIfRequest, WhatIfResponse
 
 if TYPE_CHECKING:
     from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator, Mapping
@@ -161,6 +161,42 @@ class TableService(Protocol):
     def get_image(self, request: GetImageRequest, ctx: RequestContext[GetImageRequest, GetImageResponse], /) -> AsyncIterator[GetImageResponse]:
         """
         The file of one of the table's pictures or portraits, in pieces to be joined.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def next_fight(self, request: NextFightRequest, ctx: RequestContext[NextFightRequest, NextFightResponse], /) -> NextFightResponse:
+        """
+        GM only. Brings in another scenario as the next chapter, on the same log and links.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def list_chapters(self, request: ListChaptersRequest, ctx: RequestContext[ListChaptersRequest, ListChaptersResponse], /) -> ListChaptersResponse:
+        """
+        The chapters of the log.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def get_party(self, request: GetPartyRequest, ctx: RequestContext[GetPartyRequest, GetPartyResponse], /) -> GetPartyResponse:
+        """
+        Some figures as they stand, as a scenario.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def set_plan(self, request: SetPlanRequest, ctx: RequestContext[SetPlanRequest, SetPlanResponse], /) -> SetPlanResponse:
+        """
+        Leaves a figure a plan, in place of any that the caller's seat had left it.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def get_plans(self, request: GetPlansRequest, ctx: RequestContext[GetPlansRequest, GetPlansResponse], /) -> GetPlansResponse:
+        """
+        What is left of the plans of the caller's seat. No other seat can read them.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def get_plan_offers(self, request: GetPlanOffersRequest, ctx: RequestContext[GetPlanOffersRequest, GetPlanOffersResponse], /) -> GetPlanOffersResponse:
+        """
+        Ready-made plans for a figure, and the parts to make others of.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
@@ -397,6 +433,72 @@ class TableServiceASGIApplication(ConnectASGIApplication[TableService]):
                         stream_type=StreamType.SERVER_STREAM,
                     ),
                     function=svc.get_image,
+                ),
+                "/fraylog.v1.TableService/NextFight": Endpoint.unary(
+                    method=MethodInfo(
+                        name="NextFight",
+                        service_name="fraylog.v1.TableService",
+                        input=NextFightRequest,
+                        output=NextFightResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.next_fight,
+                ),
+                "/fraylog.v1.TableService/ListChapters": Endpoint.unary(
+                    method=MethodInfo(
+                        name="ListChapters",
+                        service_name="fraylog.v1.TableService",
+                        input=ListChaptersRequest,
+                        output=ListChaptersResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.list_chapters,
+                ),
+                "/fraylog.v1.TableService/GetParty": Endpoint.unary(
+                    method=MethodInfo(
+                        name="GetParty",
+                        service_name="fraylog.v1.TableService",
+                        input=GetPartyRequest,
+                        output=GetPartyResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.get_party,
+                ),
+                "/fraylog.v1.TableService/SetPlan": Endpoint.unary(
+                    method=MethodInfo(
+                        name="SetPlan",
+                        service_name="fraylog.v1.TableService",
+                        input=SetPlanRequest,
+                        output=SetPlanResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.set_plan,
+                ),
+                "/fraylog.v1.TableService/GetPlans": Endpoint.unary(
+                    method=MethodInfo(
+                        name="GetPlans",
+                        service_name="fraylog.v1.TableService",
+                        input=GetPlansRequest,
+                        output=GetPlansResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.get_plans,
+                ),
+                "/fraylog.v1.TableService/GetPlanOffers": Endpoint.unary(
+                    method=MethodInfo(
+                        name="GetPlanOffers",
+                        service_name="fraylog.v1.TableService",
+                        input=GetPlanOffersRequest,
+                        output=GetPlanOffersResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.get_plan_offers,
                 ),
             },
             interceptors=interceptors,
@@ -902,6 +1004,144 @@ class TableServiceClient(ConnectClient):
             headers=headers,
             timeout_ms=timeout_ms,
         )
+    async def next_fight(
+        self,
+        request: NextFightRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> NextFightResponse:
+        """
+        GM only. Brings in another scenario as the next chapter, on the same log and links.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="NextFight",
+                service_name="fraylog.v1.TableService",
+                input=NextFightRequest,
+                output=NextFightResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    async def list_chapters(
+        self,
+        request: ListChaptersRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> ListChaptersResponse:
+        """
+        The chapters of the log.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="ListChapters",
+                service_name="fraylog.v1.TableService",
+                input=ListChaptersRequest,
+                output=ListChaptersResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    async def get_party(
+        self,
+        request: GetPartyRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> GetPartyResponse:
+        """
+        Some figures as they stand, as a scenario.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="GetParty",
+                service_name="fraylog.v1.TableService",
+                input=GetPartyRequest,
+                output=GetPartyResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    async def set_plan(
+        self,
+        request: SetPlanRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> SetPlanResponse:
+        """
+        Leaves a figure a plan, in place of any that the caller's seat had left it.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="SetPlan",
+                service_name="fraylog.v1.TableService",
+                input=SetPlanRequest,
+                output=SetPlanResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    async def get_plans(
+        self,
+        request: GetPlansRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> GetPlansResponse:
+        """
+        What is left of the plans of the caller's seat. No other seat can read them.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="GetPlans",
+                service_name="fraylog.v1.TableService",
+                input=GetPlansRequest,
+                output=GetPlansResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    async def get_plan_offers(
+        self,
+        request: GetPlanOffersRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> GetPlanOffersResponse:
+        """
+        Ready-made plans for a figure, and the parts to make others of.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="GetPlanOffers",
+                service_name="fraylog.v1.TableService",
+                input=GetPlanOffersRequest,
+                output=GetPlanOffersResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
 
 class TableServiceSync(Protocol):
     """
@@ -1027,6 +1267,42 @@ class TableServiceSync(Protocol):
     def get_image(self, request: GetImageRequest, ctx: RequestContext[GetImageRequest, GetImageResponse], /) -> Iterator[GetImageResponse]:
         """
         The file of one of the table's pictures or portraits, in pieces to be joined.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def next_fight(self, request: NextFightRequest, ctx: RequestContext[NextFightRequest, NextFightResponse], /) -> NextFightResponse:
+        """
+        GM only. Brings in another scenario as the next chapter, on the same log and links.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def list_chapters(self, request: ListChaptersRequest, ctx: RequestContext[ListChaptersRequest, ListChaptersResponse], /) -> ListChaptersResponse:
+        """
+        The chapters of the log.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def get_party(self, request: GetPartyRequest, ctx: RequestContext[GetPartyRequest, GetPartyResponse], /) -> GetPartyResponse:
+        """
+        Some figures as they stand, as a scenario.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def set_plan(self, request: SetPlanRequest, ctx: RequestContext[SetPlanRequest, SetPlanResponse], /) -> SetPlanResponse:
+        """
+        Leaves a figure a plan, in place of any that the caller's seat had left it.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def get_plans(self, request: GetPlansRequest, ctx: RequestContext[GetPlansRequest, GetPlansResponse], /) -> GetPlansResponse:
+        """
+        What is left of the plans of the caller's seat. No other seat can read them.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def get_plan_offers(self, request: GetPlanOffersRequest, ctx: RequestContext[GetPlanOffersRequest, GetPlanOffersResponse], /) -> GetPlanOffersResponse:
+        """
+        Ready-made plans for a figure, and the parts to make others of.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
@@ -1261,6 +1537,72 @@ class TableServiceWSGIApplication(ConnectWSGIApplication):
                         stream_type=StreamType.SERVER_STREAM,
                     ),
                     function=service.get_image,
+                ),
+                "/fraylog.v1.TableService/NextFight": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="NextFight",
+                        service_name="fraylog.v1.TableService",
+                        input=NextFightRequest,
+                        output=NextFightResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.next_fight,
+                ),
+                "/fraylog.v1.TableService/ListChapters": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="ListChapters",
+                        service_name="fraylog.v1.TableService",
+                        input=ListChaptersRequest,
+                        output=ListChaptersResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.list_chapters,
+                ),
+                "/fraylog.v1.TableService/GetParty": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="GetParty",
+                        service_name="fraylog.v1.TableService",
+                        input=GetPartyRequest,
+                        output=GetPartyResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.get_party,
+                ),
+                "/fraylog.v1.TableService/SetPlan": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="SetPlan",
+                        service_name="fraylog.v1.TableService",
+                        input=SetPlanRequest,
+                        output=SetPlanResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.set_plan,
+                ),
+                "/fraylog.v1.TableService/GetPlans": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="GetPlans",
+                        service_name="fraylog.v1.TableService",
+                        input=GetPlansRequest,
+                        output=GetPlansResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.get_plans,
+                ),
+                "/fraylog.v1.TableService/GetPlanOffers": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="GetPlanOffers",
+                        service_name="fraylog.v1.TableService",
+                        input=GetPlanOffersRequest,
+                        output=GetPlanOffersResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.get_plan_offers,
                 ),
             },
             interceptors=interceptors,
@@ -1762,6 +2104,144 @@ class TableServiceClientSync(ConnectClientSync):
                 output=GetImageResponse,
                 idempotency_level=IdempotencyLevel.UNKNOWN,
                 stream_type=StreamType.SERVER_STREAM,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def next_fight(
+        self,
+        request: NextFightRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> NextFightResponse:
+        """
+        GM only. Brings in another scenario as the next chapter, on the same log and links.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="NextFight",
+                service_name="fraylog.v1.TableService",
+                input=NextFightRequest,
+                output=NextFightResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def list_chapters(
+        self,
+        request: ListChaptersRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> ListChaptersResponse:
+        """
+        The chapters of the log.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="ListChapters",
+                service_name="fraylog.v1.TableService",
+                input=ListChaptersRequest,
+                output=ListChaptersResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def get_party(
+        self,
+        request: GetPartyRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> GetPartyResponse:
+        """
+        Some figures as they stand, as a scenario.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="GetParty",
+                service_name="fraylog.v1.TableService",
+                input=GetPartyRequest,
+                output=GetPartyResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def set_plan(
+        self,
+        request: SetPlanRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> SetPlanResponse:
+        """
+        Leaves a figure a plan, in place of any that the caller's seat had left it.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="SetPlan",
+                service_name="fraylog.v1.TableService",
+                input=SetPlanRequest,
+                output=SetPlanResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def get_plans(
+        self,
+        request: GetPlansRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> GetPlansResponse:
+        """
+        What is left of the plans of the caller's seat. No other seat can read them.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="GetPlans",
+                service_name="fraylog.v1.TableService",
+                input=GetPlansRequest,
+                output=GetPlansResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def get_plan_offers(
+        self,
+        request: GetPlanOffersRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> GetPlanOffersResponse:
+        """
+        Ready-made plans for a figure, and the parts to make others of.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="GetPlanOffers",
+                service_name="fraylog.v1.TableService",
+                input=GetPlanOffersRequest,
+                output=GetPlanOffersResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
             ),
             headers=headers,
             timeout_ms=timeout_ms,

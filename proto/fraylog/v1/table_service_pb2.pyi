@@ -556,6 +556,7 @@ class WatchRequest(_message.Message):
     OFFERS_ON_DEMAND_FIELD_NUMBER: _builtins.int
     HEARTBEAT_SECONDS_FIELD_NUMBER: _builtins.int
     AS_SIDE_FIELD_NUMBER: _builtins.int
+    REMEMBER_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table."""
     from_seq: _builtins.int
@@ -572,6 +573,8 @@ class WatchRequest(_message.Message):
     """
     as_side: _builtins.str
     """Show each record as this side knew it. For all but the GM, that holds only for revealed records."""
+    remember: _builtins.bool
+    """A person is reading: when the watch ends, keep how far it got as the seat's `left_at_seq`."""
     def __init__(
         self,
         *,
@@ -581,10 +584,11 @@ class WatchRequest(_message.Message):
         offers_on_demand: _builtins.bool = ...,
         heartbeat_seconds: _builtins.int = ...,
         as_side: _builtins.str = ...,
+        remember: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_from_seq", b"_from_seq", "from_seq", b"from_seq"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_from_seq", b"_from_seq", "as_side", b"as_side", "from_seq", b"from_seq", "heartbeat_seconds", b"heartbeat_seconds", "offers_on_demand", b"offers_on_demand", "skip_old_views", b"skip_old_views", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_from_seq", b"_from_seq", "as_side", b"as_side", "from_seq", b"from_seq", "heartbeat_seconds", b"heartbeat_seconds", "offers_on_demand", b"offers_on_demand", "remember", b"remember", "skip_old_views", b"skip_old_views", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__from_seq: _TypeAlias = _typing.Literal["from_seq"]  # noqa: Y015
     _WhichOneofArgType__from_seq: _TypeAlias = _typing.Literal["_from_seq", b"_from_seq"]  # noqa: Y015
@@ -1136,7 +1140,7 @@ class Finding(_message.Message):
     """For a problem: "chain", "dice", "ruling", "head", "unreadable", "story" or "image". For what is
     unchecked: "dice", "ruling", "story" or "page". For what is reworded: "wording". For a mark:
     "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed", "practice", "edition",
-    "upgrade", "lost" or "reveal".
+    "upgrade", "lost", "reveal" or "chapter".
     """
     text: _builtins.str
     """What it is, in plain words."""
@@ -1228,25 +1232,36 @@ class ExportRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     FORMAT_FIELD_NUMBER: _builtins.int
     SEQ_FIELD_NUMBER: _builtins.int
+    CHAPTER_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table."""
     format: Global___ExportFormat.ValueType
     """The kind of file."""
     seq: _builtins.int
     """For a case: any record of the action. Unset for the latest action."""
+    chapter: _builtins.int
+    """A chapter's number; unset for all. A transcript or JSON lines then hold only its records. An
+    archive or a page holds the log up to its end, since a check must start from record 0.
+    """
     def __init__(
         self,
         *,
         table_id: _builtins.str = ...,
         format: Global___ExportFormat.ValueType = ...,
         seq: _builtins.int | None = ...,
+        chapter: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "seq", b"seq"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_chapter", b"_chapter", "_seq", b"_seq", "chapter", b"chapter", "seq", b"seq"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "format", b"format", "seq", b"seq", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_chapter", b"_chapter", "_seq", b"_seq", "chapter", b"chapter", "format", b"format", "seq", b"seq", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__chapter: _TypeAlias = _typing.Literal["chapter"]  # noqa: Y015
+    _WhichOneofArgType__chapter: _TypeAlias = _typing.Literal["_chapter", b"_chapter"]  # noqa: Y015
     _WhichOneofReturnType__seq: _TypeAlias = _typing.Literal["seq"]  # noqa: Y015
     _WhichOneofArgType__seq: _TypeAlias = _typing.Literal["_seq", b"_seq"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__chapter) -> _WhichOneofReturnType__chapter | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seq) -> _WhichOneofReturnType__seq | None: ...
 
 Global___ExportRequest: _TypeAlias = ExportRequest  # noqa: Y015
@@ -1579,6 +1594,470 @@ class GetImageResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetImageResponse: _TypeAlias = GetImageResponse  # noqa: Y015
+
+@_typing.final
+class FigureList(_message.Message):
+    """Some figures."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Their ids."""
+
+    def __init__(
+        self,
+        *,
+        ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ids", b"ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FigureList: _TypeAlias = FigureList  # noqa: Y015
+
+@_typing.final
+class NextFightRequest(_message.Message):
+    """Brings in a scenario of the table's rule set. It may have only foes, or no figures at all."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    COMMAND_ID_FIELD_NUMBER: _builtins.int
+    SAMPLE_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
+    FILE_NAME_FIELD_NUMBER: _builtins.int
+    IMAGES_FIELD_NUMBER: _builtins.int
+    KEEP_FIELD_NUMBER: _builtins.int
+    BOT_SIDES_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    command_id: _builtins.str
+    """As in SubmitRequest."""
+    sample: _builtins.str
+    """A sample's name."""
+    file: _builtins.bytes
+    """A TOML file's bytes."""
+    file_name: _builtins.str
+    """The file's name, for messages."""
+    @_builtins.property
+    def images(self) -> _containers.RepeatedCompositeFieldContainer[_view_pb2.ImageFile]:
+        """The images that the file names."""
+
+    @_builtins.property
+    def keep(self) -> Global___FigureList:
+        """The figures that come along. Unset for the party, as the GM's GetParty gives it."""
+
+    @_builtins.property
+    def bot_sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The sides whose new figures the server's bot plays. The GM has those that have no seat."""
+
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        command_id: _builtins.str = ...,
+        sample: _builtins.str = ...,
+        file: _builtins.bytes = ...,
+        file_name: _builtins.str = ...,
+        images: _abc.Iterable[_view_pb2.ImageFile] | None = ...,
+        keep: Global___FigureList | None = ...,
+        bot_sides: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "keep", b"keep", "sample", b"sample", "source", b"source"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_sides", b"bot_sides", "command_id", b"command_id", "file", b"file", "file_name", b"file_name", "images", b"images", "keep", b"keep", "sample", b"sample", "source", b"source", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["sample", "file"]  # noqa: Y015
+    _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_source) -> _WhichOneofReturnType_source | None: ...
+
+Global___NextFightRequest: _TypeAlias = NextFightRequest  # noqa: Y015
+
+@_typing.final
+class NextFightResponse(_message.Message):
+    """The record that begins the chapter."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECEIPT_FIELD_NUMBER: _builtins.int
+    CHAPTER_FIELD_NUMBER: _builtins.int
+    KEPT_FIELD_NUMBER: _builtins.int
+    NEW_SEATS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def receipt(self) -> Global___SubmitResponse:
+        """As for any command."""
+
+    @_builtins.property
+    def chapter(self) -> _view_pb2.Chapter:
+        """The chapter."""
+
+    @_builtins.property
+    def kept(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the figures that came along."""
+
+    @_builtins.property
+    def new_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The seats that the scenario names and the table lacked. CreateInvite gives them links."""
+
+    def __init__(
+        self,
+        *,
+        receipt: Global___SubmitResponse | None = ...,
+        chapter: _view_pb2.Chapter | None = ...,
+        kept: _abc.Iterable[_builtins.str] | None = ...,
+        new_seats: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chapter", b"chapter", "receipt", b"receipt"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chapter", b"chapter", "kept", b"kept", "new_seats", b"new_seats", "receipt", b"receipt"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NextFightResponse: _TypeAlias = NextFightResponse  # noqa: Y015
+
+@_typing.final
+class ListChaptersRequest(_message.Message):
+    """Asks for the chapters."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListChaptersRequest: _TypeAlias = ListChaptersRequest  # noqa: Y015
+
+@_typing.final
+class ChapterSpan(_message.Message):
+    """Some records in a row that belong to one chapter."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHAPTER_FIELD_NUMBER: _builtins.int
+    FIRST_SEQ_FIELD_NUMBER: _builtins.int
+    LAST_SEQ_FIELD_NUMBER: _builtins.int
+    ABANDONED_FIELD_NUMBER: _builtins.int
+    first_seq: _builtins.int
+    """The chapter's first record, or a rewind that went back into it."""
+    last_seq: _builtins.int
+    """The last record before the next span, or the head."""
+    abandoned: _builtins.bool
+    """True when a rewind has undone the chapter's beginning."""
+    @_builtins.property
+    def chapter(self) -> _view_pb2.Chapter:
+        """The chapter."""
+
+    def __init__(
+        self,
+        *,
+        chapter: _view_pb2.Chapter | None = ...,
+        first_seq: _builtins.int = ...,
+        last_seq: _builtins.int = ...,
+        abandoned: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chapter", b"chapter"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandoned", b"abandoned", "chapter", b"chapter", "first_seq", b"first_seq", "last_seq", b"last_seq"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChapterSpan: _TypeAlias = ChapterSpan  # noqa: Y015
+
+@_typing.final
+class ListChaptersResponse(_message.Message):
+    """The chapters."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SPANS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChapterSpan]:
+        """The whole log, in order."""
+
+    def __init__(
+        self,
+        *,
+        spans: _abc.Iterable[Global___ChapterSpan] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["spans", b"spans"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListChaptersResponse: _TypeAlias = ListChaptersResponse  # noqa: Y015
+
+@_typing.final
+class GetPartyRequest(_message.Message):
+    """Asks for figures as they stand."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    FIGURES_FIELD_NUMBER: _builtins.int
+    SEQ_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    seq: _builtins.int
+    """Just after this record; unset for the latest."""
+    @_builtins.property
+    def figures(self) -> Global___FigureList:
+        """Unset for the party: the living figures of the players' sides, or for a player of its own.
+        Where the table hides something, only the GM may name another side's.
+        """
+
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        figures: Global___FigureList | None = ...,
+        seq: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "figures", b"figures", "seq", b"seq"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "figures", b"figures", "seq", b"seq", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seq: _TypeAlias = _typing.Literal["seq"]  # noqa: Y015
+    _WhichOneofArgType__seq: _TypeAlias = _typing.Literal["_seq", b"_seq"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seq) -> _WhichOneofReturnType__seq | None: ...
+
+Global___GetPartyRequest: _TypeAlias = GetPartyRequest  # noqa: Y015
+
+@_typing.final
+class GetPartyResponse(_message.Message):
+    """The figures, with their harm and gear."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class ImagesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    IDS_FIELD_NUMBER: _builtins.int
+    SCENARIO_FIELD_NUMBER: _builtins.int
+    IMAGES_FIELD_NUMBER: _builtins.int
+    scenario: _builtins.str
+    """A scenario's file with them on a plain map, and whatever own gear and talents they need."""
+    @_builtins.property
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Their ids."""
+
+    @_builtins.property
+    def images(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The portraits that it names: each file's name, and the image's SHA-256 for GetImage."""
+
+    def __init__(
+        self,
+        *,
+        ids: _abc.Iterable[_builtins.str] | None = ...,
+        scenario: _builtins.str = ...,
+        images: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ids", b"ids", "images", b"images", "scenario", b"scenario"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPartyResponse: _TypeAlias = GetPartyResponse  # noqa: Y015
+
+@_typing.final
+class SetPlanRequest(_message.Message):
+    """Leaves a plan. One with no commands takes back the old one."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    PLAN_FIELD_NUMBER: _builtins.int
+    PLAN_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    plan_id: _builtins.str
+    """A new random id of up to 40 characters. Retry under the same id: no part is carried out twice."""
+    @_builtins.property
+    def plan(self) -> _command_pb2.Plan:
+        """For one of the seat's figures. The GM may plan for any, but its own seat's plan comes first."""
+
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        plan: _command_pb2.Plan | None = ...,
+        plan_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan", "plan_id", b"plan_id", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetPlanRequest: _TypeAlias = SetPlanRequest  # noqa: Y015
+
+@_typing.final
+class SetPlanResponse(_message.Message):
+    """The plan is stored. Any part whose decision was open has been carried out."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def plan(self) -> _command_pb2.Plan:
+        """As it was understood."""
+
+    def __init__(
+        self,
+        *,
+        plan: _command_pb2.Plan | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetPlanResponse: _TypeAlias = SetPlanResponse  # noqa: Y015
+
+@_typing.final
+class GetPlansRequest(_message.Message):
+    """Asks for the seat's plans."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPlansRequest: _TypeAlias = GetPlansRequest  # noqa: Y015
+
+@_typing.final
+class GetPlansResponse(_message.Message):
+    """The seat's plans. They change only through SetPlan, or along with a record."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLANS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def plans(self) -> _containers.RepeatedCompositeFieldContainer[_command_pb2.Plan]:
+        """At most one for each figure. One may have no commands left, and only a `failure`."""
+
+    def __init__(
+        self,
+        *,
+        plans: _abc.Iterable[_command_pb2.Plan] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["plans", b"plans"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPlansResponse: _TypeAlias = GetPlansResponse  # noqa: Y015
+
+@_typing.final
+class GetPlanOffersRequest(_message.Message):
+    """Asks what a figure might plan."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    FIGURE_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    figure: _builtins.str
+    """The figure's id."""
+    target: _builtins.str
+    """An enemy's id, to get only what is aimed at that one or at nobody. Empty for the nearest few."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        figure: _builtins.str = ...,
+        target: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["figure", b"figure", "table_id", b"table_id", "target", b"target"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPlanOffersRequest: _TypeAlias = GetPlanOffersRequest  # noqa: Y015
+
+@_typing.final
+class GetPlanOffersResponse(_message.Message):
+    """What a figure might plan. Whether a command is legal is judged only when its time comes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLANS_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def plans(self) -> _containers.RepeatedCompositeFieldContainer[_command_pb2.Plan]:
+        """Whole plans, for SetPlan as they are. The nearest enemy's comes first."""
+
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedCompositeFieldContainer[_command_pb2.Offer]:
+        """Complete commands for a plan's `move`."""
+
+    @_builtins.property
+    def actions(self) -> _containers.RepeatedCompositeFieldContainer[_command_pb2.Offer]:
+        """Complete commands for a plan's `action`."""
+
+    def __init__(
+        self,
+        *,
+        plans: _abc.Iterable[_command_pb2.Plan] | None = ...,
+        moves: _abc.Iterable[_command_pb2.Offer] | None = ...,
+        actions: _abc.Iterable[_command_pb2.Offer] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "moves", b"moves", "plans", b"plans"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPlanOffersResponse: _TypeAlias = GetPlanOffersResponse  # noqa: Y015
 
 @_typing.final
 class SocketWatchRequest(_message.Message):

@@ -138,6 +138,36 @@ class TableServiceStub:
                 request_serializer=fraylog_dot_v1_dot_table__service__pb2.GetImageRequest.SerializeToString,
                 response_deserializer=fraylog_dot_v1_dot_table__service__pb2.GetImageResponse.FromString,
                 _registered_method=True)
+        self.NextFight = channel.unary_unary(
+                '/fraylog.v1.TableService/NextFight',
+                request_serializer=fraylog_dot_v1_dot_table__service__pb2.NextFightRequest.SerializeToString,
+                response_deserializer=fraylog_dot_v1_dot_table__service__pb2.NextFightResponse.FromString,
+                _registered_method=True)
+        self.ListChapters = channel.unary_unary(
+                '/fraylog.v1.TableService/ListChapters',
+                request_serializer=fraylog_dot_v1_dot_table__service__pb2.ListChaptersRequest.SerializeToString,
+                response_deserializer=fraylog_dot_v1_dot_table__service__pb2.ListChaptersResponse.FromString,
+                _registered_method=True)
+        self.GetParty = channel.unary_unary(
+                '/fraylog.v1.TableService/GetParty',
+                request_serializer=fraylog_dot_v1_dot_table__service__pb2.GetPartyRequest.SerializeToString,
+                response_deserializer=fraylog_dot_v1_dot_table__service__pb2.GetPartyResponse.FromString,
+                _registered_method=True)
+        self.SetPlan = channel.unary_unary(
+                '/fraylog.v1.TableService/SetPlan',
+                request_serializer=fraylog_dot_v1_dot_table__service__pb2.SetPlanRequest.SerializeToString,
+                response_deserializer=fraylog_dot_v1_dot_table__service__pb2.SetPlanResponse.FromString,
+                _registered_method=True)
+        self.GetPlans = channel.unary_unary(
+                '/fraylog.v1.TableService/GetPlans',
+                request_serializer=fraylog_dot_v1_dot_table__service__pb2.GetPlansRequest.SerializeToString,
+                response_deserializer=fraylog_dot_v1_dot_table__service__pb2.GetPlansResponse.FromString,
+                _registered_method=True)
+        self.GetPlanOffers = channel.unary_unary(
+                '/fraylog.v1.TableService/GetPlanOffers',
+                request_serializer=fraylog_dot_v1_dot_table__service__pb2.GetPlanOffersRequest.SerializeToString,
+                response_deserializer=fraylog_dot_v1_dot_table__service__pb2.GetPlanOffersResponse.FromString,
+                _registered_method=True)
 
 
 class TableServiceServicer:
@@ -287,6 +317,48 @@ class TableServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def NextFight(self, request, context):
+        """GM only. Brings in another scenario as the next chapter, on the same log and links.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListChapters(self, request, context):
+        """The chapters of the log.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetParty(self, request, context):
+        """Some figures as they stand, as a scenario.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetPlan(self, request, context):
+        """Leaves a figure a plan, in place of any that the caller's seat had left it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetPlans(self, request, context):
+        """What is left of the plans of the caller's seat. No other seat can read them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetPlanOffers(self, request, context):
+        """Ready-made plans for a figure, and the parts to make others of.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TableServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -389,6 +461,36 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.GetImage,
                     request_deserializer=fraylog_dot_v1_dot_table__service__pb2.GetImageRequest.FromString,
                     response_serializer=fraylog_dot_v1_dot_table__service__pb2.GetImageResponse.SerializeToString,
+            ),
+            'NextFight': grpc.unary_unary_rpc_method_handler(
+                    servicer.NextFight,
+                    request_deserializer=fraylog_dot_v1_dot_table__service__pb2.NextFightRequest.FromString,
+                    response_serializer=fraylog_dot_v1_dot_table__service__pb2.NextFightResponse.SerializeToString,
+            ),
+            'ListChapters': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChapters,
+                    request_deserializer=fraylog_dot_v1_dot_table__service__pb2.ListChaptersRequest.FromString,
+                    response_serializer=fraylog_dot_v1_dot_table__service__pb2.ListChaptersResponse.SerializeToString,
+            ),
+            'GetParty': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetParty,
+                    request_deserializer=fraylog_dot_v1_dot_table__service__pb2.GetPartyRequest.FromString,
+                    response_serializer=fraylog_dot_v1_dot_table__service__pb2.GetPartyResponse.SerializeToString,
+            ),
+            'SetPlan': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetPlan,
+                    request_deserializer=fraylog_dot_v1_dot_table__service__pb2.SetPlanRequest.FromString,
+                    response_serializer=fraylog_dot_v1_dot_table__service__pb2.SetPlanResponse.SerializeToString,
+            ),
+            'GetPlans': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPlans,
+                    request_deserializer=fraylog_dot_v1_dot_table__service__pb2.GetPlansRequest.FromString,
+                    response_serializer=fraylog_dot_v1_dot_table__service__pb2.GetPlansResponse.SerializeToString,
+            ),
+            'GetPlanOffers': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPlanOffers,
+                    request_deserializer=fraylog_dot_v1_dot_table__service__pb2.GetPlanOffersRequest.FromString,
+                    response_serializer=fraylog_dot_v1_dot_table__service__pb2.GetPlanOffersResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -935,6 +1037,168 @@ class TableService:
             '/fraylog.v1.TableService/GetImage',
             fraylog_dot_v1_dot_table__service__pb2.GetImageRequest.SerializeToString,
             fraylog_dot_v1_dot_table__service__pb2.GetImageResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def NextFight(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fraylog.v1.TableService/NextFight',
+            fraylog_dot_v1_dot_table__service__pb2.NextFightRequest.SerializeToString,
+            fraylog_dot_v1_dot_table__service__pb2.NextFightResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChapters(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fraylog.v1.TableService/ListChapters',
+            fraylog_dot_v1_dot_table__service__pb2.ListChaptersRequest.SerializeToString,
+            fraylog_dot_v1_dot_table__service__pb2.ListChaptersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetParty(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fraylog.v1.TableService/GetParty',
+            fraylog_dot_v1_dot_table__service__pb2.GetPartyRequest.SerializeToString,
+            fraylog_dot_v1_dot_table__service__pb2.GetPartyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetPlan(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fraylog.v1.TableService/SetPlan',
+            fraylog_dot_v1_dot_table__service__pb2.SetPlanRequest.SerializeToString,
+            fraylog_dot_v1_dot_table__service__pb2.SetPlanResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPlans(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fraylog.v1.TableService/GetPlans',
+            fraylog_dot_v1_dot_table__service__pb2.GetPlansRequest.SerializeToString,
+            fraylog_dot_v1_dot_table__service__pb2.GetPlansResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPlanOffers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fraylog.v1.TableService/GetPlanOffers',
+            fraylog_dot_v1_dot_table__service__pb2.GetPlanOffersRequest.SerializeToString,
+            fraylog_dot_v1_dot_table__service__pb2.GetPlanOffersResponse.FromString,
             options,
             channel_credentials,
             insecure,

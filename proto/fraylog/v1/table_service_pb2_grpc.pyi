@@ -77,6 +77,18 @@ class TableServiceStub:
     """A link that can only read, to hand to anyone. The GM can forbid the other seats to ask."""
     GetImage: _grpc.UnaryStreamMultiCallable[_table_service_pb2.GetImageRequest, _table_service_pb2.GetImageResponse]
     """The file of one of the table's pictures or portraits, in pieces to be joined."""
+    NextFight: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.NextFightRequest, _table_service_pb2.NextFightResponse]
+    """GM only. Brings in another scenario as the next chapter, on the same log and links."""
+    ListChapters: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ListChaptersRequest, _table_service_pb2.ListChaptersResponse]
+    """The chapters of the log."""
+    GetParty: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.GetPartyRequest, _table_service_pb2.GetPartyResponse]
+    """Some figures as they stand, as a scenario."""
+    SetPlan: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.SetPlanRequest, _table_service_pb2.SetPlanResponse]
+    """Leaves a figure a plan, in place of any that the caller's seat had left it."""
+    GetPlans: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.GetPlansRequest, _table_service_pb2.GetPlansResponse]
+    """What is left of the plans of the caller's seat. No other seat can read them."""
+    GetPlanOffers: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.GetPlanOffersRequest, _table_service_pb2.GetPlanOffersResponse]
+    """Ready-made plans for a figure, and the parts to make others of."""
 
 @_typing.type_check_only
 class TableServiceAsyncStub(TableServiceStub):
@@ -127,6 +139,18 @@ class TableServiceAsyncStub(TableServiceStub):
     """A link that can only read, to hand to anyone. The GM can forbid the other seats to ask."""
     GetImage: _aio.UnaryStreamMultiCallable[_table_service_pb2.GetImageRequest, _table_service_pb2.GetImageResponse]  # type: ignore[assignment]
     """The file of one of the table's pictures or portraits, in pieces to be joined."""
+    NextFight: _aio.UnaryUnaryMultiCallable[_table_service_pb2.NextFightRequest, _table_service_pb2.NextFightResponse]  # type: ignore[assignment]
+    """GM only. Brings in another scenario as the next chapter, on the same log and links."""
+    ListChapters: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ListChaptersRequest, _table_service_pb2.ListChaptersResponse]  # type: ignore[assignment]
+    """The chapters of the log."""
+    GetParty: _aio.UnaryUnaryMultiCallable[_table_service_pb2.GetPartyRequest, _table_service_pb2.GetPartyResponse]  # type: ignore[assignment]
+    """Some figures as they stand, as a scenario."""
+    SetPlan: _aio.UnaryUnaryMultiCallable[_table_service_pb2.SetPlanRequest, _table_service_pb2.SetPlanResponse]  # type: ignore[assignment]
+    """Leaves a figure a plan, in place of any that the caller's seat had left it."""
+    GetPlans: _aio.UnaryUnaryMultiCallable[_table_service_pb2.GetPlansRequest, _table_service_pb2.GetPlansResponse]  # type: ignore[assignment]
+    """What is left of the plans of the caller's seat. No other seat can read them."""
+    GetPlanOffers: _aio.UnaryUnaryMultiCallable[_table_service_pb2.GetPlanOffersRequest, _table_service_pb2.GetPlanOffersResponse]  # type: ignore[assignment]
+    """Ready-made plans for a figure, and the parts to make others of."""
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     """Playing, watching and settling disputes at one table.
@@ -294,5 +318,53 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_table_service_pb2.GetImageResponse], _abc.AsyncIterator[_table_service_pb2.GetImageResponse]]:
         """The file of one of the table's pictures or portraits, in pieces to be joined."""
+
+    @_abc_1.abstractmethod
+    def NextFight(
+        self,
+        request: _table_service_pb2.NextFightRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.NextFightResponse, _abc.Awaitable[_table_service_pb2.NextFightResponse]]:
+        """GM only. Brings in another scenario as the next chapter, on the same log and links."""
+
+    @_abc_1.abstractmethod
+    def ListChapters(
+        self,
+        request: _table_service_pb2.ListChaptersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.ListChaptersResponse, _abc.Awaitable[_table_service_pb2.ListChaptersResponse]]:
+        """The chapters of the log."""
+
+    @_abc_1.abstractmethod
+    def GetParty(
+        self,
+        request: _table_service_pb2.GetPartyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.GetPartyResponse, _abc.Awaitable[_table_service_pb2.GetPartyResponse]]:
+        """Some figures as they stand, as a scenario."""
+
+    @_abc_1.abstractmethod
+    def SetPlan(
+        self,
+        request: _table_service_pb2.SetPlanRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.SetPlanResponse, _abc.Awaitable[_table_service_pb2.SetPlanResponse]]:
+        """Leaves a figure a plan, in place of any that the caller's seat had left it."""
+
+    @_abc_1.abstractmethod
+    def GetPlans(
+        self,
+        request: _table_service_pb2.GetPlansRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.GetPlansResponse, _abc.Awaitable[_table_service_pb2.GetPlansResponse]]:
+        """What is left of the plans of the caller's seat. No other seat can read them."""
+
+    @_abc_1.abstractmethod
+    def GetPlanOffers(
+        self,
+        request: _table_service_pb2.GetPlanOffersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.GetPlanOffersResponse, _abc.Awaitable[_table_service_pb2.GetPlanOffersResponse]]:
+        """Ready-made plans for a figure, and the parts to make others of."""
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -664,6 +664,40 @@ class Result(_message.Message):
 Global___Result: _TypeAlias = Result  # noqa: Y015
 
 @_typing.final
+class Chapter(_message.Message):
+    """One scenario of those played at a table. The first is the one that it opened with."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    ABOUT_FIELD_NUMBER: _builtins.int
+    FIRST_SEQ_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """From 1, in the order of the log. One that a rewind has undone keeps its number."""
+    title: _builtins.str
+    """The scenario's title."""
+    about: _builtins.str
+    """The scenario's description."""
+    first_seq: _builtins.int
+    """The record that began it."""
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        title: _builtins.str = ...,
+        about: _builtins.str = ...,
+        first_seq: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["about", b"about", "first_seq", b"first_seq", "number", b"number", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Chapter: _TypeAlias = Chapter  # noqa: Y015
+
+@_typing.final
 class View(_message.Message):
     """The fight after one record, as a drawing, with what is waited for. It is the same for every seat,
     unless the table hides something.
@@ -687,6 +721,8 @@ class View(_message.Message):
     SHARING_FORBIDDEN_FIELD_NUMBER: _builtins.int
     MAP_FIELD_NUMBER: _builtins.int
     FOG_FIELD_NUMBER: _builtins.int
+    CHAPTER_FIELD_NUMBER: _builtins.int
+    EXPLORING_FIELD_NUMBER: _builtins.int
     caption: _builtins.str
     """Where the fight stands: "Turn 3: red moves"."""
     turn: _builtins.int
@@ -703,6 +739,8 @@ class View(_message.Message):
     """True while the GM has paused the time limit."""
     sharing_forbidden: _builtins.bool
     """True while only the GM may call GetViewingLink."""
+    exploring: _builtins.bool
+    """True while there are no turns, and figures move as they like."""
     @_builtins.property
     def tokens(self) -> _containers.RepeatedCompositeFieldContainer[Global___Token]:
         """The figures."""
@@ -741,6 +779,10 @@ class View(_message.Message):
     def fog(self) -> Global___Fog:
         """What is seen of the map. Unset where all of it is."""
 
+    @_builtins.property
+    def chapter(self) -> Global___Chapter:
+        """The chapter. Unset in the first, whose title is the table's."""
+
     def __init__(
         self,
         *,
@@ -760,10 +802,12 @@ class View(_message.Message):
         sharing_forbidden: _builtins.bool = ...,
         map: Global___Map | None = ...,
         fog: Global___Fog | None = ...,
+        chapter: Global___Chapter | None = ...,
+        exploring: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["fog", b"fog", "map", b"map", "result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chapter", b"chapter", "fog", b"fog", "map", b"map", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["caption", b"caption", "clock_paused", b"clock_paused", "deadline_ms", b"deadline_ms", "decisions", b"decisions", "fog", b"fog", "items", b"items", "links", b"links", "map", b"map", "orders", b"orders", "result", b"result", "seats", b"seats", "sharing_forbidden", b"sharing_forbidden", "take_back_seat", b"take_back_seat", "time_limit_seconds", b"time_limit_seconds", "tokens", b"tokens", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["caption", b"caption", "chapter", b"chapter", "clock_paused", b"clock_paused", "deadline_ms", b"deadline_ms", "decisions", b"decisions", "exploring", b"exploring", "fog", b"fog", "items", b"items", "links", b"links", "map", b"map", "orders", b"orders", "result", b"result", "seats", b"seats", "sharing_forbidden", b"sharing_forbidden", "take_back_seat", b"take_back_seat", "time_limit_seconds", b"time_limit_seconds", "tokens", b"tokens", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

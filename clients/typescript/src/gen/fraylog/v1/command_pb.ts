@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fraylog/v1/command.proto.
  */
 export const file_fraylog_v1_command: GenFile = /*@__PURE__*/
-  fileDesc("ChhmcmF5bG9nL3YxL2NvbW1hbmQucHJvdG8SCmZyYXlsb2cudjEiHAoEQ2VsbBIJCgF4GAEgASgREgkKAXkYAiABKBEinQEKBVZhbHVlEhEKB2ludGVnZXIYASABKBFIABIOCgR0ZXh0GAIgASgJSAASDgoEZmxhZxgDIAEoCEgAEhAKBmZpZ3VyZRgEIAEoCUgAEiAKBGNlbGwYBSABKAsyEC5mcmF5bG9nLnYxLkNlbGxIABIlCgRsaXN0GAYgASgLMhUuZnJheWxvZy52MS5WYWx1ZUxpc3RIAEIGCgRraW5kIi4KCVZhbHVlTGlzdBIhCgZ2YWx1ZXMYASADKAsyES5mcmF5bG9nLnYxLlZhbHVlIpkBCgdDb21tYW5kEhMKC2RlY2lzaW9uX2lkGAEgASgJEgwKBGtpbmQYAiABKAkSKwoEYXJncxgDIAMoCzIdLmZyYXlsb2cudjEuQ29tbWFuZC5BcmdzRW50cnkaPgoJQXJnc0VudHJ5EgsKA2tleRgBIAEoCRIgCgV2YWx1ZRgCIAEoCzIRLmZyYXlsb2cudjEuVmFsdWU6AjgBIkUKB0NhdXRpb24SDAoEcnVsZRgBIAEoCRIMCgR0ZXh0GAIgASgJEh4KBGNlbGwYAyABKAsyEC5mcmF5bG9nLnYxLkNlbGwiwQEKBk9wdGlvbhINCgVsYWJlbBgBIAEoCRIgCgV2YWx1ZRgCIAEoCzIRLmZyYXlsb2cudjEuVmFsdWUSHgoEY2VsbBgDIAEoCzIQLmZyYXlsb2cudjEuQ2VsbBIUCgdoZWFkaW5nGAQgASgNSACIAQESJQoIY2F1dGlvbnMYBSADKAsyEy5mcmF5bG9nLnYxLkNhdXRpb24SDQoFZ3JvdXAYBiABKAkSDgoGZGV0YWlsGAcgASgJQgoKCF9oZWFkaW5nIq4CCgVCbGFuaxIMCgRuYW1lGAEgASgJEg0KBWxhYmVsGAIgASgJEiMKBHR5cGUYAyABKA4yFS5mcmF5bG9nLnYxLkJsYW5rVHlwZRIjCgdvcHRpb25zGAQgAygLMhIuZnJheWxvZy52MS5PcHRpb24SFAoHbWluaW11bRgFIAEoEUgAiAEBEhQKB21heGltdW0YBiABKBFIAYgBARINCgVjb3VudBgHIAEoDRIkCglzdWdnZXN0ZWQYCCABKAsyES5mcmF5bG9nLnYxLlZhbHVlEg8KB3BhcnRpYWwYCSABKAgSEAoIb3B0aW9uYWwYCiABKAgSEQoJbXVsdGlsaW5lGAsgASgIEg8KB3NldmVyYWwYDCABKAhCCgoIX21pbmltdW1CCgoIX21heGltdW0ibgoFT2ZmZXISDQoFbGFiZWwYASABKAkSJAoHY29tbWFuZBgCIAEoCzITLmZyYXlsb2cudjEuQ29tbWFuZBIhCgZibGFua3MYAyADKAsyES5mcmF5bG9nLnYxLkJsYW5rEg0KBWdyb3VwGAQgASgJIsIBCghEZWNpc2lvbhIKCgJpZBgBIAEoCRINCgVvd25lchgCIAEoCRIMCgRzZWF0GAMgASgJEhAKCHF1ZXN0aW9uGAQgASgJEiEKBm9mZmVycxgFIAMoCzIRLmZyYXlsb2cudjEuT2ZmZXISLAoPZGVmYXVsdF9jb21tYW5kGAYgASgLMhMuZnJheWxvZy52MS5Db21tYW5kEhIKCmludGVycnVwdHMYByABKAgSFgoOb2ZmZXJzX29taXR0ZWQYCCABKAgiOAoHUmVmdXNhbBIOCgZyZWFzb24YASABKAkSDAoEcnVsZRgCIAEoCRIPCgdtZXNzYWdlGAMgASgJKtgBCglCbGFua1R5cGUSGgoWQkxBTktfVFlQRV9VTlNQRUNJRklFRBAAEhUKEUJMQU5LX1RZUEVfQ0hPSUNFEAESFQoRQkxBTktfVFlQRV9OVU1CRVIQAhITCg9CTEFOS19UWVBFX1RFWFQQAxIVChFCTEFOS19UWVBFX0ZJR1VSRRAEEhMKD0JMQU5LX1RZUEVfQ0VMTBAFEhMKD0JMQU5LX1RZUEVfUEFUSBAGEhUKEUJMQU5LX1RZUEVfRkFDSU5HEAcSFAoQQkxBTktfVFlQRV9GQUNFUxAIYgZwcm90bzM");
+  fileDesc("ChhmcmF5bG9nL3YxL2NvbW1hbmQucHJvdG8SCmZyYXlsb2cudjEiHAoEQ2VsbBIJCgF4GAEgASgREgkKAXkYAiABKBEinQEKBVZhbHVlEhEKB2ludGVnZXIYASABKBFIABIOCgR0ZXh0GAIgASgJSAASDgoEZmxhZxgDIAEoCEgAEhAKBmZpZ3VyZRgEIAEoCUgAEiAKBGNlbGwYBSABKAsyEC5mcmF5bG9nLnYxLkNlbGxIABIlCgRsaXN0GAYgASgLMhUuZnJheWxvZy52MS5WYWx1ZUxpc3RIAEIGCgRraW5kIi4KCVZhbHVlTGlzdBIhCgZ2YWx1ZXMYASADKAsyES5mcmF5bG9nLnYxLlZhbHVlIpkBCgdDb21tYW5kEhMKC2RlY2lzaW9uX2lkGAEgASgJEgwKBGtpbmQYAiABKAkSKwoEYXJncxgDIAMoCzIdLmZyYXlsb2cudjEuQ29tbWFuZC5BcmdzRW50cnkaPgoJQXJnc0VudHJ5EgsKA2tleRgBIAEoCRIgCgV2YWx1ZRgCIAEoCzIRLmZyYXlsb2cudjEuVmFsdWU6AjgBIkUKB0NhdXRpb24SDAoEcnVsZRgBIAEoCRIMCgR0ZXh0GAIgASgJEh4KBGNlbGwYAyABKAsyEC5mcmF5bG9nLnYxLkNlbGwiwQEKBk9wdGlvbhINCgVsYWJlbBgBIAEoCRIgCgV2YWx1ZRgCIAEoCzIRLmZyYXlsb2cudjEuVmFsdWUSHgoEY2VsbBgDIAEoCzIQLmZyYXlsb2cudjEuQ2VsbBIUCgdoZWFkaW5nGAQgASgNSACIAQESJQoIY2F1dGlvbnMYBSADKAsyEy5mcmF5bG9nLnYxLkNhdXRpb24SDQoFZ3JvdXAYBiABKAkSDgoGZGV0YWlsGAcgASgJQgoKCF9oZWFkaW5nIq4CCgVCbGFuaxIMCgRuYW1lGAEgASgJEg0KBWxhYmVsGAIgASgJEiMKBHR5cGUYAyABKA4yFS5mcmF5bG9nLnYxLkJsYW5rVHlwZRIjCgdvcHRpb25zGAQgAygLMhIuZnJheWxvZy52MS5PcHRpb24SFAoHbWluaW11bRgFIAEoEUgAiAEBEhQKB21heGltdW0YBiABKBFIAYgBARINCgVjb3VudBgHIAEoDRIkCglzdWdnZXN0ZWQYCCABKAsyES5mcmF5bG9nLnYxLlZhbHVlEg8KB3BhcnRpYWwYCSABKAgSEAoIb3B0aW9uYWwYCiABKAgSEQoJbXVsdGlsaW5lGAsgASgIEg8KB3NldmVyYWwYDCABKAhCCgoIX21pbmltdW1CCgoIX21heGltdW0ibgoFT2ZmZXISDQoFbGFiZWwYASABKAkSJAoHY29tbWFuZBgCIAEoCzITLmZyYXlsb2cudjEuQ29tbWFuZBIhCgZibGFua3MYAyADKAsyES5mcmF5bG9nLnYxLkJsYW5rEg0KBWdyb3VwGAQgASgJItQBCghEZWNpc2lvbhIKCgJpZBgBIAEoCRINCgVvd25lchgCIAEoCRIMCgRzZWF0GAMgASgJEhAKCHF1ZXN0aW9uGAQgASgJEiEKBm9mZmVycxgFIAMoCzIRLmZyYXlsb2cudjEuT2ZmZXISLAoPZGVmYXVsdF9jb21tYW5kGAYgASgLMhMuZnJheWxvZy52MS5Db21tYW5kEhIKCmludGVycnVwdHMYByABKAgSFgoOb2ZmZXJzX29taXR0ZWQYCCABKAgSEAoIb3B0aW9uYWwYCSABKAgijQEKBFBsYW4SDgoGZmlndXJlGAEgASgJEiEKBG1vdmUYAiADKAsyEy5mcmF5bG9nLnYxLkNvbW1hbmQSIwoGYWN0aW9uGAMgAygLMhMuZnJheWxvZy52MS5Db21tYW5kEgwKBHRleHQYBCABKAkSDgoGdGFyZ2V0GAUgASgJEg8KB2ZhaWx1cmUYBiABKAkiOAoHUmVmdXNhbBIOCgZyZWFzb24YASABKAkSDAoEcnVsZRgCIAEoCRIPCgdtZXNzYWdlGAMgASgJKtgBCglCbGFua1R5cGUSGgoWQkxBTktfVFlQRV9VTlNQRUNJRklFRBAAEhUKEUJMQU5LX1RZUEVfQ0hPSUNFEAESFQoRQkxBTktfVFlQRV9OVU1CRVIQAhITCg9CTEFOS19UWVBFX1RFWFQQAxIVChFCTEFOS19UWVBFX0ZJR1VSRRAEEhMKD0JMQU5LX1RZUEVfQ0VMTBAFEhMKD0JMQU5LX1RZUEVfUEFUSBAGEhUKEUJMQU5LX1RZUEVfRkFDSU5HEAcSFAoQQkxBTktfVFlQRV9GQUNFUxAIYgZwcm90bzM");
 
 /**
  * A place on the map: axial (q, r) on a hex grid, or (column, row) on a square one.
@@ -466,6 +466,14 @@ export type Decision = Message<"fraylog.v1.Decision"> & {
    * @generated from field: bool offers_omitted = 8;
    */
   offersOmitted: boolean;
+
+  /**
+   * True when nothing waits for it, as while exploring: it opens again after each answer, and has
+   * no time limit. A bot leaves it alone.
+   *
+   * @generated from field: bool optional = 9;
+   */
+  optional: boolean;
 };
 
 /**
@@ -474,6 +482,63 @@ export type Decision = Message<"fraylog.v1.Decision"> & {
  */
 export const DecisionSchema: GenMessage<Decision> = /*@__PURE__*/
   messageDesc(file_fraylog_v1_command, 8);
+
+/**
+ * What a seat wants done for a figure when its turn comes. Of each list, the first command that is
+ * then legal is given. They name no decision, and a move may also be "close-with" a `target`.
+ *
+ * @generated from message fraylog.v1.Plan
+ */
+export type Plan = Message<"fraylog.v1.Plan"> & {
+  /**
+   * The figure's id.
+   *
+   * @generated from field: string figure = 1;
+   */
+  figure: string;
+
+  /**
+   * Its next move, and then up to two fallbacks. Empty to be asked.
+   *
+   * @generated from field: repeated fraylog.v1.Command move = 2;
+   */
+  move: Command[];
+
+  /**
+   * Its next action, likewise.
+   *
+   * @generated from field: repeated fraylog.v1.Command action = 3;
+   */
+  action: Command[];
+
+  /**
+   * From the server: the plan in words. It may hold anything that a user typed: show it as text.
+   *
+   * @generated from field: string text = 4;
+   */
+  text: string;
+
+  /**
+   * From the server: the enemy that it is aimed at, if any.
+   *
+   * @generated from field: string target = 5;
+   */
+  target: string;
+
+  /**
+   * From the server: why a part of it could not be carried out, so that the seat is asked.
+   *
+   * @generated from field: string failure = 6;
+   */
+  failure: string;
+};
+
+/**
+ * Describes the message fraylog.v1.Plan.
+ * Use `create(PlanSchema)` to create a new message.
+ */
+export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_command, 9);
 
 /**
  * Why a call was refused. It is a detail of the error's status, and nothing was written.
@@ -509,7 +574,7 @@ export type Refusal = Message<"fraylog.v1.Refusal"> & {
  * Use `create(RefusalSchema)` to create a new message.
  */
 export const RefusalSchema: GenMessage<Refusal> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_command, 9);
+  messageDesc(file_fraylog_v1_command, 10);
 
 /**
  * How a client should ask for a blank's value.

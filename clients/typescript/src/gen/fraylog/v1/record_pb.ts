@@ -6,7 +6,7 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Offer, Value } from "./command_pb.js";
 import { file_fraylog_v1_command } from "./command_pb.js";
-import type { Map, Role, View } from "./view_pb.js";
+import type { Chapter, Map, Role, View } from "./view_pb.js";
 import { file_fraylog_v1_view } from "./view_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fraylog/v1/record.proto.
  */
 export const file_fraylog_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("ChdmcmF5bG9nL3YxL3JlY29yZC5wcm90bxIKZnJheWxvZy52MSJBCghNb2RpZmllchIMCgRydWxlGAEgASgJEg0KBXZhbHVlGAIgASgREgwKBHRleHQYAyABKAkSCgoCb24YBCABKAkiNAoGQ2hhbmNlEg0KBWV4YWN0GAEgASgJEg0KBXZhbHVlGAIgASgBEgwKBGdvYWwYAyABKAki5wIKBFJvbGwSDgoGZmlndXJlGAEgASgJEgwKBHJ1bGUYAiABKAkSDQoFc3R5bGUYAyABKAkSDAoEZGljZRgEIAEoDRINCgVzaWRlcxgFIAEoDRIRCgRiYXNlGAYgASgRSACIAQESEgoFbmVlZHMYByABKBFIAYgBARInCgltb2RpZmllcnMYCCADKAsyFC5mcmF5bG9nLnYxLk1vZGlmaWVyEg0KBWZhY2VzGAkgAygNEg8KB3NvdXJjZXMYCiADKAkSEgoFdG90YWwYCyABKBFIAogBARIUCgdzdWNjZXNzGAwgASgISAOIAQESDwoHcHVycG9zZRgNIAEoCRIWCg5sb3dlc3RfZHJvcHBlZBgOIAEoDRIXCg9oaWdoZXN0X2Ryb3BwZWQYDyABKA0SEAoId2l0aGhlbGQYECABKAhCBwoFX2Jhc2VCCAoGX25lZWRzQggKBl90b3RhbEIKCghfc3VjY2VzcyLpAQoETGluZRIMCgRraW5kGAEgASgJEgwKBHRleHQYAiABKAkSDAoEcnVsZRgDIAEoCRIeCgRyb2xsGAQgASgLMhAuZnJheWxvZy52MS5Sb2xsEioKBWZhY3RzGAUgAygLMhsuZnJheWxvZy52MS5MaW5lLkZhY3RzRW50cnkSKgoKaW1wb3J0YW5jZRgGIAEoDjIWLmZyYXlsb2cudjEuSW1wb3J0YW5jZRo/CgpGYWN0c0VudHJ5EgsKA2tleRgBIAEoCRIgCgV2YWx1ZRgCIAEoCzIRLmZyYXlsb2cudjEuVmFsdWU6AjgBIiIKA0RpZRINCgVzaWRlcxgBIAEoDRIMCgRmYWNlGAIgASgNIjgKBkFuY2hvchIRCglhbGdvcml0aG0YASABKAkSDAoEaGFzaBgCIAEoDBINCgVsaW5rcxgDIAEoDSKhAQoGU2VhbGVkEg4KBmRpZ2VzdBgBIAEoDBIMCgRsaW5rGAIgASgMEhcKCmxpbmtzX2xlZnQYAyABKA1IAIgBARIiCgZhbmNob3IYBCABKAsyEi5mcmF5bG9nLnYxLkFuY2hvchIdCgRkaWNlGAUgAygLMg8uZnJheWxvZy52MS5EaWUSDgoGZmFpbGVkGAYgASgIQg0KC19saW5rc19sZWZ0IvICCgZVcGRhdGUSCwoDc2VxGAEgASgNEgwKBGJvZHkYAiABKAwSFQoNcHJldmlvdXNfaGFzaBgDIAEoDBIMCgRoYXNoGAQgASgMEgwKBHNlYXQYBSABKAkSDgoGb3JpZ2luGAYgASgJEgwKBGtpbmQYByABKAkSDwoHdGltZV9tcxgIIAEoARIfCgVsaW5lcxgJIAMoCzIQLmZyYXlsb2cudjEuTGluZRIeCgR2aWV3GAogASgLMhAuZnJheWxvZy52MS5WaWV3EhcKCnJld291bmRfdG8YCyABKA1IAIgBARIWCglwaW5uZWRfdG8YDCABKA1IAYgBARIOCgZydWxpbmcYDSABKAgSIgoGc2VhbGVkGA4gASgLMhIuZnJheWxvZy52MS5TZWFsZWQSGAoLcmV2ZWFsZWRfdG8YDyABKA1IAogBAUINCgtfcmV3b3VuZF90b0IMCgpfcGlubmVkX3RvQg4KDF9yZXZlYWxlZF90byIqCgpPcmRlclRvcGljEg0KBXRvcGljGAEgASgJEg0KBWxhYmVsGAIgASgJIpsDCglUYWJsZUluZm8SEAoIdGFibGVfaWQYASABKAkSDQoFdGl0bGUYAiABKAkSDQoFYWJvdXQYAyABKAkSDQoFcnVsZXMYBCABKAkSEAoIcHJhY3RpY2UYBSABKAgSHAoDbWFwGAYgASgLMg8uZnJheWxvZy52MS5NYXASDAoEc2VhdBgHIAEoCRIeCgRyb2xlGAggASgOMhAuZnJheWxvZy52MS5Sb2xlEiEKBm9mZmVycxgJIAMoCzIRLmZyYXlsb2cudjEuT2ZmZXISIgoHcnVsaW5ncxgKIAMoCzIRLmZyYXlsb2cudjEuT2ZmZXISLAoMb3JkZXJfdG9waWNzGAsgAygLMhYuZnJheWxvZy52MS5PcmRlclRvcGljEhAKCGhlYWRfc2VxGAwgASgNEhEKCWhlYWRfaGFzaBgNIAEoDBIQCghmZWF0dXJlcxgOIAMoCRIMCgRoaWRlGA8gAygJEhgKC3JldmVhbGVkX3RvGBAgASgNSACIAQESDQoFc2lkZXMYESADKAlCDgoMX3JldmVhbGVkX3RvImwKClJ1bGVOdW1iZXISDAoEbmFtZRgBIAEoCRINCgVsYWJlbBgCIAEoCRIQCghzdGFuZGFyZBgDIAEoERIPCgdtaW5pbXVtGAQgASgREg8KB21heGltdW0YBSABKBESDQoFdmFsdWUYBiABKBEiigEKCUhvdXNlUnVsZRIMCgRraW5kGAEgASgJEgwKBG5hbWUYAiABKAkSDAoEdGV4dBgDIAEoCRIMCgRydWxlGAQgASgJEiAKBXZhbHVlGAUgASgLMhEuZnJheWxvZy52MS5WYWx1ZRIjCghzdGFuZGFyZBgGIAEoCzIRLmZyYXlsb2cudjEuVmFsdWUiegoEUnVsZRIKCgJpZBgBIAEoCRINCgV0aXRsZRgCIAEoCRIMCgR0ZXh0GAMgASgJEg8KB3JlYWRpbmcYBCABKAkSDwoHc2VjdGlvbhgFIAEoCRInCgdudW1iZXJzGAYgAygLMhYuZnJheWxvZy52MS5SdWxlTnVtYmVyIu4BCgtFeHBsYW5hdGlvbhIiCgZ1cGRhdGUYASABKAsyEi5mcmF5bG9nLnYxLlVwZGF0ZRIgCgZiZWZvcmUYAiABKAsyEC5mcmF5bG9nLnYxLlZpZXcSIgoGY2hhbmNlGAMgASgLMhIuZnJheWxvZy52MS5DaGFuY2USHwoFcnVsZXMYBCADKAsyEC5mcmF5bG9nLnYxLlJ1bGUSHwoFbm90ZXMYBSADKAsyEC5mcmF5bG9nLnYxLkxpbmUSEAoIYmVnYW5fYXQYBiABKA0SEQoJYWJhbmRvbmVkGAcgASgIEg4KBnVwaGVsZBgIIAEoCCpVCgpJbXBvcnRhbmNlEhoKFklNUE9SVEFOQ0VfVU5TUEVDSUZJRUQQABIWChJJTVBPUlRBTkNFX1JPVVRJTkUQARITCg9JTVBPUlRBTkNFX0JMT1cQAmIGcHJvdG8z", [file_fraylog_v1_command, file_fraylog_v1_view]);
+  fileDesc("ChdmcmF5bG9nL3YxL3JlY29yZC5wcm90bxIKZnJheWxvZy52MSJBCghNb2RpZmllchIMCgRydWxlGAEgASgJEg0KBXZhbHVlGAIgASgREgwKBHRleHQYAyABKAkSCgoCb24YBCABKAkiNAoGQ2hhbmNlEg0KBWV4YWN0GAEgASgJEg0KBXZhbHVlGAIgASgBEgwKBGdvYWwYAyABKAki5wIKBFJvbGwSDgoGZmlndXJlGAEgASgJEgwKBHJ1bGUYAiABKAkSDQoFc3R5bGUYAyABKAkSDAoEZGljZRgEIAEoDRINCgVzaWRlcxgFIAEoDRIRCgRiYXNlGAYgASgRSACIAQESEgoFbmVlZHMYByABKBFIAYgBARInCgltb2RpZmllcnMYCCADKAsyFC5mcmF5bG9nLnYxLk1vZGlmaWVyEg0KBWZhY2VzGAkgAygNEg8KB3NvdXJjZXMYCiADKAkSEgoFdG90YWwYCyABKBFIAogBARIUCgdzdWNjZXNzGAwgASgISAOIAQESDwoHcHVycG9zZRgNIAEoCRIWCg5sb3dlc3RfZHJvcHBlZBgOIAEoDRIXCg9oaWdoZXN0X2Ryb3BwZWQYDyABKA0SEAoId2l0aGhlbGQYECABKAhCBwoFX2Jhc2VCCAoGX25lZWRzQggKBl90b3RhbEIKCghfc3VjY2VzcyLpAQoETGluZRIMCgRraW5kGAEgASgJEgwKBHRleHQYAiABKAkSDAoEcnVsZRgDIAEoCRIeCgRyb2xsGAQgASgLMhAuZnJheWxvZy52MS5Sb2xsEioKBWZhY3RzGAUgAygLMhsuZnJheWxvZy52MS5MaW5lLkZhY3RzRW50cnkSKgoKaW1wb3J0YW5jZRgGIAEoDjIWLmZyYXlsb2cudjEuSW1wb3J0YW5jZRo/CgpGYWN0c0VudHJ5EgsKA2tleRgBIAEoCRIgCgV2YWx1ZRgCIAEoCzIRLmZyYXlsb2cudjEuVmFsdWU6AjgBIiIKA0RpZRINCgVzaWRlcxgBIAEoDRIMCgRmYWNlGAIgASgNIjgKBkFuY2hvchIRCglhbGdvcml0aG0YASABKAkSDAoEaGFzaBgCIAEoDBINCgVsaW5rcxgDIAEoDSKhAQoGU2VhbGVkEg4KBmRpZ2VzdBgBIAEoDBIMCgRsaW5rGAIgASgMEhcKCmxpbmtzX2xlZnQYAyABKA1IAIgBARIiCgZhbmNob3IYBCABKAsyEi5mcmF5bG9nLnYxLkFuY2hvchIdCgRkaWNlGAUgAygLMg8uZnJheWxvZy52MS5EaWUSDgoGZmFpbGVkGAYgASgIQg0KC19saW5rc19sZWZ0IpgDCgZVcGRhdGUSCwoDc2VxGAEgASgNEgwKBGJvZHkYAiABKAwSFQoNcHJldmlvdXNfaGFzaBgDIAEoDBIMCgRoYXNoGAQgASgMEgwKBHNlYXQYBSABKAkSDgoGb3JpZ2luGAYgASgJEgwKBGtpbmQYByABKAkSDwoHdGltZV9tcxgIIAEoARIfCgVsaW5lcxgJIAMoCzIQLmZyYXlsb2cudjEuTGluZRIeCgR2aWV3GAogASgLMhAuZnJheWxvZy52MS5WaWV3EhcKCnJld291bmRfdG8YCyABKA1IAIgBARIWCglwaW5uZWRfdG8YDCABKA1IAYgBARIOCgZydWxpbmcYDSABKAgSIgoGc2VhbGVkGA4gASgLMhIuZnJheWxvZy52MS5TZWFsZWQSGAoLcmV2ZWFsZWRfdG8YDyABKA1IAogBARIkCgdjaGFwdGVyGBAgASgLMhMuZnJheWxvZy52MS5DaGFwdGVyQg0KC19yZXdvdW5kX3RvQgwKCl9waW5uZWRfdG9CDgoMX3JldmVhbGVkX3RvIioKCk9yZGVyVG9waWMSDQoFdG9waWMYASABKAkSDQoFbGFiZWwYAiABKAkixQMKCVRhYmxlSW5mbxIQCgh0YWJsZV9pZBgBIAEoCRINCgV0aXRsZRgCIAEoCRINCgVhYm91dBgDIAEoCRINCgVydWxlcxgEIAEoCRIQCghwcmFjdGljZRgFIAEoCBIcCgNtYXAYBiABKAsyDy5mcmF5bG9nLnYxLk1hcBIMCgRzZWF0GAcgASgJEh4KBHJvbGUYCCABKA4yEC5mcmF5bG9nLnYxLlJvbGUSIQoGb2ZmZXJzGAkgAygLMhEuZnJheWxvZy52MS5PZmZlchIiCgdydWxpbmdzGAogAygLMhEuZnJheWxvZy52MS5PZmZlchIsCgxvcmRlcl90b3BpY3MYCyADKAsyFi5mcmF5bG9nLnYxLk9yZGVyVG9waWMSEAoIaGVhZF9zZXEYDCABKA0SEQoJaGVhZF9oYXNoGA0gASgMEhAKCGZlYXR1cmVzGA4gAygJEgwKBGhpZGUYDyADKAkSGAoLcmV2ZWFsZWRfdG8YECABKA1IAIgBARINCgVzaWRlcxgRIAMoCRIYCgtsZWZ0X2F0X3NlcRgSIAEoDUgBiAEBQg4KDF9yZXZlYWxlZF90b0IOCgxfbGVmdF9hdF9zZXEibAoKUnVsZU51bWJlchIMCgRuYW1lGAEgASgJEg0KBWxhYmVsGAIgASgJEhAKCHN0YW5kYXJkGAMgASgREg8KB21pbmltdW0YBCABKBESDwoHbWF4aW11bRgFIAEoERINCgV2YWx1ZRgGIAEoESKKAQoJSG91c2VSdWxlEgwKBGtpbmQYASABKAkSDAoEbmFtZRgCIAEoCRIMCgR0ZXh0GAMgASgJEgwKBHJ1bGUYBCABKAkSIAoFdmFsdWUYBSABKAsyES5mcmF5bG9nLnYxLlZhbHVlEiMKCHN0YW5kYXJkGAYgASgLMhEuZnJheWxvZy52MS5WYWx1ZSJ6CgRSdWxlEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEgwKBHRleHQYAyABKAkSDwoHcmVhZGluZxgEIAEoCRIPCgdzZWN0aW9uGAUgASgJEicKB251bWJlcnMYBiADKAsyFi5mcmF5bG9nLnYxLlJ1bGVOdW1iZXIi7gEKC0V4cGxhbmF0aW9uEiIKBnVwZGF0ZRgBIAEoCzISLmZyYXlsb2cudjEuVXBkYXRlEiAKBmJlZm9yZRgCIAEoCzIQLmZyYXlsb2cudjEuVmlldxIiCgZjaGFuY2UYAyABKAsyEi5mcmF5bG9nLnYxLkNoYW5jZRIfCgVydWxlcxgEIAMoCzIQLmZyYXlsb2cudjEuUnVsZRIfCgVub3RlcxgFIAMoCzIQLmZyYXlsb2cudjEuTGluZRIQCghiZWdhbl9hdBgGIAEoDRIRCglhYmFuZG9uZWQYByABKAgSDgoGdXBoZWxkGAggASgIKlUKCkltcG9ydGFuY2USGgoWSU1QT1JUQU5DRV9VTlNQRUNJRklFRBAAEhYKEklNUE9SVEFOQ0VfUk9VVElORRABEhMKD0lNUE9SVEFOQ0VfQkxPVxACYgZwcm90bzM", [file_fraylog_v1_command, file_fraylog_v1_view]);
 
 /**
  * One rule's effect on a roll.
@@ -437,7 +437,7 @@ export type Update = Message<"fraylog.v1.Update"> & {
   seat: string;
 
   /**
-   * "person", "bot", "order", "timeout" or "server".
+   * "person", "plan", "bot", "order", "timeout" or "server".
    *
    * @generated from field: string origin = 6;
    */
@@ -505,6 +505,14 @@ export type Update = Message<"fraylog.v1.Update"> & {
    * @generated from field: optional uint32 revealed_to = 15;
    */
   revealedTo?: number | undefined;
+
+  /**
+   * Set when this record begins a chapter, or rewinds into another: the chapter from now on.
+   * `TableInfo.hide`, `sides` and `offers` may then have changed.
+   *
+   * @generated from field: fraylog.v1.Chapter chapter = 16;
+   */
+  chapter?: Chapter | undefined;
 };
 
 /**
@@ -515,7 +523,7 @@ export const UpdateSchema: GenMessage<Update> = /*@__PURE__*/
   messageDesc(file_fraylog_v1_record, 7);
 
 /**
- * A kind of reaction that a standing order can cover.
+ * A kind of answer that a standing order can cover.
  *
  * @generated from message fraylog.v1.OrderTopic
  */
@@ -647,7 +655,7 @@ export type TableInfo = Message<"fraylog.v1.TableInfo"> & {
   features: string[];
 
   /**
-   * What it keeps from players: any of "figures", "map" and "sheets", and always "secrets" if it
+   * What it keeps from players now: any of "figures", "map" and "sheets", and always "secrets" if it
    * keeps anything. Empty if all is open.
    *
    * @generated from field: repeated string hide = 15;
@@ -667,6 +675,13 @@ export type TableInfo = Message<"fraylog.v1.TableInfo"> & {
    * @generated from field: repeated string sides = 17;
    */
   sides: string[];
+
+  /**
+   * The last record that was sent to a watch of the caller's seat with `remember`, when that ended.
+   *
+   * @generated from field: optional uint32 left_at_seq = 18;
+   */
+  leftAtSeq?: number | undefined;
 };
 
 /**

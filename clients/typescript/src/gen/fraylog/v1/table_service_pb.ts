@@ -4,11 +4,11 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Blank, Caution, Command, Offer, Refusal } from "./command_pb.js";
+import type { Blank, Caution, Command, Offer, Plan, Refusal } from "./command_pb.js";
 import { file_fraylog_v1_command } from "./command_pb.js";
 import type { Chance, Explanation, HouseRule, Line, Roll, Rule, TableInfo, Update } from "./record_pb.js";
 import { file_fraylog_v1_record } from "./record_pb.js";
-import type { ImageFile, Role, View } from "./view_pb.js";
+import type { Chapter, ImageFile, Role, View } from "./view_pb.js";
 import { file_fraylog_v1_view } from "./view_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fraylog/v1/table_service.proto.
  */
 export const file_fraylog_v1_table_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5mcmF5bG9nL3YxL3RhYmxlX3NlcnZpY2UucHJvdG8SCmZyYXlsb2cudjEiIwoPR2V0VGFibGVSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJIjgKEEdldFRhYmxlUmVzcG9uc2USJAoFdGFibGUYASABKAsyFS5mcmF5bG9nLnYxLlRhYmxlSW5mbyI9Cg9HZXRSdWxlc1JlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEAoDc2VxGAIgASgNSACIAQFCBgoEX3NlcSJfChBHZXRSdWxlc1Jlc3BvbnNlEh8KBXJ1bGVzGAEgAygLMhAuZnJheWxvZy52MS5SdWxlEioKC2hvdXNlX3J1bGVzGAIgAygLMhUuZnJheWxvZy52MS5Ib3VzZVJ1bGUijgEKDVN1Ym1pdFJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEgoKY29tbWFuZF9pZBgCIAEoCRIkCgdjb21tYW5kGAMgASgLMhMuZnJheWxvZy52MS5Db21tYW5kEgsKA2JvdBgEIAEoCBIkCgdmdXJ0aGVyGAUgAygLMhMuZnJheWxvZy52MS5Db21tYW5kImkKDlN1Ym1pdFJlc3BvbnNlEhIKCmNvbW1hbmRfaWQYASABKAkSCwoDc2VxGAIgASgNEgwKBGhhc2gYAyABKAwSEAoIcmVwZWF0ZWQYBCABKAgSFgoOZnVydGhlcl9zdG9yZWQYBSABKA0iaAoOUHJldmlld1JlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSJAoHY29tbWFuZBgCIAEoCzITLmZyYXlsb2cudjEuQ29tbWFuZBITCgZhdF9zZXEYAyABKA1IAIgBAUIJCgdfYXRfc2VxIvsBCg9QcmV2aWV3UmVzcG9uc2USIAoFYmxhbmsYASABKAsyES5mcmF5bG9nLnYxLkJsYW5rEg0KBXJlYWR5GAIgASgIEh8KBXJvbGxzGAMgAygLMhAuZnJheWxvZy52MS5Sb2xsEiIKBmNoYW5jZRgEIAEoCzISLmZyYXlsb2cudjEuQ2hhbmNlEiUKCGNhdXRpb25zGAUgAygLMhMuZnJheWxvZy52MS5DYXV0aW9uEiAKBmRhbWFnZRgGIAMoCzIQLmZyYXlsb2cudjEuUm9sbBIpCg5mdXJ0aGVyX2JsYW5rcxgHIAMoCzIRLmZyYXlsb2cudjEuQmxhbmsiOQoQR2V0T2ZmZXJzUmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRITCgtkZWNpc2lvbl9pZBgCIAEoCSJDChFHZXRPZmZlcnNSZXNwb25zZRIhCgZvZmZlcnMYASADKAsyES5mcmF5bG9nLnYxLk9mZmVyEgsKA3NlcRgCIAEoDSJQChdHZXRPZmZlcnNBZ2FpbnN0UmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRITCgtkZWNpc2lvbl9pZBgCIAEoCRIOCgZ0YXJnZXQYAyABKAkiogEKDVRhcmdldGVkT2ZmZXISIAoFb2ZmZXIYASABKAsyES5mcmF5bG9nLnYxLk9mZmVyEiQKCWZvbGxvd191cBgCIAEoCzIRLmZyYXlsb2cudjEuT2ZmZXISIgoGY2hhbmNlGAMgASgLMhIuZnJheWxvZy52MS5DaGFuY2USJQoIY2F1dGlvbnMYBCADKAsyEy5mcmF5bG9nLnYxLkNhdXRpb24iUgoYR2V0T2ZmZXJzQWdhaW5zdFJlc3BvbnNlEikKBm9mZmVycxgBIAMoCzIZLmZyYXlsb2cudjEuVGFyZ2V0ZWRPZmZlchILCgNzZXEYAiABKA0iNwoOU3VnZ2VzdFJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEwoLZGVjaXNpb25faWQYAiABKAkiNwoPU3VnZ2VzdFJlc3BvbnNlEiQKB2NvbW1hbmQYASABKAsyEy5mcmF5bG9nLnYxLkNvbW1hbmQiogEKDFdhdGNoUmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIVCghmcm9tX3NlcRgCIAEoDUgAiAEBEhYKDnNraXBfb2xkX3ZpZXdzGAMgASgIEhgKEG9mZmVyc19vbl9kZW1hbmQYBCABKAgSGQoRaGVhcnRiZWF0X3NlY29uZHMYBSABKA0SDwoHYXNfc2lkZRgGIAEoCUILCglfZnJvbV9zZXEiaAoNV2F0Y2hSZXNwb25zZRImCgV0YWJsZRgBIAEoCzIVLmZyYXlsb2cudjEuVGFibGVJbmZvSAASJAoGdXBkYXRlGAIgASgLMhIuZnJheWxvZy52MS5VcGRhdGVIAEIJCgdtZXNzYWdlInAKC1BsYXlSZXF1ZXN0EikKBXdhdGNoGAEgASgLMhguZnJheWxvZy52MS5XYXRjaFJlcXVlc3RIABIrCgZzdWJtaXQYAiABKAsyGS5mcmF5bG9nLnYxLlN1Ym1pdFJlcXVlc3RIAEIJCgdtZXNzYWdlIkMKB1JlZnVzZWQSEgoKY29tbWFuZF9pZBgBIAEoCRIkCgdyZWZ1c2FsGAIgASgLMhMuZnJheWxvZy52MS5SZWZ1c2FsIscBCgxQbGF5UmVzcG9uc2USJgoFdGFibGUYASABKAsyFS5mcmF5bG9nLnYxLlRhYmxlSW5mb0gAEiQKBnVwZGF0ZRgCIAEoCzISLmZyYXlsb2cudjEuVXBkYXRlSAASLQoHcmVjZWlwdBgDIAEoCzIaLmZyYXlsb2cudjEuU3VibWl0UmVzcG9uc2VIARImCgdyZWZ1c2VkGAQgASgLMhMuZnJheWxvZy52MS5SZWZ1c2VkSAFCCQoHbWVzc2FnZUIHCgVyZXBseSJOCg9HZXRTdGF0ZVJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEAoDc2VxGAIgASgNSACIAQESDwoHYXNfc2lkZRgDIAEoCUIGCgRfc2VxIkUKEEdldFN0YXRlUmVzcG9uc2USIgoGdXBkYXRlGAEgASgLMhIuZnJheWxvZy52MS5VcGRhdGUSDQoFc3RhdGUYAiABKAkiQAoORXhwbGFpblJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSCwoDc2VxGAIgASgNEg8KB2FzX3NpZGUYAyABKAkiPwoPRXhwbGFpblJlc3BvbnNlEiwKC2V4cGxhbmF0aW9uGAEgASgLMhcuZnJheWxvZy52MS5FeHBsYW5hdGlvbiJUCg1XaGF0SWZSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEgsKA3NlcRgCIAEoDRIkCgdjaGFuZ2VzGAMgAygLMhMuZnJheWxvZy52MS5Db21tYW5kImoKCldoYXRJZlN0ZXASCwoDc2VxGAEgASgNEh0KA3dhcxgCIAMoCzIQLmZyYXlsb2cudjEuTGluZRIfCgV3b3VsZBgDIAMoCzIQLmZyYXlsb2cudjEuTGluZRIPCgdkaWZmZXJzGAQgASgIIrQCCg5XaGF0SWZSZXNwb25zZRIhCgdjaGFuZ2VzGAEgAygLMhAuZnJheWxvZy52MS5MaW5lEiUKBXN0ZXBzGAIgAygLMhYuZnJheWxvZy52MS5XaGF0SWZTdGVwEh0KA3dhcxgDIAEoCzIQLmZyYXlsb2cudjEuVmlldxIfCgV3b3VsZBgEIAEoCzIQLmZyYXlsb2cudjEuVmlldxIkCgdzdG9wcGVkGAUgASgLMhMuZnJheWxvZy52MS5SZWZ1c2FsEhcKCnN0b3BwZWRfYXQYBiABKA1IAIgBARIiCgdzdHJpa2VzGAcgAygLMhEuZnJheWxvZy52MS5PZmZlchImCghhZG9wdGlvbhgIIAEoCzIULmZyYXlsb2cudjEuQWRvcHRpb25CDQoLX3N0b3BwZWRfYXQiYwoIQWRvcHRpb24SJAoHcmVmdXNhbBgBIAEoCzITLmZyYXlsb2cudjEuUmVmdXNhbBIOCgZ1bmRvZXMYAiABKA0SEwoLZnJlc2hfcm9sbHMYAyADKAkSDAoEYXNrcxgEIAEoCSJ0CgxBZG9wdFJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEgoKY29tbWFuZF9pZBgCIAEoCRILCgNzZXEYAyABKA0SJAoHY2hhbmdlcxgEIAMoCzITLmZyYXlsb2cudjEuQ29tbWFuZBILCgN3aHkYBSABKAkiNAoNQWRvcHRSZXNwb25zZRIRCglmaXJzdF9zZXEYASABKA0SEAoIbGFzdF9zZXEYAiABKA0iLwoNVmVyaWZ5UmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIMCgRoZWFkGAIgASgMIjIKB0ZpbmRpbmcSCwoDc2VxGAEgASgNEgwKBGtpbmQYAiABKAkSDAoEdGV4dBgDIAEoCSKOAgoOVmVyaWZ5UmVzcG9uc2USCgoCb2sYASABKAgSDwoHcmVjb3JkcxgCIAEoDRIMCgRoZWFkGAMgASgMEg0KBXN0YXRlGAQgASgJEiUKCHByb2JsZW1zGAUgAygLMhMuZnJheWxvZy52MS5GaW5kaW5nEigKC2RpZmZlcmVuY2VzGAYgAygLMhMuZnJheWxvZy52MS5GaW5kaW5nEiIKBW1hcmtzGAcgAygLMhMuZnJheWxvZy52MS5GaW5kaW5nEiYKCXVuY2hlY2tlZBgIIAMoCzITLmZyYXlsb2cudjEuRmluZGluZxIlCghyZXdvcmRlZBgJIAMoCzITLmZyYXlsb2cudjEuRmluZGluZyJlCg1FeHBvcnRSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEigKBmZvcm1hdBgCIAEoDjIYLmZyYXlsb2cudjEuRXhwb3J0Rm9ybWF0EhAKA3NlcRgDIAEoDUgAiAEBQgYKBF9zZXEiHgoORXhwb3J0UmVzcG9uc2USDAoEZGF0YRgBIAEoDCJECgZJbnZpdGUSDAoEc2VhdBgBIAEoCRIeCgRyb2xlGAIgASgOMhAuZnJheWxvZy52MS5Sb2xlEgwKBGxpbmsYAyABKAkiRAoLT3BlbmVkVGFibGUSEAoIdGFibGVfaWQYASABKAkSIwoHaW52aXRlcxgCIAMoCzISLmZyYXlsb2cudjEuSW52aXRlIj8KC0ZvcmtSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEhMKBmF0X3NlcRgCIAEoDUgAiAEBQgkKB19hdF9zZXEiNwoMRm9ya1Jlc3BvbnNlEicKBm9wZW5lZBgBIAEoCzIXLmZyYXlsb2cudjEuT3BlbmVkVGFibGUiRgoTQ3JlYXRlSW52aXRlUmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIMCgRzZWF0GAIgASgJEg8KB3JlcGxhY2UYAyABKAgiOgoUQ3JlYXRlSW52aXRlUmVzcG9uc2USIgoGaW52aXRlGAEgASgLMhIuZnJheWxvZy52MS5JbnZpdGUiNgoUUmV2b2tlSW52aXRlc1JlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSDAoEc2VhdBgCIAEoCSIXChVSZXZva2VJbnZpdGVzUmVzcG9uc2UiKQoVR2V0Vmlld2luZ0xpbmtSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJIjwKFkdldFZpZXdpbmdMaW5rUmVzcG9uc2USIgoGaW52aXRlGAEgASgLMhIuZnJheWxvZy52MS5JbnZpdGUiTAoPR2V0SW1hZ2VSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEg0KBWltYWdlGAIgASgJEhAKA3NlcRgDIAEoDUgAiAEBQgYKBF9zZXEiIAoQR2V0SW1hZ2VSZXNwb25zZRIMCgRkYXRhGAEgASgMIl4KElNvY2tldFdhdGNoUmVxdWVzdBINCgV0b2tlbhgBIAEoCRIQCghmZWF0dXJlcxgCIAMoCRInCgV3YXRjaBgDIAEoCzIYLmZyYXlsb2cudjEuV2F0Y2hSZXF1ZXN0IrwCCgZSZXBsYXkSJAoFdGFibGUYASABKAsyFS5mcmF5bG9nLnYxLlRhYmxlSW5mbxIoCgdyZWNvcmRzGAIgAygLMhcuZnJheWxvZy52MS5FeHBsYW5hdGlvbhIfCgVydWxlcxgDIAMoCzIQLmZyYXlsb2cudjEuUnVsZRIPCgd0b2xkX2J5GAQgASgJEiUKBXZpZXdzGAUgAygLMhYuZnJheWxvZy52MS5TdG9yZWRWaWV3EiMKBWxpc3RzGAYgAygLMhQuZnJheWxvZy52MS5QYXJ0TGlzdBINCgVwYXJ0cxgHIAMoDBIuCg1ydWxlc19jaGFuZ2VzGAggAygLMhcuZnJheWxvZy52MS5SdWxlc0NoYW5nZRIlCgZpbWFnZXMYCSADKAsyFS5mcmF5bG9nLnYxLkltYWdlRmlsZSJnCgtSdWxlc0NoYW5nZRILCgNzZXEYASABKA0SHwoFcnVsZXMYAiADKAsyEC5mcmF5bG9nLnYxLlJ1bGUSKgoLaG91c2VfcnVsZXMYAyADKAsyFS5mcmF5bG9nLnYxLkhvdXNlUnVsZSI7CgpTdG9yZWRWaWV3Eh4KBHJlc3QYASABKAsyEC5mcmF5bG9nLnYxLlZpZXcSDQoFbGlzdHMYAiADKA0iSQoIUGFydExpc3QSEQoEYmFzZRgBIAEoDUgAiAEBEiEKBHJ1bnMYAiADKAsyEy5mcmF5bG9nLnYxLlBhcnRSdW5CBwoFX2Jhc2UiNgoHUGFydFJ1bhINCgVzdGFydBgBIAEoDRINCgVjb3VudBgCIAEoDRINCgVwYXJ0cxgDIAMoDSqqAQoMRXhwb3J0Rm9ybWF0Eh0KGUVYUE9SVF9GT1JNQVRfVU5TUEVDSUZJRUQQABIWChJFWFBPUlRfRk9STUFUX0ZSQVkQARIXChNFWFBPUlRfRk9STUFUX0pTT05MEAISGgoWRVhQT1JUX0ZPUk1BVF9NQVJLRE9XThADEhYKEkVYUE9SVF9GT1JNQVRfQ0FTRRAEEhYKEkVYUE9SVF9GT1JNQVRfSFRNTBAFMqELCgxUYWJsZVNlcnZpY2USRQoIR2V0VGFibGUSGy5mcmF5bG9nLnYxLkdldFRhYmxlUmVxdWVzdBocLmZyYXlsb2cudjEuR2V0VGFibGVSZXNwb25zZRJFCghHZXRSdWxlcxIbLmZyYXlsb2cudjEuR2V0UnVsZXNSZXF1ZXN0GhwuZnJheWxvZy52MS5HZXRSdWxlc1Jlc3BvbnNlEj8KBlN1Ym1pdBIZLmZyYXlsb2cudjEuU3VibWl0UmVxdWVzdBoaLmZyYXlsb2cudjEuU3VibWl0UmVzcG9uc2USQgoHUHJldmlldxIaLmZyYXlsb2cudjEuUHJldmlld1JlcXVlc3QaGy5mcmF5bG9nLnYxLlByZXZpZXdSZXNwb25zZRJICglHZXRPZmZlcnMSHC5mcmF5bG9nLnYxLkdldE9mZmVyc1JlcXVlc3QaHS5mcmF5bG9nLnYxLkdldE9mZmVyc1Jlc3BvbnNlEl0KEEdldE9mZmVyc0FnYWluc3QSIy5mcmF5bG9nLnYxLkdldE9mZmVyc0FnYWluc3RSZXF1ZXN0GiQuZnJheWxvZy52MS5HZXRPZmZlcnNBZ2FpbnN0UmVzcG9uc2USQgoHU3VnZ2VzdBIaLmZyYXlsb2cudjEuU3VnZ2VzdFJlcXVlc3QaGy5mcmF5bG9nLnYxLlN1Z2dlc3RSZXNwb25zZRI+CgVXYXRjaBIYLmZyYXlsb2cudjEuV2F0Y2hSZXF1ZXN0GhkuZnJheWxvZy52MS5XYXRjaFJlc3BvbnNlMAESPQoEUGxheRIXLmZyYXlsb2cudjEuUGxheVJlcXVlc3QaGC5mcmF5bG9nLnYxLlBsYXlSZXNwb25zZSgBMAESRQoIR2V0U3RhdGUSGy5mcmF5bG9nLnYxLkdldFN0YXRlUmVxdWVzdBocLmZyYXlsb2cudjEuR2V0U3RhdGVSZXNwb25zZRJCCgdFeHBsYWluEhouZnJheWxvZy52MS5FeHBsYWluUmVxdWVzdBobLmZyYXlsb2cudjEuRXhwbGFpblJlc3BvbnNlEj8KBldoYXRJZhIZLmZyYXlsb2cudjEuV2hhdElmUmVxdWVzdBoaLmZyYXlsb2cudjEuV2hhdElmUmVzcG9uc2USPAoFQWRvcHQSGC5mcmF5bG9nLnYxLkFkb3B0UmVxdWVzdBoZLmZyYXlsb2cudjEuQWRvcHRSZXNwb25zZRI/CgZWZXJpZnkSGS5mcmF5bG9nLnYxLlZlcmlmeVJlcXVlc3QaGi5mcmF5bG9nLnYxLlZlcmlmeVJlc3BvbnNlEkEKBkV4cG9ydBIZLmZyYXlsb2cudjEuRXhwb3J0UmVxdWVzdBoaLmZyYXlsb2cudjEuRXhwb3J0UmVzcG9uc2UwARI5CgRGb3JrEhcuZnJheWxvZy52MS5Gb3JrUmVxdWVzdBoYLmZyYXlsb2cudjEuRm9ya1Jlc3BvbnNlElEKDENyZWF0ZUludml0ZRIfLmZyYXlsb2cudjEuQ3JlYXRlSW52aXRlUmVxdWVzdBogLmZyYXlsb2cudjEuQ3JlYXRlSW52aXRlUmVzcG9uc2USVAoNUmV2b2tlSW52aXRlcxIgLmZyYXlsb2cudjEuUmV2b2tlSW52aXRlc1JlcXVlc3QaIS5mcmF5bG9nLnYxLlJldm9rZUludml0ZXNSZXNwb25zZRJXCg5HZXRWaWV3aW5nTGluaxIhLmZyYXlsb2cudjEuR2V0Vmlld2luZ0xpbmtSZXF1ZXN0GiIuZnJheWxvZy52MS5HZXRWaWV3aW5nTGlua1Jlc3BvbnNlEkcKCEdldEltYWdlEhsuZnJheWxvZy52MS5HZXRJbWFnZVJlcXVlc3QaHC5mcmF5bG9nLnYxLkdldEltYWdlUmVzcG9uc2UwAWIGcHJvdG8z", [file_fraylog_v1_command, file_fraylog_v1_record, file_fraylog_v1_view]);
+  fileDesc("Ch5mcmF5bG9nL3YxL3RhYmxlX3NlcnZpY2UucHJvdG8SCmZyYXlsb2cudjEiIwoPR2V0VGFibGVSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJIjgKEEdldFRhYmxlUmVzcG9uc2USJAoFdGFibGUYASABKAsyFS5mcmF5bG9nLnYxLlRhYmxlSW5mbyI9Cg9HZXRSdWxlc1JlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEAoDc2VxGAIgASgNSACIAQFCBgoEX3NlcSJfChBHZXRSdWxlc1Jlc3BvbnNlEh8KBXJ1bGVzGAEgAygLMhAuZnJheWxvZy52MS5SdWxlEioKC2hvdXNlX3J1bGVzGAIgAygLMhUuZnJheWxvZy52MS5Ib3VzZVJ1bGUijgEKDVN1Ym1pdFJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEgoKY29tbWFuZF9pZBgCIAEoCRIkCgdjb21tYW5kGAMgASgLMhMuZnJheWxvZy52MS5Db21tYW5kEgsKA2JvdBgEIAEoCBIkCgdmdXJ0aGVyGAUgAygLMhMuZnJheWxvZy52MS5Db21tYW5kImkKDlN1Ym1pdFJlc3BvbnNlEhIKCmNvbW1hbmRfaWQYASABKAkSCwoDc2VxGAIgASgNEgwKBGhhc2gYAyABKAwSEAoIcmVwZWF0ZWQYBCABKAgSFgoOZnVydGhlcl9zdG9yZWQYBSABKA0iaAoOUHJldmlld1JlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSJAoHY29tbWFuZBgCIAEoCzITLmZyYXlsb2cudjEuQ29tbWFuZBITCgZhdF9zZXEYAyABKA1IAIgBAUIJCgdfYXRfc2VxIvsBCg9QcmV2aWV3UmVzcG9uc2USIAoFYmxhbmsYASABKAsyES5mcmF5bG9nLnYxLkJsYW5rEg0KBXJlYWR5GAIgASgIEh8KBXJvbGxzGAMgAygLMhAuZnJheWxvZy52MS5Sb2xsEiIKBmNoYW5jZRgEIAEoCzISLmZyYXlsb2cudjEuQ2hhbmNlEiUKCGNhdXRpb25zGAUgAygLMhMuZnJheWxvZy52MS5DYXV0aW9uEiAKBmRhbWFnZRgGIAMoCzIQLmZyYXlsb2cudjEuUm9sbBIpCg5mdXJ0aGVyX2JsYW5rcxgHIAMoCzIRLmZyYXlsb2cudjEuQmxhbmsiOQoQR2V0T2ZmZXJzUmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRITCgtkZWNpc2lvbl9pZBgCIAEoCSJDChFHZXRPZmZlcnNSZXNwb25zZRIhCgZvZmZlcnMYASADKAsyES5mcmF5bG9nLnYxLk9mZmVyEgsKA3NlcRgCIAEoDSJQChdHZXRPZmZlcnNBZ2FpbnN0UmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRITCgtkZWNpc2lvbl9pZBgCIAEoCRIOCgZ0YXJnZXQYAyABKAkiogEKDVRhcmdldGVkT2ZmZXISIAoFb2ZmZXIYASABKAsyES5mcmF5bG9nLnYxLk9mZmVyEiQKCWZvbGxvd191cBgCIAEoCzIRLmZyYXlsb2cudjEuT2ZmZXISIgoGY2hhbmNlGAMgASgLMhIuZnJheWxvZy52MS5DaGFuY2USJQoIY2F1dGlvbnMYBCADKAsyEy5mcmF5bG9nLnYxLkNhdXRpb24iUgoYR2V0T2ZmZXJzQWdhaW5zdFJlc3BvbnNlEikKBm9mZmVycxgBIAMoCzIZLmZyYXlsb2cudjEuVGFyZ2V0ZWRPZmZlchILCgNzZXEYAiABKA0iNwoOU3VnZ2VzdFJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEwoLZGVjaXNpb25faWQYAiABKAkiNwoPU3VnZ2VzdFJlc3BvbnNlEiQKB2NvbW1hbmQYASABKAsyEy5mcmF5bG9nLnYxLkNvbW1hbmQitAEKDFdhdGNoUmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIVCghmcm9tX3NlcRgCIAEoDUgAiAEBEhYKDnNraXBfb2xkX3ZpZXdzGAMgASgIEhgKEG9mZmVyc19vbl9kZW1hbmQYBCABKAgSGQoRaGVhcnRiZWF0X3NlY29uZHMYBSABKA0SDwoHYXNfc2lkZRgGIAEoCRIQCghyZW1lbWJlchgHIAEoCEILCglfZnJvbV9zZXEiaAoNV2F0Y2hSZXNwb25zZRImCgV0YWJsZRgBIAEoCzIVLmZyYXlsb2cudjEuVGFibGVJbmZvSAASJAoGdXBkYXRlGAIgASgLMhIuZnJheWxvZy52MS5VcGRhdGVIAEIJCgdtZXNzYWdlInAKC1BsYXlSZXF1ZXN0EikKBXdhdGNoGAEgASgLMhguZnJheWxvZy52MS5XYXRjaFJlcXVlc3RIABIrCgZzdWJtaXQYAiABKAsyGS5mcmF5bG9nLnYxLlN1Ym1pdFJlcXVlc3RIAEIJCgdtZXNzYWdlIkMKB1JlZnVzZWQSEgoKY29tbWFuZF9pZBgBIAEoCRIkCgdyZWZ1c2FsGAIgASgLMhMuZnJheWxvZy52MS5SZWZ1c2FsIscBCgxQbGF5UmVzcG9uc2USJgoFdGFibGUYASABKAsyFS5mcmF5bG9nLnYxLlRhYmxlSW5mb0gAEiQKBnVwZGF0ZRgCIAEoCzISLmZyYXlsb2cudjEuVXBkYXRlSAASLQoHcmVjZWlwdBgDIAEoCzIaLmZyYXlsb2cudjEuU3VibWl0UmVzcG9uc2VIARImCgdyZWZ1c2VkGAQgASgLMhMuZnJheWxvZy52MS5SZWZ1c2VkSAFCCQoHbWVzc2FnZUIHCgVyZXBseSJOCg9HZXRTdGF0ZVJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEAoDc2VxGAIgASgNSACIAQESDwoHYXNfc2lkZRgDIAEoCUIGCgRfc2VxIkUKEEdldFN0YXRlUmVzcG9uc2USIgoGdXBkYXRlGAEgASgLMhIuZnJheWxvZy52MS5VcGRhdGUSDQoFc3RhdGUYAiABKAkiQAoORXhwbGFpblJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSCwoDc2VxGAIgASgNEg8KB2FzX3NpZGUYAyABKAkiPwoPRXhwbGFpblJlc3BvbnNlEiwKC2V4cGxhbmF0aW9uGAEgASgLMhcuZnJheWxvZy52MS5FeHBsYW5hdGlvbiJUCg1XaGF0SWZSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEgsKA3NlcRgCIAEoDRIkCgdjaGFuZ2VzGAMgAygLMhMuZnJheWxvZy52MS5Db21tYW5kImoKCldoYXRJZlN0ZXASCwoDc2VxGAEgASgNEh0KA3dhcxgCIAMoCzIQLmZyYXlsb2cudjEuTGluZRIfCgV3b3VsZBgDIAMoCzIQLmZyYXlsb2cudjEuTGluZRIPCgdkaWZmZXJzGAQgASgIIrQCCg5XaGF0SWZSZXNwb25zZRIhCgdjaGFuZ2VzGAEgAygLMhAuZnJheWxvZy52MS5MaW5lEiUKBXN0ZXBzGAIgAygLMhYuZnJheWxvZy52MS5XaGF0SWZTdGVwEh0KA3dhcxgDIAEoCzIQLmZyYXlsb2cudjEuVmlldxIfCgV3b3VsZBgEIAEoCzIQLmZyYXlsb2cudjEuVmlldxIkCgdzdG9wcGVkGAUgASgLMhMuZnJheWxvZy52MS5SZWZ1c2FsEhcKCnN0b3BwZWRfYXQYBiABKA1IAIgBARIiCgdzdHJpa2VzGAcgAygLMhEuZnJheWxvZy52MS5PZmZlchImCghhZG9wdGlvbhgIIAEoCzIULmZyYXlsb2cudjEuQWRvcHRpb25CDQoLX3N0b3BwZWRfYXQiYwoIQWRvcHRpb24SJAoHcmVmdXNhbBgBIAEoCzITLmZyYXlsb2cudjEuUmVmdXNhbBIOCgZ1bmRvZXMYAiABKA0SEwoLZnJlc2hfcm9sbHMYAyADKAkSDAoEYXNrcxgEIAEoCSJ0CgxBZG9wdFJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEgoKY29tbWFuZF9pZBgCIAEoCRILCgNzZXEYAyABKA0SJAoHY2hhbmdlcxgEIAMoCzITLmZyYXlsb2cudjEuQ29tbWFuZBILCgN3aHkYBSABKAkiNAoNQWRvcHRSZXNwb25zZRIRCglmaXJzdF9zZXEYASABKA0SEAoIbGFzdF9zZXEYAiABKA0iLwoNVmVyaWZ5UmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIMCgRoZWFkGAIgASgMIjIKB0ZpbmRpbmcSCwoDc2VxGAEgASgNEgwKBGtpbmQYAiABKAkSDAoEdGV4dBgDIAEoCSKOAgoOVmVyaWZ5UmVzcG9uc2USCgoCb2sYASABKAgSDwoHcmVjb3JkcxgCIAEoDRIMCgRoZWFkGAMgASgMEg0KBXN0YXRlGAQgASgJEiUKCHByb2JsZW1zGAUgAygLMhMuZnJheWxvZy52MS5GaW5kaW5nEigKC2RpZmZlcmVuY2VzGAYgAygLMhMuZnJheWxvZy52MS5GaW5kaW5nEiIKBW1hcmtzGAcgAygLMhMuZnJheWxvZy52MS5GaW5kaW5nEiYKCXVuY2hlY2tlZBgIIAMoCzITLmZyYXlsb2cudjEuRmluZGluZxIlCghyZXdvcmRlZBgJIAMoCzITLmZyYXlsb2cudjEuRmluZGluZyKHAQoNRXhwb3J0UmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIoCgZmb3JtYXQYAiABKA4yGC5mcmF5bG9nLnYxLkV4cG9ydEZvcm1hdBIQCgNzZXEYAyABKA1IAIgBARIUCgdjaGFwdGVyGAQgASgNSAGIAQFCBgoEX3NlcUIKCghfY2hhcHRlciIeCg5FeHBvcnRSZXNwb25zZRIMCgRkYXRhGAEgASgMIkQKBkludml0ZRIMCgRzZWF0GAEgASgJEh4KBHJvbGUYAiABKA4yEC5mcmF5bG9nLnYxLlJvbGUSDAoEbGluaxgDIAEoCSJECgtPcGVuZWRUYWJsZRIQCgh0YWJsZV9pZBgBIAEoCRIjCgdpbnZpdGVzGAIgAygLMhIuZnJheWxvZy52MS5JbnZpdGUiPwoLRm9ya1JlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEwoGYXRfc2VxGAIgASgNSACIAQFCCQoHX2F0X3NlcSI3CgxGb3JrUmVzcG9uc2USJwoGb3BlbmVkGAEgASgLMhcuZnJheWxvZy52MS5PcGVuZWRUYWJsZSJGChNDcmVhdGVJbnZpdGVSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEgwKBHNlYXQYAiABKAkSDwoHcmVwbGFjZRgDIAEoCCI6ChRDcmVhdGVJbnZpdGVSZXNwb25zZRIiCgZpbnZpdGUYASABKAsyEi5mcmF5bG9nLnYxLkludml0ZSI2ChRSZXZva2VJbnZpdGVzUmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIMCgRzZWF0GAIgASgJIhcKFVJldm9rZUludml0ZXNSZXNwb25zZSIpChVHZXRWaWV3aW5nTGlua1JlcXVlc3QSEAoIdGFibGVfaWQYASABKAkiPAoWR2V0Vmlld2luZ0xpbmtSZXNwb25zZRIiCgZpbnZpdGUYASABKAsyEi5mcmF5bG9nLnYxLkludml0ZSJMCg9HZXRJbWFnZVJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSDQoFaW1hZ2UYAiABKAkSEAoDc2VxGAMgASgNSACIAQFCBgoEX3NlcSIgChBHZXRJbWFnZVJlc3BvbnNlEgwKBGRhdGEYASABKAwiGQoKRmlndXJlTGlzdBILCgNpZHMYASADKAki1wEKEE5leHRGaWdodFJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSEgoKY29tbWFuZF9pZBgCIAEoCRIQCgZzYW1wbGUYAyABKAlIABIOCgRmaWxlGAQgASgMSAASEQoJZmlsZV9uYW1lGAUgASgJEiUKBmltYWdlcxgGIAMoCzIVLmZyYXlsb2cudjEuSW1hZ2VGaWxlEiQKBGtlZXAYByABKAsyFi5mcmF5bG9nLnYxLkZpZ3VyZUxpc3QSEQoJYm90X3NpZGVzGAggAygJQggKBnNvdXJjZSKHAQoRTmV4dEZpZ2h0UmVzcG9uc2USKwoHcmVjZWlwdBgBIAEoCzIaLmZyYXlsb2cudjEuU3VibWl0UmVzcG9uc2USJAoHY2hhcHRlchgCIAEoCzITLmZyYXlsb2cudjEuQ2hhcHRlchIMCgRrZXB0GAMgAygJEhEKCW5ld19zZWF0cxgEIAMoCSInChNMaXN0Q2hhcHRlcnNSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJImsKC0NoYXB0ZXJTcGFuEiQKB2NoYXB0ZXIYASABKAsyEy5mcmF5bG9nLnYxLkNoYXB0ZXISEQoJZmlyc3Rfc2VxGAIgASgNEhAKCGxhc3Rfc2VxGAMgASgNEhEKCWFiYW5kb25lZBgEIAEoCCI+ChRMaXN0Q2hhcHRlcnNSZXNwb25zZRImCgVzcGFucxgBIAMoCzIXLmZyYXlsb2cudjEuQ2hhcHRlclNwYW4iZgoPR2V0UGFydHlSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEicKB2ZpZ3VyZXMYAiABKAsyFi5mcmF5bG9nLnYxLkZpZ3VyZUxpc3QSEAoDc2VxGAMgASgNSACIAQFCBgoEX3NlcSKaAQoQR2V0UGFydHlSZXNwb25zZRILCgNpZHMYASADKAkSEAoIc2NlbmFyaW8YAiABKAkSOAoGaW1hZ2VzGAMgAygLMiguZnJheWxvZy52MS5HZXRQYXJ0eVJlc3BvbnNlLkltYWdlc0VudHJ5Gi0KC0ltYWdlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiUwoOU2V0UGxhblJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSHgoEcGxhbhgCIAEoCzIQLmZyYXlsb2cudjEuUGxhbhIPCgdwbGFuX2lkGAMgASgJIjEKD1NldFBsYW5SZXNwb25zZRIeCgRwbGFuGAEgASgLMhAuZnJheWxvZy52MS5QbGFuIiMKD0dldFBsYW5zUmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCSIzChBHZXRQbGFuc1Jlc3BvbnNlEh8KBXBsYW5zGAEgAygLMhAuZnJheWxvZy52MS5QbGFuIkgKFEdldFBsYW5PZmZlcnNSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJEg4KBmZpZ3VyZRgCIAEoCRIOCgZ0YXJnZXQYAyABKAkifgoVR2V0UGxhbk9mZmVyc1Jlc3BvbnNlEh8KBXBsYW5zGAEgAygLMhAuZnJheWxvZy52MS5QbGFuEiAKBW1vdmVzGAIgAygLMhEuZnJheWxvZy52MS5PZmZlchIiCgdhY3Rpb25zGAMgAygLMhEuZnJheWxvZy52MS5PZmZlciJeChJTb2NrZXRXYXRjaFJlcXVlc3QSDQoFdG9rZW4YASABKAkSEAoIZmVhdHVyZXMYAiADKAkSJwoFd2F0Y2gYAyABKAsyGC5mcmF5bG9nLnYxLldhdGNoUmVxdWVzdCK8AgoGUmVwbGF5EiQKBXRhYmxlGAEgASgLMhUuZnJheWxvZy52MS5UYWJsZUluZm8SKAoHcmVjb3JkcxgCIAMoCzIXLmZyYXlsb2cudjEuRXhwbGFuYXRpb24SHwoFcnVsZXMYAyADKAsyEC5mcmF5bG9nLnYxLlJ1bGUSDwoHdG9sZF9ieRgEIAEoCRIlCgV2aWV3cxgFIAMoCzIWLmZyYXlsb2cudjEuU3RvcmVkVmlldxIjCgVsaXN0cxgGIAMoCzIULmZyYXlsb2cudjEuUGFydExpc3QSDQoFcGFydHMYByADKAwSLgoNcnVsZXNfY2hhbmdlcxgIIAMoCzIXLmZyYXlsb2cudjEuUnVsZXNDaGFuZ2USJQoGaW1hZ2VzGAkgAygLMhUuZnJheWxvZy52MS5JbWFnZUZpbGUiZwoLUnVsZXNDaGFuZ2USCwoDc2VxGAEgASgNEh8KBXJ1bGVzGAIgAygLMhAuZnJheWxvZy52MS5SdWxlEioKC2hvdXNlX3J1bGVzGAMgAygLMhUuZnJheWxvZy52MS5Ib3VzZVJ1bGUiOwoKU3RvcmVkVmlldxIeCgRyZXN0GAEgASgLMhAuZnJheWxvZy52MS5WaWV3Eg0KBWxpc3RzGAIgAygNIkkKCFBhcnRMaXN0EhEKBGJhc2UYASABKA1IAIgBARIhCgRydW5zGAIgAygLMhMuZnJheWxvZy52MS5QYXJ0UnVuQgcKBV9iYXNlIjYKB1BhcnRSdW4SDQoFc3RhcnQYASABKA0SDQoFY291bnQYAiABKA0SDQoFcGFydHMYAyADKA0qqgEKDEV4cG9ydEZvcm1hdBIdChlFWFBPUlRfRk9STUFUX1VOU1BFQ0lGSUVEEAASFgoSRVhQT1JUX0ZPUk1BVF9GUkFZEAESFwoTRVhQT1JUX0ZPUk1BVF9KU09OTBACEhoKFkVYUE9SVF9GT1JNQVRfTUFSS0RPV04QAxIWChJFWFBPUlRfRk9STUFUX0NBU0UQBBIWChJFWFBPUlRfRk9STUFUX0hUTUwQBTLmDgoMVGFibGVTZXJ2aWNlEkUKCEdldFRhYmxlEhsuZnJheWxvZy52MS5HZXRUYWJsZVJlcXVlc3QaHC5mcmF5bG9nLnYxLkdldFRhYmxlUmVzcG9uc2USRQoIR2V0UnVsZXMSGy5mcmF5bG9nLnYxLkdldFJ1bGVzUmVxdWVzdBocLmZyYXlsb2cudjEuR2V0UnVsZXNSZXNwb25zZRI/CgZTdWJtaXQSGS5mcmF5bG9nLnYxLlN1Ym1pdFJlcXVlc3QaGi5mcmF5bG9nLnYxLlN1Ym1pdFJlc3BvbnNlEkIKB1ByZXZpZXcSGi5mcmF5bG9nLnYxLlByZXZpZXdSZXF1ZXN0GhsuZnJheWxvZy52MS5QcmV2aWV3UmVzcG9uc2USSAoJR2V0T2ZmZXJzEhwuZnJheWxvZy52MS5HZXRPZmZlcnNSZXF1ZXN0Gh0uZnJheWxvZy52MS5HZXRPZmZlcnNSZXNwb25zZRJdChBHZXRPZmZlcnNBZ2FpbnN0EiMuZnJheWxvZy52MS5HZXRPZmZlcnNBZ2FpbnN0UmVxdWVzdBokLmZyYXlsb2cudjEuR2V0T2ZmZXJzQWdhaW5zdFJlc3BvbnNlEkIKB1N1Z2dlc3QSGi5mcmF5bG9nLnYxLlN1Z2dlc3RSZXF1ZXN0GhsuZnJheWxvZy52MS5TdWdnZXN0UmVzcG9uc2USPgoFV2F0Y2gSGC5mcmF5bG9nLnYxLldhdGNoUmVxdWVzdBoZLmZyYXlsb2cudjEuV2F0Y2hSZXNwb25zZTABEj0KBFBsYXkSFy5mcmF5bG9nLnYxLlBsYXlSZXF1ZXN0GhguZnJheWxvZy52MS5QbGF5UmVzcG9uc2UoATABEkUKCEdldFN0YXRlEhsuZnJheWxvZy52MS5HZXRTdGF0ZVJlcXVlc3QaHC5mcmF5bG9nLnYxLkdldFN0YXRlUmVzcG9uc2USQgoHRXhwbGFpbhIaLmZyYXlsb2cudjEuRXhwbGFpblJlcXVlc3QaGy5mcmF5bG9nLnYxLkV4cGxhaW5SZXNwb25zZRI/CgZXaGF0SWYSGS5mcmF5bG9nLnYxLldoYXRJZlJlcXVlc3QaGi5mcmF5bG9nLnYxLldoYXRJZlJlc3BvbnNlEjwKBUFkb3B0EhguZnJheWxvZy52MS5BZG9wdFJlcXVlc3QaGS5mcmF5bG9nLnYxLkFkb3B0UmVzcG9uc2USPwoGVmVyaWZ5EhkuZnJheWxvZy52MS5WZXJpZnlSZXF1ZXN0GhouZnJheWxvZy52MS5WZXJpZnlSZXNwb25zZRJBCgZFeHBvcnQSGS5mcmF5bG9nLnYxLkV4cG9ydFJlcXVlc3QaGi5mcmF5bG9nLnYxLkV4cG9ydFJlc3BvbnNlMAESOQoERm9yaxIXLmZyYXlsb2cudjEuRm9ya1JlcXVlc3QaGC5mcmF5bG9nLnYxLkZvcmtSZXNwb25zZRJRCgxDcmVhdGVJbnZpdGUSHy5mcmF5bG9nLnYxLkNyZWF0ZUludml0ZVJlcXVlc3QaIC5mcmF5bG9nLnYxLkNyZWF0ZUludml0ZVJlc3BvbnNlElQKDVJldm9rZUludml0ZXMSIC5mcmF5bG9nLnYxLlJldm9rZUludml0ZXNSZXF1ZXN0GiEuZnJheWxvZy52MS5SZXZva2VJbnZpdGVzUmVzcG9uc2USVwoOR2V0Vmlld2luZ0xpbmsSIS5mcmF5bG9nLnYxLkdldFZpZXdpbmdMaW5rUmVxdWVzdBoiLmZyYXlsb2cudjEuR2V0Vmlld2luZ0xpbmtSZXNwb25zZRJHCghHZXRJbWFnZRIbLmZyYXlsb2cudjEuR2V0SW1hZ2VSZXF1ZXN0GhwuZnJheWxvZy52MS5HZXRJbWFnZVJlc3BvbnNlMAESSAoJTmV4dEZpZ2h0EhwuZnJheWxvZy52MS5OZXh0RmlnaHRSZXF1ZXN0Gh0uZnJheWxvZy52MS5OZXh0RmlnaHRSZXNwb25zZRJRCgxMaXN0Q2hhcHRlcnMSHy5mcmF5bG9nLnYxLkxpc3RDaGFwdGVyc1JlcXVlc3QaIC5mcmF5bG9nLnYxLkxpc3RDaGFwdGVyc1Jlc3BvbnNlEkUKCEdldFBhcnR5EhsuZnJheWxvZy52MS5HZXRQYXJ0eVJlcXVlc3QaHC5mcmF5bG9nLnYxLkdldFBhcnR5UmVzcG9uc2USQgoHU2V0UGxhbhIaLmZyYXlsb2cudjEuU2V0UGxhblJlcXVlc3QaGy5mcmF5bG9nLnYxLlNldFBsYW5SZXNwb25zZRJFCghHZXRQbGFucxIbLmZyYXlsb2cudjEuR2V0UGxhbnNSZXF1ZXN0GhwuZnJheWxvZy52MS5HZXRQbGFuc1Jlc3BvbnNlElQKDUdldFBsYW5PZmZlcnMSIC5mcmF5bG9nLnYxLkdldFBsYW5PZmZlcnNSZXF1ZXN0GiEuZnJheWxvZy52MS5HZXRQbGFuT2ZmZXJzUmVzcG9uc2ViBnByb3RvMw", [file_fraylog_v1_command, file_fraylog_v1_record, file_fraylog_v1_view]);
 
 /**
  * Asks what a table is.
@@ -574,6 +574,13 @@ export type WatchRequest = Message<"fraylog.v1.WatchRequest"> & {
    * @generated from field: string as_side = 6;
    */
   asSide: string;
+
+  /**
+   * A person is reading: when the watch ends, keep how far it got as the seat's `left_at_seq`.
+   *
+   * @generated from field: bool remember = 7;
+   */
+  remember: boolean;
 };
 
 /**
@@ -1179,7 +1186,7 @@ export type Finding = Message<"fraylog.v1.Finding"> & {
    * For a problem: "chain", "dice", "ruling", "head", "unreadable", "story" or "image". For what is
    * unchecked: "dice", "ruling", "story" or "page". For what is reworded: "wording". For a mark:
    * "rewind", "take-back", "ruling", "entered", "reused", "fork", "failed", "practice", "edition",
-   * "upgrade", "lost" or "reveal".
+   * "upgrade", "lost", "reveal" or "chapter".
    *
    * @generated from field: string kind = 2;
    */
@@ -1303,6 +1310,14 @@ export type ExportRequest = Message<"fraylog.v1.ExportRequest"> & {
    * @generated from field: optional uint32 seq = 3;
    */
   seq?: number | undefined;
+
+  /**
+   * A chapter's number; unset for all. A transcript or JSON lines then hold only its records. An
+   * archive or a page holds the log up to its end, since a check must start from record 0.
+   *
+   * @generated from field: optional uint32 chapter = 4;
+   */
+  chapter?: number | undefined;
 };
 
 /**
@@ -1643,6 +1658,471 @@ export const GetImageResponseSchema: GenMessage<GetImageResponse> = /*@__PURE__*
   messageDesc(file_fraylog_v1_table_service, 46);
 
 /**
+ * Some figures.
+ *
+ * @generated from message fraylog.v1.FigureList
+ */
+export type FigureList = Message<"fraylog.v1.FigureList"> & {
+  /**
+   * Their ids.
+   *
+   * @generated from field: repeated string ids = 1;
+   */
+  ids: string[];
+};
+
+/**
+ * Describes the message fraylog.v1.FigureList.
+ * Use `create(FigureListSchema)` to create a new message.
+ */
+export const FigureListSchema: GenMessage<FigureList> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 47);
+
+/**
+ * Brings in a scenario of the table's rule set. It may have only foes, or no figures at all.
+ *
+ * @generated from message fraylog.v1.NextFightRequest
+ */
+export type NextFightRequest = Message<"fraylog.v1.NextFightRequest"> & {
+  /**
+   * The table.
+   *
+   * @generated from field: string table_id = 1;
+   */
+  tableId: string;
+
+  /**
+   * As in SubmitRequest.
+   *
+   * @generated from field: string command_id = 2;
+   */
+  commandId: string;
+
+  /**
+   * Where the scenario comes from.
+   *
+   * @generated from oneof fraylog.v1.NextFightRequest.source
+   */
+  source: {
+    /**
+     * A sample's name.
+     *
+     * @generated from field: string sample = 3;
+     */
+    value: string;
+    case: "sample";
+  } | {
+    /**
+     * A TOML file's bytes.
+     *
+     * @generated from field: bytes file = 4;
+     */
+    value: Uint8Array;
+    case: "file";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * The file's name, for messages.
+   *
+   * @generated from field: string file_name = 5;
+   */
+  fileName: string;
+
+  /**
+   * The images that the file names.
+   *
+   * @generated from field: repeated fraylog.v1.ImageFile images = 6;
+   */
+  images: ImageFile[];
+
+  /**
+   * The figures that come along. Unset for the party, as the GM's GetParty gives it.
+   *
+   * @generated from field: fraylog.v1.FigureList keep = 7;
+   */
+  keep?: FigureList | undefined;
+
+  /**
+   * The sides whose new figures the server's bot plays. The GM has those that have no seat.
+   *
+   * @generated from field: repeated string bot_sides = 8;
+   */
+  botSides: string[];
+};
+
+/**
+ * Describes the message fraylog.v1.NextFightRequest.
+ * Use `create(NextFightRequestSchema)` to create a new message.
+ */
+export const NextFightRequestSchema: GenMessage<NextFightRequest> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 48);
+
+/**
+ * The record that begins the chapter.
+ *
+ * @generated from message fraylog.v1.NextFightResponse
+ */
+export type NextFightResponse = Message<"fraylog.v1.NextFightResponse"> & {
+  /**
+   * As for any command.
+   *
+   * @generated from field: fraylog.v1.SubmitResponse receipt = 1;
+   */
+  receipt?: SubmitResponse | undefined;
+
+  /**
+   * The chapter.
+   *
+   * @generated from field: fraylog.v1.Chapter chapter = 2;
+   */
+  chapter?: Chapter | undefined;
+
+  /**
+   * The ids of the figures that came along.
+   *
+   * @generated from field: repeated string kept = 3;
+   */
+  kept: string[];
+
+  /**
+   * The seats that the scenario names and the table lacked. CreateInvite gives them links.
+   *
+   * @generated from field: repeated string new_seats = 4;
+   */
+  newSeats: string[];
+};
+
+/**
+ * Describes the message fraylog.v1.NextFightResponse.
+ * Use `create(NextFightResponseSchema)` to create a new message.
+ */
+export const NextFightResponseSchema: GenMessage<NextFightResponse> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 49);
+
+/**
+ * Asks for the chapters.
+ *
+ * @generated from message fraylog.v1.ListChaptersRequest
+ */
+export type ListChaptersRequest = Message<"fraylog.v1.ListChaptersRequest"> & {
+  /**
+   * The table.
+   *
+   * @generated from field: string table_id = 1;
+   */
+  tableId: string;
+};
+
+/**
+ * Describes the message fraylog.v1.ListChaptersRequest.
+ * Use `create(ListChaptersRequestSchema)` to create a new message.
+ */
+export const ListChaptersRequestSchema: GenMessage<ListChaptersRequest> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 50);
+
+/**
+ * Some records in a row that belong to one chapter.
+ *
+ * @generated from message fraylog.v1.ChapterSpan
+ */
+export type ChapterSpan = Message<"fraylog.v1.ChapterSpan"> & {
+  /**
+   * The chapter.
+   *
+   * @generated from field: fraylog.v1.Chapter chapter = 1;
+   */
+  chapter?: Chapter | undefined;
+
+  /**
+   * The chapter's first record, or a rewind that went back into it.
+   *
+   * @generated from field: uint32 first_seq = 2;
+   */
+  firstSeq: number;
+
+  /**
+   * The last record before the next span, or the head.
+   *
+   * @generated from field: uint32 last_seq = 3;
+   */
+  lastSeq: number;
+
+  /**
+   * True when a rewind has undone the chapter's beginning.
+   *
+   * @generated from field: bool abandoned = 4;
+   */
+  abandoned: boolean;
+};
+
+/**
+ * Describes the message fraylog.v1.ChapterSpan.
+ * Use `create(ChapterSpanSchema)` to create a new message.
+ */
+export const ChapterSpanSchema: GenMessage<ChapterSpan> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 51);
+
+/**
+ * The chapters.
+ *
+ * @generated from message fraylog.v1.ListChaptersResponse
+ */
+export type ListChaptersResponse = Message<"fraylog.v1.ListChaptersResponse"> & {
+  /**
+   * The whole log, in order.
+   *
+   * @generated from field: repeated fraylog.v1.ChapterSpan spans = 1;
+   */
+  spans: ChapterSpan[];
+};
+
+/**
+ * Describes the message fraylog.v1.ListChaptersResponse.
+ * Use `create(ListChaptersResponseSchema)` to create a new message.
+ */
+export const ListChaptersResponseSchema: GenMessage<ListChaptersResponse> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 52);
+
+/**
+ * Asks for figures as they stand.
+ *
+ * @generated from message fraylog.v1.GetPartyRequest
+ */
+export type GetPartyRequest = Message<"fraylog.v1.GetPartyRequest"> & {
+  /**
+   * The table.
+   *
+   * @generated from field: string table_id = 1;
+   */
+  tableId: string;
+
+  /**
+   * Unset for the party: the living figures of the players' sides, or for a player of its own.
+   * Where the table hides something, only the GM may name another side's.
+   *
+   * @generated from field: fraylog.v1.FigureList figures = 2;
+   */
+  figures?: FigureList | undefined;
+
+  /**
+   * Just after this record; unset for the latest.
+   *
+   * @generated from field: optional uint32 seq = 3;
+   */
+  seq?: number | undefined;
+};
+
+/**
+ * Describes the message fraylog.v1.GetPartyRequest.
+ * Use `create(GetPartyRequestSchema)` to create a new message.
+ */
+export const GetPartyRequestSchema: GenMessage<GetPartyRequest> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 53);
+
+/**
+ * The figures, with their harm and gear.
+ *
+ * @generated from message fraylog.v1.GetPartyResponse
+ */
+export type GetPartyResponse = Message<"fraylog.v1.GetPartyResponse"> & {
+  /**
+   * Their ids.
+   *
+   * @generated from field: repeated string ids = 1;
+   */
+  ids: string[];
+
+  /**
+   * A scenario's file with them on a plain map, and whatever own gear and talents they need.
+   *
+   * @generated from field: string scenario = 2;
+   */
+  scenario: string;
+
+  /**
+   * The portraits that it names: each file's name, and the image's SHA-256 for GetImage.
+   *
+   * @generated from field: map<string, string> images = 3;
+   */
+  images: { [key: string]: string };
+};
+
+/**
+ * Describes the message fraylog.v1.GetPartyResponse.
+ * Use `create(GetPartyResponseSchema)` to create a new message.
+ */
+export const GetPartyResponseSchema: GenMessage<GetPartyResponse> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 54);
+
+/**
+ * Leaves a plan. One with no commands takes back the old one.
+ *
+ * @generated from message fraylog.v1.SetPlanRequest
+ */
+export type SetPlanRequest = Message<"fraylog.v1.SetPlanRequest"> & {
+  /**
+   * The table.
+   *
+   * @generated from field: string table_id = 1;
+   */
+  tableId: string;
+
+  /**
+   * For one of the seat's figures. The GM may plan for any, but its own seat's plan comes first.
+   *
+   * @generated from field: fraylog.v1.Plan plan = 2;
+   */
+  plan?: Plan | undefined;
+
+  /**
+   * A new random id of up to 40 characters. Retry under the same id: no part is carried out twice.
+   *
+   * @generated from field: string plan_id = 3;
+   */
+  planId: string;
+};
+
+/**
+ * Describes the message fraylog.v1.SetPlanRequest.
+ * Use `create(SetPlanRequestSchema)` to create a new message.
+ */
+export const SetPlanRequestSchema: GenMessage<SetPlanRequest> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 55);
+
+/**
+ * The plan is stored. Any part whose decision was open has been carried out.
+ *
+ * @generated from message fraylog.v1.SetPlanResponse
+ */
+export type SetPlanResponse = Message<"fraylog.v1.SetPlanResponse"> & {
+  /**
+   * As it was understood.
+   *
+   * @generated from field: fraylog.v1.Plan plan = 1;
+   */
+  plan?: Plan | undefined;
+};
+
+/**
+ * Describes the message fraylog.v1.SetPlanResponse.
+ * Use `create(SetPlanResponseSchema)` to create a new message.
+ */
+export const SetPlanResponseSchema: GenMessage<SetPlanResponse> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 56);
+
+/**
+ * Asks for the seat's plans.
+ *
+ * @generated from message fraylog.v1.GetPlansRequest
+ */
+export type GetPlansRequest = Message<"fraylog.v1.GetPlansRequest"> & {
+  /**
+   * The table.
+   *
+   * @generated from field: string table_id = 1;
+   */
+  tableId: string;
+};
+
+/**
+ * Describes the message fraylog.v1.GetPlansRequest.
+ * Use `create(GetPlansRequestSchema)` to create a new message.
+ */
+export const GetPlansRequestSchema: GenMessage<GetPlansRequest> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 57);
+
+/**
+ * The seat's plans. They change only through SetPlan, or along with a record.
+ *
+ * @generated from message fraylog.v1.GetPlansResponse
+ */
+export type GetPlansResponse = Message<"fraylog.v1.GetPlansResponse"> & {
+  /**
+   * At most one for each figure. One may have no commands left, and only a `failure`.
+   *
+   * @generated from field: repeated fraylog.v1.Plan plans = 1;
+   */
+  plans: Plan[];
+};
+
+/**
+ * Describes the message fraylog.v1.GetPlansResponse.
+ * Use `create(GetPlansResponseSchema)` to create a new message.
+ */
+export const GetPlansResponseSchema: GenMessage<GetPlansResponse> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 58);
+
+/**
+ * Asks what a figure might plan.
+ *
+ * @generated from message fraylog.v1.GetPlanOffersRequest
+ */
+export type GetPlanOffersRequest = Message<"fraylog.v1.GetPlanOffersRequest"> & {
+  /**
+   * The table.
+   *
+   * @generated from field: string table_id = 1;
+   */
+  tableId: string;
+
+  /**
+   * The figure's id.
+   *
+   * @generated from field: string figure = 2;
+   */
+  figure: string;
+
+  /**
+   * An enemy's id, to get only what is aimed at that one or at nobody. Empty for the nearest few.
+   *
+   * @generated from field: string target = 3;
+   */
+  target: string;
+};
+
+/**
+ * Describes the message fraylog.v1.GetPlanOffersRequest.
+ * Use `create(GetPlanOffersRequestSchema)` to create a new message.
+ */
+export const GetPlanOffersRequestSchema: GenMessage<GetPlanOffersRequest> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 59);
+
+/**
+ * What a figure might plan. Whether a command is legal is judged only when its time comes.
+ *
+ * @generated from message fraylog.v1.GetPlanOffersResponse
+ */
+export type GetPlanOffersResponse = Message<"fraylog.v1.GetPlanOffersResponse"> & {
+  /**
+   * Whole plans, for SetPlan as they are. The nearest enemy's comes first.
+   *
+   * @generated from field: repeated fraylog.v1.Plan plans = 1;
+   */
+  plans: Plan[];
+
+  /**
+   * Complete commands for a plan's `move`.
+   *
+   * @generated from field: repeated fraylog.v1.Offer moves = 2;
+   */
+  moves: Offer[];
+
+  /**
+   * Complete commands for a plan's `action`.
+   *
+   * @generated from field: repeated fraylog.v1.Offer actions = 3;
+   */
+  actions: Offer[];
+};
+
+/**
+ * Describes the message fraylog.v1.GetPlanOffersResponse.
+ * Use `create(GetPlanOffersResponseSchema)` to create a new message.
+ */
+export const GetPlanOffersResponseSchema: GenMessage<GetPlanOffersResponse> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_table_service, 60);
+
+/**
  * The one message that a client sends on the WebSocket at /watch, in place of headers and a body.
  * The server sends PlayResponses: those of the watch, and last of all any refusal.
  *
@@ -1676,7 +2156,7 @@ export type SocketWatchRequest = Message<"fraylog.v1.SocketWatchRequest"> & {
  * Use `create(SocketWatchRequestSchema)` to create a new message.
  */
 export const SocketWatchRequestSchema: GenMessage<SocketWatchRequest> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 47);
+  messageDesc(file_fraylog_v1_table_service, 61);
 
 /**
  * A whole fight, as the exported page holds it.
@@ -1754,7 +2234,7 @@ export type Replay = Message<"fraylog.v1.Replay"> & {
  * Use `create(ReplaySchema)` to create a new message.
  */
 export const ReplaySchema: GenMessage<Replay> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 48);
+  messageDesc(file_fraylog_v1_table_service, 62);
 
 /**
  * What one record of a `Replay` changes in the table's rules.
@@ -1789,7 +2269,7 @@ export type RulesChange = Message<"fraylog.v1.RulesChange"> & {
  * Use `create(RulesChangeSchema)` to create a new message.
  */
 export const RulesChangeSchema: GenMessage<RulesChange> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 49);
+  messageDesc(file_fraylog_v1_table_service, 63);
 
 /**
  * A view in a `Replay`.
@@ -1817,7 +2297,7 @@ export type StoredView = Message<"fraylog.v1.StoredView"> & {
  * Use `create(StoredViewSchema)` to create a new message.
  */
 export const StoredViewSchema: GenMessage<StoredView> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 50);
+  messageDesc(file_fraylog_v1_table_service, 64);
 
 /**
  * A list of parts, made mostly from an earlier one.
@@ -1845,7 +2325,7 @@ export type PartList = Message<"fraylog.v1.PartList"> & {
  * Use `create(PartListSchema)` to create a new message.
  */
 export const PartListSchema: GenMessage<PartList> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 51);
+  messageDesc(file_fraylog_v1_table_service, 65);
 
 /**
  * Some parts in a row of an earlier list, and then some others.
@@ -1880,7 +2360,7 @@ export type PartRun = Message<"fraylog.v1.PartRun"> & {
  * Use `create(PartRunSchema)` to create a new message.
  */
 export const PartRunSchema: GenMessage<PartRun> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_table_service, 52);
+  messageDesc(file_fraylog_v1_table_service, 66);
 
 /**
  * The kinds of file.
@@ -2145,6 +2625,66 @@ export const TableService: GenService<{
     methodKind: "server_streaming";
     input: typeof GetImageRequestSchema;
     output: typeof GetImageResponseSchema;
+  },
+  /**
+   * GM only. Brings in another scenario as the next chapter, on the same log and links.
+   *
+   * @generated from rpc fraylog.v1.TableService.NextFight
+   */
+  nextFight: {
+    methodKind: "unary";
+    input: typeof NextFightRequestSchema;
+    output: typeof NextFightResponseSchema;
+  },
+  /**
+   * The chapters of the log.
+   *
+   * @generated from rpc fraylog.v1.TableService.ListChapters
+   */
+  listChapters: {
+    methodKind: "unary";
+    input: typeof ListChaptersRequestSchema;
+    output: typeof ListChaptersResponseSchema;
+  },
+  /**
+   * Some figures as they stand, as a scenario.
+   *
+   * @generated from rpc fraylog.v1.TableService.GetParty
+   */
+  getParty: {
+    methodKind: "unary";
+    input: typeof GetPartyRequestSchema;
+    output: typeof GetPartyResponseSchema;
+  },
+  /**
+   * Leaves a figure a plan, in place of any that the caller's seat had left it.
+   *
+   * @generated from rpc fraylog.v1.TableService.SetPlan
+   */
+  setPlan: {
+    methodKind: "unary";
+    input: typeof SetPlanRequestSchema;
+    output: typeof SetPlanResponseSchema;
+  },
+  /**
+   * What is left of the plans of the caller's seat. No other seat can read them.
+   *
+   * @generated from rpc fraylog.v1.TableService.GetPlans
+   */
+  getPlans: {
+    methodKind: "unary";
+    input: typeof GetPlansRequestSchema;
+    output: typeof GetPlansResponseSchema;
+  },
+  /**
+   * Ready-made plans for a figure, and the parts to make others of.
+   *
+   * @generated from rpc fraylog.v1.TableService.GetPlanOffers
+   */
+  getPlanOffers: {
+    methodKind: "unary";
+    input: typeof GetPlanOffersRequestSchema;
+    output: typeof GetPlanOffersResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_fraylog_v1_table_service, 0);

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fraylog/v1/view.proto.
  */
 export const file_fraylog_v1_view: GenFile = /*@__PURE__*/
-  fileDesc("ChVmcmF5bG9nL3YxL3ZpZXcucHJvdG8SCmZyYXlsb2cudjEiQAoERWRnZRIbCgFhGAEgASgLMhAuZnJheWxvZy52MS5DZWxsEhsKAWIYAiABKAsyEC5mcmF5bG9nLnYxLkNlbGwidQoHVGVycmFpbhILCgNrZXkYASABKAkSDQoFbGFiZWwYAiABKAkSDAoEbG9vaxgDIAEoCRIfCgVjZWxscxgEIAMoCzIQLmZyYXlsb2cudjEuQ2VsbBIfCgVlZGdlcxgFIAMoCzIQLmZyYXlsb2cudjEuRWRnZSJXCgREb29yEiEKB2JldHdlZW4YASABKAsyEC5mcmF5bG9nLnYxLkVkZ2USDAoEb3BlbhgCIAEoCBIOCgZsb2NrZWQYAyABKAgSDgoGc2VjcmV0GAQgASgIIlIKB1BpY3R1cmUSDQoFaW1hZ2UYASABKAkSDAoEbGVmdBgCIAEoERILCgN0b3AYAyABKBESDQoFd2lkdGgYBCABKA0SDgoGaGVpZ2h0GAUgASgNIicKCUltYWdlRmlsZRIMCgRuYW1lGAEgASgJEgwKBGRhdGEYAiABKAwiwQEKA01hcBIeCgRncmlkGAEgASgOMhAuZnJheWxvZy52MS5HcmlkEg4KBnJhZGl1cxgCIAEoDRINCgV3aWR0aBgDIAEoDRIOCgZoZWlnaHQYBCABKA0SJAoHdGVycmFpbhgFIAMoCzITLmZyYXlsb2cudjEuVGVycmFpbhIfCgVkb29ycxgGIAMoCzIQLmZyYXlsb2cudjEuRG9vchIkCgdwaWN0dXJlGAcgASgLMhMuZnJheWxvZy52MS5QaWN0dXJlIi4KB0NlbGxSdW4SCQoBeBgBIAEoERIJCgF5GAIgASgREg0KBWNvdW50GAMgASgNImMKA0ZvZxIlCghpbl9zaWdodBgBIAMoCzITLmZyYXlsb2cudjEuQ2VsbFJ1bhIRCgloaWRlc19tYXAYAiABKAgSIgoFa25vd24YAyADKAsyEy5mcmF5bG9nLnYxLkNlbGxSdW4iJAoEU3RhdBINCgVsYWJlbBgBIAEoCRINCgV2YWx1ZRgCIAEoCSKHAwoFVG9rZW4SCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIMCgRzaWRlGAMgASgJEh8KBWNlbGxzGAQgAygLMhAuZnJheWxvZy52MS5DZWxsEhQKB2hlYWRpbmcYBSABKA1IAIgBARIPCgdwb3N0dXJlGAYgASgJEgsKA291dBgHIAEoCBIOCgZoZWFsdGgYCCABKBESEwoLZnVsbF9oZWFsdGgYCSABKA0SHwoFc3RhdHMYCiADKAsyEC5mcmF5bG9nLnYxLlN0YXQSDAoEdGFncxgLIAMoCRIrCgVmYWN0cxgMIAMoCzIcLmZyYXlsb2cudjEuVG9rZW4uRmFjdHNFbnRyeRIQCghwb3J0cmFpdBgNIAEoCRIOCgZoaWRkZW4YDiABKAgSEQoJY29uZGl0aW9uGA8gASgJGj8KCkZhY3RzRW50cnkSCwoDa2V5GAEgASgJEiAKBXZhbHVlGAIgASgLMhEuZnJheWxvZy52MS5WYWx1ZToCOAFCCgoIX2hlYWRpbmciLQoETGluaxIKCgJieRgBIAEoCRIKCgJvbhgCIAEoCRINCgVsYWJlbBgDIAEoCSI4CgpHcm91bmRJdGVtEgwKBGl0ZW0YASABKAkSHAoCYXQYAiABKAsyEC5mcmF5bG9nLnYxLkNlbGwidAoEU2VhdBIMCgRuYW1lGAEgASgJEh4KBHJvbGUYAiABKA4yEC5mcmF5bG9nLnYxLlJvbGUSDwoHZmlndXJlcxgDIAMoCRILCgNib3QYBCABKAgSEQoJaGFuZF9kaWNlGAUgASgIEg0KBWxhYmVsGAYgASgJIj0KDVN0YW5kaW5nT3JkZXISDgoGZmlndXJlGAEgASgJEg0KBXRvcGljGAIgASgJEg0KBW9yZGVyGAMgASgJIigKBlJlc3VsdBITCgZ3aW5uZXIYASABKAlIAIgBAUIJCgdfd2lubmVyIt8DCgRWaWV3Eg8KB2NhcHRpb24YASABKAkSDAoEdHVybhgCIAEoDRIhCgZ0b2tlbnMYAyADKAsyES5mcmF5bG9nLnYxLlRva2VuEh8KBWxpbmtzGAQgAygLMhAuZnJheWxvZy52MS5MaW5rEiUKBWl0ZW1zGAUgAygLMhYuZnJheWxvZy52MS5Hcm91bmRJdGVtEicKCWRlY2lzaW9ucxgGIAMoCzIULmZyYXlsb2cudjEuRGVjaXNpb24SIgoGcmVzdWx0GAcgASgLMhIuZnJheWxvZy52MS5SZXN1bHQSHwoFc2VhdHMYCCADKAsyEC5mcmF5bG9nLnYxLlNlYXQSKQoGb3JkZXJzGAkgAygLMhkuZnJheWxvZy52MS5TdGFuZGluZ09yZGVyEhoKEnRpbWVfbGltaXRfc2Vjb25kcxgKIAEoDRITCgtkZWFkbGluZV9tcxgLIAEoARIWCg50YWtlX2JhY2tfc2VhdBgMIAEoCRIUCgxjbG9ja19wYXVzZWQYDSABKAgSGQoRc2hhcmluZ19mb3JiaWRkZW4YDiABKAgSHAoDbWFwGA8gASgLMg8uZnJheWxvZy52MS5NYXASHAoDZm9nGBAgASgLMg8uZnJheWxvZy52MS5Gb2cqOwoER3JpZBIUChBHUklEX1VOU1BFQ0lGSUVEEAASDAoIR1JJRF9IRVgQARIPCgtHUklEX1NRVUFSRRACKl8KBFJvbGUSFAoQUk9MRV9VTlNQRUNJRklFRBAAEgsKB1JPTEVfR00QARIPCgtST0xFX1BMQVlFUhACEhIKDlJPTEVfU1BFQ1RBVE9SEAMSDwoLUk9MRV9WSUVXRVIQBGIGcHJvdG8z", [file_fraylog_v1_command]);
+  fileDesc("ChVmcmF5bG9nL3YxL3ZpZXcucHJvdG8SCmZyYXlsb2cudjEiQAoERWRnZRIbCgFhGAEgASgLMhAuZnJheWxvZy52MS5DZWxsEhsKAWIYAiABKAsyEC5mcmF5bG9nLnYxLkNlbGwidQoHVGVycmFpbhILCgNrZXkYASABKAkSDQoFbGFiZWwYAiABKAkSDAoEbG9vaxgDIAEoCRIfCgVjZWxscxgEIAMoCzIQLmZyYXlsb2cudjEuQ2VsbBIfCgVlZGdlcxgFIAMoCzIQLmZyYXlsb2cudjEuRWRnZSJXCgREb29yEiEKB2JldHdlZW4YASABKAsyEC5mcmF5bG9nLnYxLkVkZ2USDAoEb3BlbhgCIAEoCBIOCgZsb2NrZWQYAyABKAgSDgoGc2VjcmV0GAQgASgIIlIKB1BpY3R1cmUSDQoFaW1hZ2UYASABKAkSDAoEbGVmdBgCIAEoERILCgN0b3AYAyABKBESDQoFd2lkdGgYBCABKA0SDgoGaGVpZ2h0GAUgASgNIicKCUltYWdlRmlsZRIMCgRuYW1lGAEgASgJEgwKBGRhdGEYAiABKAwiwQEKA01hcBIeCgRncmlkGAEgASgOMhAuZnJheWxvZy52MS5HcmlkEg4KBnJhZGl1cxgCIAEoDRINCgV3aWR0aBgDIAEoDRIOCgZoZWlnaHQYBCABKA0SJAoHdGVycmFpbhgFIAMoCzITLmZyYXlsb2cudjEuVGVycmFpbhIfCgVkb29ycxgGIAMoCzIQLmZyYXlsb2cudjEuRG9vchIkCgdwaWN0dXJlGAcgASgLMhMuZnJheWxvZy52MS5QaWN0dXJlIi4KB0NlbGxSdW4SCQoBeBgBIAEoERIJCgF5GAIgASgREg0KBWNvdW50GAMgASgNImMKA0ZvZxIlCghpbl9zaWdodBgBIAMoCzITLmZyYXlsb2cudjEuQ2VsbFJ1bhIRCgloaWRlc19tYXAYAiABKAgSIgoFa25vd24YAyADKAsyEy5mcmF5bG9nLnYxLkNlbGxSdW4iJAoEU3RhdBINCgVsYWJlbBgBIAEoCRINCgV2YWx1ZRgCIAEoCSKHAwoFVG9rZW4SCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIMCgRzaWRlGAMgASgJEh8KBWNlbGxzGAQgAygLMhAuZnJheWxvZy52MS5DZWxsEhQKB2hlYWRpbmcYBSABKA1IAIgBARIPCgdwb3N0dXJlGAYgASgJEgsKA291dBgHIAEoCBIOCgZoZWFsdGgYCCABKBESEwoLZnVsbF9oZWFsdGgYCSABKA0SHwoFc3RhdHMYCiADKAsyEC5mcmF5bG9nLnYxLlN0YXQSDAoEdGFncxgLIAMoCRIrCgVmYWN0cxgMIAMoCzIcLmZyYXlsb2cudjEuVG9rZW4uRmFjdHNFbnRyeRIQCghwb3J0cmFpdBgNIAEoCRIOCgZoaWRkZW4YDiABKAgSEQoJY29uZGl0aW9uGA8gASgJGj8KCkZhY3RzRW50cnkSCwoDa2V5GAEgASgJEiAKBXZhbHVlGAIgASgLMhEuZnJheWxvZy52MS5WYWx1ZToCOAFCCgoIX2hlYWRpbmciLQoETGluaxIKCgJieRgBIAEoCRIKCgJvbhgCIAEoCRINCgVsYWJlbBgDIAEoCSI4CgpHcm91bmRJdGVtEgwKBGl0ZW0YASABKAkSHAoCYXQYAiABKAsyEC5mcmF5bG9nLnYxLkNlbGwidAoEU2VhdBIMCgRuYW1lGAEgASgJEh4KBHJvbGUYAiABKA4yEC5mcmF5bG9nLnYxLlJvbGUSDwoHZmlndXJlcxgDIAMoCRILCgNib3QYBCABKAgSEQoJaGFuZF9kaWNlGAUgASgIEg0KBWxhYmVsGAYgASgJIj0KDVN0YW5kaW5nT3JkZXISDgoGZmlndXJlGAEgASgJEg0KBXRvcGljGAIgASgJEg0KBW9yZGVyGAMgASgJIigKBlJlc3VsdBITCgZ3aW5uZXIYASABKAlIAIgBAUIJCgdfd2lubmVyIkoKB0NoYXB0ZXISDgoGbnVtYmVyGAEgASgNEg0KBXRpdGxlGAIgASgJEg0KBWFib3V0GAMgASgJEhEKCWZpcnN0X3NlcRgEIAEoDSKYBAoEVmlldxIPCgdjYXB0aW9uGAEgASgJEgwKBHR1cm4YAiABKA0SIQoGdG9rZW5zGAMgAygLMhEuZnJheWxvZy52MS5Ub2tlbhIfCgVsaW5rcxgEIAMoCzIQLmZyYXlsb2cudjEuTGluaxIlCgVpdGVtcxgFIAMoCzIWLmZyYXlsb2cudjEuR3JvdW5kSXRlbRInCglkZWNpc2lvbnMYBiADKAsyFC5mcmF5bG9nLnYxLkRlY2lzaW9uEiIKBnJlc3VsdBgHIAEoCzISLmZyYXlsb2cudjEuUmVzdWx0Eh8KBXNlYXRzGAggAygLMhAuZnJheWxvZy52MS5TZWF0EikKBm9yZGVycxgJIAMoCzIZLmZyYXlsb2cudjEuU3RhbmRpbmdPcmRlchIaChJ0aW1lX2xpbWl0X3NlY29uZHMYCiABKA0SEwoLZGVhZGxpbmVfbXMYCyABKAESFgoOdGFrZV9iYWNrX3NlYXQYDCABKAkSFAoMY2xvY2tfcGF1c2VkGA0gASgIEhkKEXNoYXJpbmdfZm9yYmlkZGVuGA4gASgIEhwKA21hcBgPIAEoCzIPLmZyYXlsb2cudjEuTWFwEhwKA2ZvZxgQIAEoCzIPLmZyYXlsb2cudjEuRm9nEiQKB2NoYXB0ZXIYESABKAsyEy5mcmF5bG9nLnYxLkNoYXB0ZXISEQoJZXhwbG9yaW5nGBIgASgIKjsKBEdyaWQSFAoQR1JJRF9VTlNQRUNJRklFRBAAEgwKCEdSSURfSEVYEAESDwoLR1JJRF9TUVVBUkUQAipfCgRSb2xlEhQKEFJPTEVfVU5TUEVDSUZJRUQQABILCgdST0xFX0dNEAESDwoLUk9MRV9QTEFZRVIQAhISCg5ST0xFX1NQRUNUQVRPUhADEg8KC1JPTEVfVklFV0VSEARiBnByb3RvMw", [file_fraylog_v1_command]);
 
 /**
  * The boundary between two neighboring cells.
@@ -668,6 +668,48 @@ export const ResultSchema: GenMessage<Result> = /*@__PURE__*/
   messageDesc(file_fraylog_v1_view, 14);
 
 /**
+ * One scenario of those played at a table. The first is the one that it opened with.
+ *
+ * @generated from message fraylog.v1.Chapter
+ */
+export type Chapter = Message<"fraylog.v1.Chapter"> & {
+  /**
+   * From 1, in the order of the log. One that a rewind has undone keeps its number.
+   *
+   * @generated from field: uint32 number = 1;
+   */
+  number: number;
+
+  /**
+   * The scenario's title.
+   *
+   * @generated from field: string title = 2;
+   */
+  title: string;
+
+  /**
+   * The scenario's description.
+   *
+   * @generated from field: string about = 3;
+   */
+  about: string;
+
+  /**
+   * The record that began it.
+   *
+   * @generated from field: uint32 first_seq = 4;
+   */
+  firstSeq: number;
+};
+
+/**
+ * Describes the message fraylog.v1.Chapter.
+ * Use `create(ChapterSchema)` to create a new message.
+ */
+export const ChapterSchema: GenMessage<Chapter> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_view, 15);
+
+/**
  * The fight after one record, as a drawing, with what is waited for. It is the same for every seat,
  * unless the table hides something.
  *
@@ -787,6 +829,20 @@ export type View = Message<"fraylog.v1.View"> & {
    * @generated from field: fraylog.v1.Fog fog = 16;
    */
   fog?: Fog | undefined;
+
+  /**
+   * The chapter. Unset in the first, whose title is the table's.
+   *
+   * @generated from field: fraylog.v1.Chapter chapter = 17;
+   */
+  chapter?: Chapter | undefined;
+
+  /**
+   * True while there are no turns, and figures move as they like.
+   *
+   * @generated from field: bool exploring = 18;
+   */
+  exploring: boolean;
 };
 
 /**
@@ -794,7 +850,7 @@ export type View = Message<"fraylog.v1.View"> & {
  * Use `create(ViewSchema)` to create a new message.
  */
 export const ViewSchema: GenMessage<View> = /*@__PURE__*/
-  messageDesc(file_fraylog_v1_view, 15);
+  messageDesc(file_fraylog_v1_view, 16);
 
 /**
  * The shape of the map's cells.
