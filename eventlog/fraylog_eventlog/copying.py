@@ -9,13 +9,16 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from . import schema
+from .addresses import read_addresses
 from .hidden import VISIBLE
+from .images import FINISHED
 from .opening import frozen_view, open_store
 from .records import GENESIS, Record, chain_hash
+from .seat_data import read_seat_data
 from .sql import PAGE_ROWS, Query, table_row, text
 from .sqlite import files
 from .statements import FrozenView, page_end
-from .store import Conflict, Entry, NoSuchTable, Store, StoreError, TableRow
+from .store import Address, Conflict, Entry, NoSuchTable, Store, StoreError, TableRow
 
 __all__ = ["Copied", "backup", "copy_tables"]
 
@@ -37,6 +40,8 @@ class _Table(NamedTuple):
     due_ms: int | None
     first_bad_seq: int | None
     images: dict[str, bytes]
+    seat_data: dict[tuple[str, str], bytes]
+    addresses: list[Address]
 
 
 async def backup(location: str, out_path: str | Path) -> Copied:
@@ -97,6 +102,8 @@ async def _copy(source: FrozenView, target: Store, *, keep_damaged: bool) -> Cop
                 table.seats_by_token_hash,
                 table.due_ms,
                 images=table.images,
+                seat_data=table.seat_data,
+                addresses=table.addresses,
             )
         except Conflict:
             if await _holds(target, table):
@@ -110,7 +117,7 @@ async def _copy(source: FrozenView, target: Store, *, keep_damaged: bool) -> Cop
 
 
 async def _holds(target: Store, table: _Table) -> bool:
-    """Tokens are not compared: one that was revoked in the target must stay revoked."""
+    """Tokens, seat data and addresses are not compared: the target's may be newer."""
     records = [entry.record for entry in table.entries]
     try:
         secret = await target.secret(table.row.table_id)
@@ -137,15 +144,21 @@ async def _tables(source: FrozenView) -> AsyncIterator[_Table]:
         seats = {token_hash: text(seat) for token_hash, seat in tokens}
         entries = await _entries(source, row.table_id)
         images = await _images(source, row.table_id)
-        yield _Table(row, secret, entries, seats, due_ms, _first_bad_seq(entries, next_seq), images)
+        is_recent = source.version >= schema.FIRST_WITH_SEAT_DATA
+        seat_data = await read_seat_data(source, row.table_id) if is_recent else {}
+        addresses = await read_addresses(source, row.table_id) if is_recent else []
+        bad_seq = _first_bad_seq(entries, next_seq)
+        yield _Table(row, secret, entries, seats, due_ms, bad_seq, images, seat_data, addresses)
 
 
 async def _images(source: FrozenView, table_id: str) -> dict[str, bytes]:
     if source.version < schema.FIRST_WITH_IMAGES:
         return {}
     pieces: dict[str, list[bytes]] = {}
+    finished = FINISHED if source.version >= schema.FIRST_WITH_SEAT_DATA else "table_id = ?"
     for image, piece in await source(
-        "SELECT image, data FROM fraylog_images WHERE table_id = ? ORDER BY seq", [table_id]
+        f"SELECT image, data FROM fraylog_images WHERE table_id = ? AND {finished} ORDER BY seq",
+        (table_id, table_id),
     ):
         pieces.setdefault(text(image), []).append(piece if isinstance(piece, bytes) else b"?")
     return {image: b"".join(each) for image, each in pieces.items()}

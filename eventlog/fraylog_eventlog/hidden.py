@@ -24,6 +24,7 @@ _CLEANING_REST_SECONDS = 0.03
 
 _HIDDEN = "next_seq < 0"
 _RELEASE = "UPDATE fraylog_tables SET claim = NULL WHERE table_id = ? AND claim = ?"
+_BESIDE = ("fraylog_tokens", "fraylog_seat_data", "fraylog_addresses")
 _CONTENTS = {"fraylog_records": "body", "fraylog_snapshots": "data", "fraylog_images": "data"}
 
 
@@ -36,7 +37,7 @@ def hide(table_id: str) -> list[Statement]:
             [table_id],
             needs_table=True,
         ),
-        Statement("DELETE FROM fraylog_tokens WHERE table_id = ?", [table_id]),
+        *(Statement(f"DELETE FROM {name} WHERE table_id = ?", [table_id]) for name in _BESIDE),
         *_delete_a_page(table_id),
     ]
 
@@ -64,9 +65,9 @@ class HiddenTables:
         try:
             for page in pages:
                 renewed = _new_claim()
-                await self._step([_pass_claim(table_id, claim, renewed), *page.statements])
+                statements = [_pass_claim(table_id, claim, renewed), *page.statements]
+                await self.write_page(page._replace(statements=statements))
                 claim = renewed
-                await asyncio.sleep(page.size_bytes / _STORED_BYTES_A_SECOND)
             await self._write([_pass_claim(table_id, claim, None), *reveal])
         except NoSuchTable:
             raise Unavailable("the table took too long to store") from None
@@ -94,6 +95,11 @@ class HiddenTables:
             with suppress(NoSuchTable):
                 await self._step([still_unclaimed, *_delete_a_page(table_id)])
             await asyncio.sleep(rest_seconds)
+
+    async def write_page(self, page: Page) -> None:
+        """Write one step of a long job, and leave other tables their turn."""
+        await self._step(page.statements)
+        await asyncio.sleep(page.size_bytes / _STORED_BYTES_A_SECOND)
 
     async def _step(self, statements: Sequence[Statement]) -> None:
         async with self._turn:

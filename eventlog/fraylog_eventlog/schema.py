@@ -58,8 +58,33 @@ MIGRATIONS: list[tuple[str, ...]] = [
         )""",
         "CREATE INDEX fraylog_pieces ON fraylog_images (table_id, image, seq)",
     ),
+    (
+        """CREATE TABLE fraylog_seat_data (
+            table_id {text} NOT NULL REFERENCES fraylog_tables ON DELETE CASCADE,
+            seat {text} NOT NULL,
+            name {text} NOT NULL,
+            data {bytes} NOT NULL,
+            PRIMARY KEY (table_id, seat, name)
+        )""",
+        """CREATE TABLE fraylog_addresses (
+            table_id {text} NOT NULL REFERENCES fraylog_tables ON DELETE CASCADE,
+            seat {text} NOT NULL,
+            url {text} NOT NULL,
+            told BIGINT NOT NULL,
+            wait_until_ms BIGINT NOT NULL,
+            progress {bytes} NOT NULL,
+            PRIMARY KEY (table_id, seat)
+        )""",
+        """CREATE TABLE fraylog_unfinished_images (
+            table_id {text} NOT NULL REFERENCES fraylog_tables ON DELETE CASCADE,
+            image {text} NOT NULL,
+            PRIMARY KEY (table_id, image)
+        )""",
+    ),
 ]
 FIRST_WITH_IMAGES = 3
+FIRST_WITH_SEAT_DATA = 4
+"""It also has addresses, and images that are added later."""
 
 
 def latest() -> int:

@@ -2,13 +2,17 @@
 
 import asyncio
 import os
-from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Mapping, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 
-from .hidden import VISIBLE, HiddenTables, hide
+from .addresses import SqlAddresses, insert_addresses
+from .hidden import VISIBLE, hide
+from .images import SqlImages
 from .records import Record
+from .seat_data import SqlSeatData, insert_seat_data
+from .sql_base import NO_SUCH_TABLE as NO_SUCH_TABLE
+from .sql_base import OF_TABLE, TABLE, lock_table
+from .sql_base import text as text
 from .statements import PAGE_BYTES, page_end, pages, pages_to_store
 from .statements import PAGE_ROWS as PAGE_ROWS
 from .statements import Query as Query
@@ -16,42 +20,23 @@ from .statements import Row as Row
 from .statements import Statement as Statement
 from .statements import insert as insert
 from .statements import record_row as record_row
-from .store import Conflict, Entry, Grant, NoSuchTable, Store, TableRow, Unavailable
+from .store import Address, Change, Conflict, Entry, Grant, NoSuchTable, TableRow, Unavailable
 
-NO_SUCH_TABLE = "there is no such table"
 CONFLICT = "that table, record, command or token is already stored"
 NOT_NEXT = "the record does not follow the last one stored"
 
 LARGEST_SEQ = 2**63 - 1
 _PROBE_BYTES = 64 * 1024
-_TABLE = f"fraylog_tables WHERE table_id = ? AND {VISIBLE}"
-_OF_TABLE = f"table_id = ? AND EXISTS (SELECT 1 FROM {_TABLE})"
-RECORDS = f"SELECT seq, body, hash FROM fraylog_records WHERE {_OF_TABLE}"
-
-
-def text(value: str | bytes) -> str:
-    """PostgreSQL keeps text as UTF-8 bytes, because its own text type cannot hold a NUL."""
-    return value if isinstance(value, str) else value.decode()
+RECORDS = f"SELECT seq, body, hash FROM fraylog_records WHERE {OF_TABLE}"
 
 
 def table_row(table_id: str, title: str, rules: str, opened_ms: int) -> TableRow:
     return TableRow(text(table_id), text(title), text(rules), opened_ms)
 
 
-class SqlStore(Store, ABC):
+class SqlStore(SqlImages, SqlSeatData, SqlAddresses):
     _write_failed = False
     _in_steps = True
-
-    @abstractmethod
-    async def _query(self, sql: str, params: Sequence[object] = ()) -> list[Row]: ...
-
-    @abstractmethod
-    async def _write(self, statements: Sequence[Statement], revokes_at: str | None = None) -> None:
-        """Commit all or nothing. `revokes_at` names a table at which tokens stop working."""
-
-    @cached_property
-    def _hidden(self) -> HiddenTables:
-        return HiddenTables(self._query, self._write)
 
     async def _noting_failure(self, write: Awaitable[None]) -> None:
         try:
@@ -71,11 +56,14 @@ class SqlStore(Store, ABC):
         *,
         summary: bytes | None = None,
         images: Mapping[str, bytes] | None = None,
+        seat_data: Mapping[tuple[str, str], bytes] | None = None,
+        addresses: Sequence[Address] = (),
     ) -> None:
         table_id, files = row.table_id, images or {}
-        tokens = _insert_tokens(
+        beside = _insert_tokens(
             [(digest, table_id, seat) for digest, seat in seats_by_token_hash.items()]
         )
+        beside += insert_seat_data(table_id, seat_data or {}) + insert_addresses(addresses)
         head = (len(entries), due_ms, summary)
         is_short = len(next(pages(entries), ())) == len(entries)
         at_once = not self._in_steps or (is_short and sum(map(len, files.values())) <= PAGE_BYTES)
@@ -86,14 +74,14 @@ class SqlStore(Store, ABC):
                 columns = "table_id, title, rules, opened_ms, secret, next_seq, due_ms, summary"
                 table = insert(f"fraylog_tables ({columns})", [(*row, secret, *head)])
                 rows = [each for page in contents for each in page.statements]
-                await self._write(table + rows + tokens)
+                await self._write(table + rows + beside)
             else:
                 reveal = Statement(
                     "UPDATE fraylog_tables SET next_seq = ?, due_ms = ?, summary = ?"
                     " WHERE table_id = ?",
                     (*head, table_id),
                 )
-                await self._hidden.store(row, secret, contents, [reveal, *tokens])
+                await self._hidden.store(row, secret, contents, [reveal, *beside])
 
         try:
             await create()
@@ -133,56 +121,29 @@ class SqlStore(Store, ABC):
             (table_id, table_id, start, table_id, start, most),
         )
 
-    async def _exists(self, table_id: str) -> bool:
-        return bool(await self._query(f"SELECT 1 FROM {_TABLE}", [table_id]))
-
     async def find_command(self, table_id: str, seat: str, command_id: str) -> Record | None:
         rows = await self._query(
             f"{RECORDS} AND seat = ? AND command_id = ?", (table_id, table_id, seat, command_id)
         )
         return Record(*rows[0]) if rows else None
 
-    async def image_sizes(self, table_id: str) -> dict[str, int]:
-        rows = await self._query(
-            f"SELECT image, sum(length(data)) FROM fraylog_images WHERE {_OF_TABLE} GROUP BY image",
-            (table_id, table_id),
-        )
-        return {text(image): int(size) for image, size in rows}
-
-    async def image_pieces(self, table_id: str, image: str) -> AsyncIterator[bytes]:
-        after = -1
-        while rows := await self._query(
-            f"SELECT seq, data FROM fraylog_images WHERE {_OF_TABLE} AND image = ? AND seq > ?"
-            " ORDER BY seq LIMIT 1",
-            (table_id, table_id, image, after),
-        ):
-            after, piece = rows[0]
-            yield piece
-            await asyncio.sleep(0)
-        if after >= 0 and not await self._exists(table_id):
-            raise NoSuchTable(NO_SUCH_TABLE)
-
     async def secret(self, table_id: str) -> bytes:
-        rows = await self._query(f"SELECT secret FROM {_TABLE}", [table_id])
+        rows = await self._query(f"SELECT secret FROM {TABLE}", [table_id])
         if not rows:
             raise NoSuchTable(NO_SUCH_TABLE)
         return bytes(rows[0][0])
 
     async def add_token(self, grant: Grant, token_hash: bytes, *, replace: bool) -> None:
         # Locking the table's row keeps two replacements at once from both surviving.
-        lock = Statement(
-            f"UPDATE fraylog_tables SET next_seq = next_seq WHERE table_id = ? AND {VISIBLE}",
-            [grant.table_id],
-            needs_table=True,
-        )
+        lock = lock_table(grant.table_id)
         add = _insert_tokens([(token_hash, *grant)])
         if replace:
-            await self._write([lock, _delete_tokens(grant), *add], revokes_at=grant.table_id)
+            await self._write([lock, _delete_tokens(grant), *add], Change(grant.table_id, "access"))
         else:
             await self._write([lock, *add])
 
     async def revoke_tokens(self, grant: Grant) -> None:
-        await self._write([_delete_tokens(grant)], revokes_at=grant.table_id)
+        await self._write([_delete_tokens(grant)], Change(grant.table_id, "access"))
 
     async def count_tokens(self, grant: Grant) -> int:
         rows = await self._query(
@@ -199,7 +160,7 @@ class SqlStore(Store, ABC):
     async def save_snapshot(self, table_id: str, seq: int, data: bytes) -> None:
         save = Statement(
             "INSERT INTO fraylog_snapshots (table_id, seq, data)"
-            f" SELECT table_id, ?, ? FROM {_TABLE}"
+            f" SELECT table_id, ?, ? FROM {TABLE}"
             " ON CONFLICT (table_id, seq) DO UPDATE SET data = excluded.data",
             (seq, data, table_id),
         )
@@ -208,7 +169,7 @@ class SqlStore(Store, ABC):
 
     async def load_snapshot(self, table_id: str, at_most: int | None) -> tuple[int, bytes] | None:
         rows = await self._query(
-            f"SELECT seq, data FROM fraylog_snapshots WHERE {_OF_TABLE} AND seq <= ?"
+            f"SELECT seq, data FROM fraylog_snapshots WHERE {OF_TABLE} AND seq <= ?"
             " ORDER BY seq DESC LIMIT 1",
             (table_id, table_id, LARGEST_SEQ if at_most is None else min(at_most, LARGEST_SEQ)),
         )
@@ -228,6 +189,14 @@ class SqlStore(Store, ABC):
         )
         return {text(table_id): summary for table_id, summary in rows}
 
+    async def set_due(self, table_id: str, records: int, due_ms: int | None) -> None:
+        save = Statement(
+            "UPDATE fraylog_tables SET due_ms = ?"
+            f" WHERE table_id = ? AND next_seq = ? AND {VISIBLE}",
+            (due_ms, table_id, records),
+        )
+        await self._write([save])
+
     async def due_tables(self, now_ms: int) -> list[str]:
         rows = await self._query(
             "SELECT table_id FROM fraylog_tables WHERE due_ms <= ? ORDER BY due_ms", [now_ms]
@@ -246,7 +215,7 @@ class SqlStore(Store, ABC):
         return int(rows[0][0])
 
     async def delete_table(self, table_id: str) -> None:
-        await self._write(hide(table_id), revokes_at=table_id)
+        await self._write(hide(table_id), Change(table_id, "access"))
         self._hidden.clean_soon()
 
     async def ping(self) -> None:

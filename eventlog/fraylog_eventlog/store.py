@@ -47,11 +47,32 @@ class Grant(NamedTuple):
     seat: str
 
 
+class Address(NamedTuple):
+    """Where news is sent for one seat, or with an empty `seat` for the whole table."""
+
+    table_id: str
+    seat: str
+    url: str
+    """A secret: it usually holds a password or a token."""
+    told: int
+    """How many of the log's records have been dealt with."""
+    wait_until_ms: int
+    """Until then it is left alone: a process is sending to it, or it has just failed."""
+    progress: bytes
+    """Whatever else the sender keeps."""
+
+    def __repr__(self) -> str:
+        return f"Address(table_id={self.table_id!r}, seat={self.seat!r}, told={self.told})"
+
+
+ChangeKind: TypeAlias = Literal["records", "access", "seat-data"]
+
+
 class Change(NamedTuple):
     """A wake-up from another process. "access" means tokens were revoked or the table deleted."""
 
     table_id: str
-    kind: Literal["records", "access"]
+    kind: ChangeKind
 
 
 Listener: TypeAlias = Callable[[Change | None], None]
@@ -74,8 +95,10 @@ class Store(Protocol):
         *,
         summary: bytes | None = None,
         images: Mapping[str, bytes] | None = None,
+        seat_data: Mapping[tuple[str, str], bytes] | None = None,
+        addresses: Sequence[Address] = (),
     ) -> None:
-        """Store a table with its first records, tokens and images, all or nothing.
+        """Store a table with its first records and what is kept beside them, all or nothing.
 
         `images` are files by their SHA-256, in hex. They go when the table does.
         """
@@ -106,6 +129,9 @@ class Store(Protocol):
 
     async def find_command(self, table_id: str, seat: str, command_id: str) -> Record | None: ...
 
+    async def add_images(self, table_id: str, images: Mapping[str, bytes]) -> None:
+        """Add the files that a table lacks. Each is all or nothing. Raises `NoSuchTable`."""
+
     async def image_sizes(self, table_id: str) -> dict[str, int]:
         """The bytes in each of a table's images; none for an unknown table."""
 
@@ -127,6 +153,40 @@ class Store(Protocol):
 
     async def find_token(self, token_hash: bytes) -> Grant | None: ...
 
+    async def seat_data(self, table_id: str) -> dict[tuple[str, str], bytes]:
+        """Small values kept beside a log, by seat and key; none for an unknown table."""
+
+    async def save_seat_data(
+        self,
+        table_id: str,
+        seat: str,
+        key: str,
+        data: bytes | None,
+        *,
+        replacing: bytes | None = None,
+        announce: bool = False,
+    ) -> None:
+        """None deletes the value. Raises `NoSuchTable`.
+
+        With `replacing`, it does nothing unless the stored value is exactly that. With `announce`,
+        other processes hear of a "seat-data" change.
+        """
+
+    async def addresses(self, table_id: str) -> list[Address]:
+        """In order of seat; none for an unknown table."""
+
+    async def set_address(self, address: Address) -> None:
+        """It takes the place of any that its seat has. Raises `NoSuchTable`."""
+
+    async def replace_address(self, old: Address, new: Address) -> bool:
+        """Whether exactly `old` was stored, and so is replaced. Of two that try, one succeeds."""
+
+    async def remove_address(self, table_id: str, seat: str) -> bool:
+        """Whether there was one."""
+
+    async def addresses_behind(self, now_ms: int) -> list[tuple[Address, int]]:
+        """Those that are not waiting and not up to date, each with its table's count of records."""
+
     async def save_snapshot(self, table_id: str, seq: int, data: bytes) -> None:
         """Snapshots are a cache: saving one again replaces it, and an unknown table is ignored."""
 
@@ -142,6 +202,9 @@ class Store(Protocol):
         A summary is a small value that describes a log as it stands. It is a cache, like a
         snapshot: None means that it is not known, and backups leave it out.
         """
+
+    async def set_due(self, table_id: str, records: int, due_ms: int | None) -> None:
+        """Does nothing unless the table exists, and still has exactly that many records."""
 
     async def due_tables(self, now_ms: int) -> list[str]:
         """The tables whose `due_ms` has come."""

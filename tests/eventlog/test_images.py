@@ -8,9 +8,10 @@ import pytest
 
 from fraylog_eventlog import schema
 from fraylog_eventlog.copying import Copied, backup, copy_tables
+from fraylog_eventlog.hidden import HiddenTables
 from fraylog_eventlog.opening import open_store
 from fraylog_eventlog.statements import PAGE_BYTES
-from fraylog_eventlog.store import Conflict, NoSuchTable, TableRow
+from fraylog_eventlog.store import Conflict, NoSuchTable, TableRow, Unavailable
 from tests.eventlog.logs import add_table, log, records_of, run_sql, whole_log
 
 
@@ -76,6 +77,37 @@ async def test_a_deletion_never_leaves_a_reader_with_half_of_one(store):
         await anext(pieces)
 
 
+async def test_they_are_added_once_however_many_add_them_together(store, location):
+    await add(store, SMALL)
+    await asyncio.gather(*(store.add_images("t", LARGE) for _ in range(3)))
+    assert await images_of(store) == SMALL | LARGE
+    assert run_sql(location, "SELECT count(*) FROM fraylog_images") == [(6,)]
+    with pytest.raises(NoSuchTable):
+        await store.add_images("unknown", SMALL)
+
+
+async def test_a_half_added_one_is_unseen_until_it_is_added_again(
+    store, location, opened, tmp_path, monkeypatch
+):
+    await add(store, SMALL)
+    write_page = HiddenTables.write_page
+
+    async def write_and_fail(self, page):
+        await write_page(self, page)
+        raise Unavailable("cut off")
+
+    with monkeypatch.context() as patch, pytest.raises(Unavailable):
+        patch.setattr(HiddenTables, "write_page", write_and_fail)
+        await store.add_images("t", LARGE)
+
+    assert await images_of(store) == SMALL
+    assert [each async for each in store.image_pieces("t", next(iter(LARGE)))] == []
+    assert await backup(location, tmp_path / "saved.db") == Copied(1, 2, 0, [])
+    assert await images_of(await opened(tmp_path / "saved.db")) == SMALL
+    await store.add_images("t", dict(reversed(LARGE.items())))
+    assert await images_of(store) == SMALL | LARGE
+
+
 async def test_a_backup_restores_them_to_either_store(store, location, opened, tmp_path):
     source, saved = str(tmp_path / "source.db"), str(tmp_path / "saved.db")
     await add(await opened(source), LARGE)
@@ -102,7 +134,8 @@ async def test_a_database_from_before_images_is_backed_up_and_takes_them(
     await add_table(older, "old")
     await older.close()
     version, is_file = schema.FIRST_WITH_IMAGES - 1, not location.startswith("postgresql:")
-    run_sql(location, "DROP TABLE fraylog_images")
+    for newer in ("images", "unfinished_images", "seat_data", "addresses"):
+        run_sql(location, f"DROP TABLE fraylog_{newer}")
     setting = "PRAGMA user_version" if is_file else "UPDATE fraylog_schema SET version"
     run_sql(location, f"{setting} = {version}")
 

@@ -3,10 +3,11 @@
 import asyncio
 import secrets
 from contextlib import suppress
+from typing import get_args
 
 import psycopg
 
-from ..store import Change, Listener
+from ..store import Change, ChangeKind, Listener
 from .connections import Connections, NoPlace
 from .database import Connection, execute, made_read_only
 
@@ -14,6 +15,7 @@ CHANNEL = "fraylog"
 
 _HEARTBEAT_SECONDS = 5.0
 _RETRY_SECONDS = 0.25
+_KINDS: dict[str, ChangeKind] = {kind: kind for kind in get_args(ChangeKind)}
 
 
 class Changes:
@@ -74,7 +76,7 @@ class Changes:
             self._tell(None)
             return
         if origin != self._origin:
-            self._tell(Change(table_id, "records" if kind == "records" else "access"))
+            self._tell(Change(table_id, _KINDS.get(kind, "access")))
 
     def _tell(self, change: Change | None) -> None:
         # Scheduled rather than called, so that a listener's fault cannot end the listening.

@@ -119,10 +119,9 @@ class PostgresStore(SqlStore):
     async def _query(self, sql: str, params: Sequence[object] = ()) -> list[Row]:
         return await self._finish(partial(self._select, sql, params))
 
-    async def _write(self, statements: Sequence[Statement], revokes_at: str | None = None) -> None:
-        if revokes_at is not None:
-            notice = self._changes.notice(Change(revokes_at, "access"))
-            statements = [*statements, Statement(_NOTIFY, [notice])]
+    async def _write(self, statements: Sequence[Statement], change: Change | None = None) -> None:
+        if change is not None:
+            statements = [*statements, Statement(_NOTIFY, [self._changes.notice(change)])]
         await self._noting_failure(self._finish(partial(self._transact, statements)))
 
     def _require_open(self) -> None:

@@ -13,7 +13,7 @@ from typing import Self
 
 from ..sql import RECORDS, Row, SqlStore, Statement, record_row
 from ..statements import PAGE_BYTES
-from ..store import Entry, Listener, Unavailable
+from ..store import Change, Entry, Listener, Unavailable
 from .files import connect, open_for_writing, translate, translating
 from .writer import Writer
 
@@ -77,7 +77,7 @@ class SqliteStore(SqlStore):
         except sqlite3.Error as error:
             raise translate(error, self._path) from error
 
-    async def _write(self, statements: Sequence[Statement], revokes_at: str | None = None) -> None:
+    async def _write(self, statements: Sequence[Statement], change: Change | None = None) -> None:
         await self._commit((), statements)
         if any(statement.slow for statement in statements):
             await self._writer.checkpoint()
