@@ -167,3 +167,9 @@ class Kit(Frozen):
     facings: dict[str, int] = {}
     figure_fields: tuple[FormField, ...] = ()
     scenario_fields: tuple[FormField, ...] = ()
+
+    def keys_of(self, figure: object) -> dict[str, Any]:
+        """The fields of a figure that have the name of a key of a preset or of the form."""
+        keys = [key for preset in self.presets for key in preset.keys]
+        keys += [field.key for field in self.figure_fields]
+        return {key: value for key in keys if (value := getattr(figure, key, None)) is not None}

@@ -136,6 +136,14 @@ class RuleSet(ABC, Generic[B]):
         """The figures in stat blocks, as a GM would paste them."""
         raise invalid("", f'The rule set "{self.name}" has no form of stat block to read.')
 
+    def write_figures(self, board: B, figures: Sequence[Id]) -> dict[str, Any]:
+        """A scenario's keys for those figures as they stand, and for any own gear that they need.
+
+        Each table of "figure" lacks the keys that all rule sets share, such as `id` and `at`. By
+        default it has the figure's fields that the kit's presets or `figure_fields` name.
+        """
+        return {"figure": [self.kit().keys_of(board.figures[each]) for each in figures]}
+
     @abstractmethod
     def narrate(self, event: Event, name: NameOf) -> str | None:
         """One of this rule set's events as a sentence, or None for bookkeeping.

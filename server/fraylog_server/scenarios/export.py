@@ -1,6 +1,5 @@
 """One played action as a case file, so that a dispute can become a bug report and a test."""
 
-import re
 from collections import defaultdict
 from typing import Any
 
@@ -16,13 +15,13 @@ from ..engine.rulings import Cancel
 from ..engine.values import Command, Id
 from .case import STEP_KEYS
 from .results import figure_report, rolls_json
+from .writing import visible
 
 _HEADING = """\
 # One action from a Fraylog fight. `fraylog rule` plays it again, and fails if the rules no longer
 # give what `expect` says. `board` is the exact state just before it.
 
 """
-_NOT_ASCII = re.compile(r"[^\x00-\x7e]")
 
 
 def case_file(rules: AnyRules, action: PlayedAction) -> str:
@@ -38,14 +37,7 @@ def case_file(rules: AnyRules, action: PlayedAction) -> str:
         "step": [_step(rules, action)],
     }
     state = {"modifier": plain(fight.tweaks)} if fight.tweaks else {}
-    return _HEADING + _NOT_ASCII.sub(
-        _visible, tomli_w.dumps(case | state | {"board": plain(fight.board)})
-    )
-
-
-def _visible(found: re.Match[str]) -> str:
-    """TOML allows characters that would drive a terminal, or turn the text around them about."""
-    return found[0] if found[0].isprintable() else f"\\U{ord(found[0]):08x}"
+    return _HEADING + visible(tomli_w.dumps(case | state | {"board": plain(fight.board)}))
 
 
 def _step(rules: AnyRules, action: PlayedAction) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from .grappling.grapple import Grapple, Release
 from .movement.approaches import approaches
 from .movement.doors import Open, Shut
 from .movement.move import Move, Stand
-from .setup import forms, scenario
+from .setup import forms, scenario, writing
 from .show import drawing, facts, narration, outward, questions
 from .traits import speed_feet
 
@@ -49,6 +49,7 @@ class Llcf(RuleSet[Board]):
     sight: outward.OutwardSight = outward.OutwardSight()
 
     set_up = staticmethod(scenario.set_up)
+    write_figures = staticmethod(writing.write_figures)
     names = staticmethod(scenario.names)
     data_tables = staticmethod(forms.data_tables)
     settle = staticmethod(turn.settle)

@@ -31,7 +31,7 @@ from .movement.move import Move, Stay
 from .movement.posture import Kneel, LieDown, Stand
 from .movement.push import Step
 from .movement.retreat import Decline, ForceRetreat
-from .setup import forms, names, presets
+from .setup import forms, names, presets, writing
 from .setup.scenario import set_up
 from .show import drawing, facts, narration, questions
 from .show.outward import OutwardSight
@@ -81,6 +81,7 @@ class Tft(RuleSet[Board]):
     demo_sample = "duel"
     sight: OutwardSight = OutwardSight()
     token_facts_type = facts.FigureFacts
+    write_figures = staticmethod(writing.write_figures)
 
     def set_up(self, scenario: Mapping[str, object]) -> Board:
         return set_up(scenario)

@@ -42,7 +42,7 @@ class Place(common.Place[Board]):
 
 
 @with_keys(
-    scenario.FigureKeys, _KEY_LABELS, usual=("ready", "armor", "aptitudes"), but=("portrait",)
+    scenario.FigureKeys, _KEY_LABELS, usual=("ready", "armor", "aptitudes"), but=("portrait", "out")
 )
 class AddFigure(AddAnyFigure[Board]):
     names = staticmethod(scenario.names)

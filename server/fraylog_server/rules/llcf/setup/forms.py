@@ -20,6 +20,7 @@ _WORDS: dict[str, Wording | str] = {
     "posture": Wording("Posture", "Kneeling counts as down.", "At the start"),
     "injuries": Wording("Injuries", "Each makes the next one harder to bear.", "At the start"),
     "fatigue": Wording("Fatigue", "Each point makes the next harder to bear.", "At the start"),
+    "out": Wording("Out of the fight", "It lies prone until the GM revives it.", "At the start"),
     "notes": Wording("Notes", "Anything else. It is shown on its sheet.", "Notes", paragraph=True),
     "weapons": Wording("Weapons", "Give each an ITM or an FTM, not both.", "Gear", "Weapon"),
     "itm": Wording("Injury modifier (ITM)", "It injures, and adds this to what the victim needs."),

@@ -57,6 +57,7 @@ class FigureKeys(BaseFigureKeys):
     fatigue: Count = 0
     talents: Talents = ()
     notes: str = ""
+    out: bool = False
 
 
 class HoldKeys(Frozen):
@@ -117,7 +118,7 @@ def read_figure(board: Board, table: object, place: str) -> Figure:
     keys = read(FigureKeys, table, partial(names, board), place)
     speed = board.core.speed if keys.speed is None else keys.speed
     fields: dict[str, Any] = structs.asdict(keys) | keys.identity(board) | {"speed": speed}
-    return tidy(Figure(**fields))
+    return tidy(Figure(**fields).but(posture="prone" if keys.out else keys.posture))
 
 
 def tidy(figure: Figure) -> Figure:
