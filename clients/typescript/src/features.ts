@@ -9,6 +9,7 @@ export const FEATURES: readonly string[] = [
   "archive-images",
   "maps",
   "hidden",
+  "chapters",
 ];
 
 /** The table, unless it needs a feature that this SDK lacks. */

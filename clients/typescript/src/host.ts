@@ -2,16 +2,9 @@ import { type CallOptions, type Client, createClient } from "@connectrpc/connect
 import { Connection, type ConnectOptions, ONCE, QUICK, SLOW } from "./connection.js";
 import * as api from "./gen/fraylog/v1/host_service_pb.js";
 import type { Invite, OpenedTable } from "./gen/fraylog/v1/table_service_pb.js";
-import type { ImageFile } from "./gen/fraylog/v1/view_pb.js";
 import { baseUrl, webUrl } from "./invite.js";
 import { present } from "./present.js";
-
-/** A sample's name, or a TOML file's text or bytes with any images that it names. */
-export type ScenarioSource =
-  { sample: string } | { file: string | Uint8Array; fileName?: string; images?: NamedImage[] };
-
-/** An image's file, under the name that a scenario calls it. */
-export type NamedImage = Pick<ImageFile, "name" | "data">;
+import { scenario, type ScenarioSource, scenarioWithImages } from "./scenarios.js";
 
 export interface OpenOptions {
   /** Makes it a practice table, where the same seed and commands give the same fight. */
@@ -62,9 +55,7 @@ export class Host {
   }
 
   async openTable(source: ScenarioSource, options: OpenOptions = {}): Promise<OpenedTable> {
-    const { images = [] } = "file" in source ? source : {};
-    const files = images.map(({ name, data }) => ({ name, data }));
-    const request = { ...options, scenario: { ...scenario(source), images: files } };
+    const request = { ...options, scenario: scenarioWithImages(source) };
     return present((await this.#call(ONCE, this.#client.openTable, request)).opened);
   }
 
@@ -95,10 +86,4 @@ export class Host {
   ): Promise<Response> {
     return this.#connection.call(how, (options) => method(request, options));
   }
-}
-
-function scenario(from: ScenarioSource) {
-  if ("sample" in from) return { source: { case: "sample", value: from.sample } as const };
-  const value = typeof from.file === "string" ? new TextEncoder().encode(from.file) : from.file;
-  return { source: { case: "file", value } as const, fileName: from.fileName };
 }

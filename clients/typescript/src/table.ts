@@ -1,18 +1,19 @@
 import { type CallOptions, type Client, createClient } from "@connectrpc/connect";
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
-import { Checker } from "./checker.js";
+import { checkAlone } from "./alone.js";
+import { type Choose, runBot } from "./bot.js";
 import { newCommandId, type Plain, withArgs } from "./commands.js";
 import { Connection, type ConnectOptions, ONCE, QUICK, SLOW } from "./connection.js";
-import { CheckError, ImageError, RefusalError } from "./errors.js";
+import { ImageError } from "./errors.js";
 import { understood } from "./features.js";
-import type { Blank, Command, Decision, Offer, Value } from "./gen/fraylog/v1/command_pb.js";
-import type { Explanation, TableInfo, Update } from "./gen/fraylog/v1/record_pb.js";
+import type { Blank, Command, Decision, Offer, Plan, Value } from "./gen/fraylog/v1/command_pb.js";
+import type { Explanation, TableInfo } from "./gen/fraylog/v1/record_pb.js";
 import * as api from "./gen/fraylog/v1/table_service_pb.js";
-import type { View } from "./gen/fraylog/v1/view_pb.js";
 import { imageDigest } from "./images.js";
 import { parseInvite } from "./invite.js";
 import { present } from "./present.js";
 import { checkingReveals, openedRecords } from "./reveals.js";
+import { type ScenarioSource, scenarioWithImages } from "./scenarios.js";
 import { Shown } from "./shown.js";
 import { type CheckedUpdate, Memory, type Seat, type UpdatesOptions } from "./updates.js";
 
@@ -22,6 +23,16 @@ export interface JoinOptions extends ConnectOptions {
   /** Where to keep what is shown of sealed records: one saved earlier, to be checked at a reveal. */
   shown?: Shown;
 }
+
+export interface NextFightOptions {
+  id?: string;
+  /** The figures that come along: by default the party, as `party` gives it to the GM. */
+  keep?: string[];
+  /** The sides whose new figures the server's bot plays. */
+  botSides?: string[];
+}
+
+type PlanParts = Pick<Plan, "figure"> & Partial<Pick<Plan, "move" | "action">>;
 
 /** The seat that an invite link leads to. Nothing is sent until the first call. */
 export function join(link: string, options: JoinOptions = {}): Table {
@@ -141,40 +152,64 @@ export class Table {
     return present((await this.#call(QUICK, this.#client.suggest, { decisionId })).command);
   }
 
-  /** Plays this seat to the end of the fight, and gives the last update. */
-  async runBot(
-    choose: (decision: Decision, view: View) => Command | Promise<Command>,
-  ): Promise<CheckedUpdate> {
-    const { seat } = await this.info();
-    let newest = 0;
-    for await (const update of this.updates({ skipOldViews: true })) {
-      const { seq, view, caughtUp } = update;
-      if (!view || !caughtUp || seq < newest) continue;
-      if (view.result) return update;
-      const decision = view.decisions.find((each) => each.seat === seat && each.id);
-      if (!decision) continue;
-      try {
-        newest = (await this.submit(await choose(decision, view), { bot: true })).seq;
-      } catch (error) {
-        // If someone else got in first, the choice is made again from where the fight is now.
-        if (error instanceof RefusalError) newest = (await this.info()).headSeq;
-        if (newest <= seq) throw error;
-      }
-    }
-    throw new Error("The updates ended without an error.");
+  /** Plays this seat to the end of the fight, and gives the last update. It does not explore. */
+  runBot(choose: Choose): Promise<CheckedUpdate> {
+    return runBot(this, choose);
+  }
+
+  /** Leaves a figure a plan, in place of any before. One with no commands takes that back. */
+  async setPlan({ figure, move, action }: PlanParts, { id = newCommandId() } = {}): Promise<Plan> {
+    const request = { plan: { figure, move, action }, planId: id };
+    return present((await this.#call(QUICK, this.#client.setPlan, request)).plan);
+  }
+
+  /** What is left of this seat's plans. They change only through `setPlan`, or with a record. */
+  async plans(): Promise<Plan[]> {
+    return (await this.#call(QUICK, this.#client.getPlans, {})).plans;
+  }
+
+  /** Ready-made plans for a figure, and parts for others. `target` keeps to one enemy. */
+  planOffers(figure: string, target = ""): Promise<api.GetPlanOffersResponse> {
+    return this.#call(QUICK, this.#client.getPlanOffers, { figure, target });
+  }
+
+  /** GM only. Brings in a scenario as the next chapter, and retries under one id. */
+  async nextFight(
+    source: ScenarioSource,
+    { id = newCommandId(), keep, botSides }: NextFightOptions = {},
+  ): Promise<api.NextFightResponse> {
+    const given = { commandId: id, keep: keep && { ids: keep }, botSides };
+    const request = { ...scenarioWithImages(source), ...given };
+    const reply = await this.#call(SLOW, this.#client.nextFight, request);
+    const { seq, hash } = present(reply.receipt);
+    this.#memory.saw({ seq, hash: bytesToHex(hash) });
+    return reply;
+  }
+
+  /** The whole log, as runs of records that each belong to one chapter. */
+  async chapters(): Promise<api.ChapterSpan[]> {
+    return (await this.#call(QUICK, this.#client.listChapters, {})).spans;
+  }
+
+  /** The party, or those `figures`, as a scenario: now, or as they stood after record `seq`. */
+  party({
+    figures,
+    seq,
+  }: { figures?: string[]; seq?: number } = {}): Promise<api.GetPartyResponse> {
+    return this.#call(QUICK, this.#client.getParty, { figures: figures && { ids: figures }, seq });
   }
 
   /** Any one record, the latest by default, with the digest of the fight after it. */
   state(seq?: number, { asSide = "" } = {}): Promise<api.GetStateResponse> {
     const ask = () => this.#call(QUICK, this.#client.getState, { seq, asSide });
-    return this.#checkAlone(ask, seq, asSide);
+    return checkAlone(this.#memory.shown, () => this.info(), ask, seq, asSide);
   }
 
   /** Why a record came out as it did. */
   explain(seq: number, { asSide = "" } = {}): Promise<Explanation> {
     const ask = async () =>
       present((await this.#call(QUICK, this.#client.explain, { seq, asSide })).explanation);
-    return this.#checkAlone(ask, seq, asSide);
+    return checkAlone(this.#memory.shown, () => this.info(), ask, seq, asSide);
   }
 
   /** A picture or a portrait, by its hash. `seq` is a record whose view names it: the latest. */
@@ -207,10 +242,14 @@ export class Table {
     return this.#call(SLOW, this.#client.verify, { head: hexToBytes(head.trim()) });
   }
 
-  /** The fight as a file. `seq` picks the action of a case. */
-  async export(format = api.ExportFormat.FRAY, seq?: number): Promise<Blob> {
+  /** The fight as a file. `seq` picks the action of a case, and `chapter` one chapter by number. */
+  async export(
+    format = api.ExportFormat.FRAY,
+    seq?: number,
+    { chapter }: { chapter?: number } = {},
+  ): Promise<Blob> {
     return this.#connection.call(SLOW, (options) =>
-      joined(this.#client.export({ tableId: this.id, format, seq }, options)),
+      joined(this.#client.export({ tableId: this.id, format, seq, chapter }, options)),
     );
   }
 
@@ -232,28 +271,6 @@ export class Table {
   /** A link that only reads, to hand to anyone. The GM can forbid other seats to ask. */
   async viewingLink(): Promise<string> {
     return present((await this.#call(QUICK, this.#client.getViewingLink, {})).invite).link;
-  }
-
-  async #checkAlone<Reply extends { update?: Update }>(
-    ask: () => Promise<Reply>,
-    wanted: number | undefined,
-    asSide: string,
-  ): Promise<Reply> {
-    const { shown } = this.#memory;
-    const hasMet = shown.hides !== undefined;
-    const checker = new Checker(shown, { asSide });
-    const reply = await ask();
-    const update = present(reply.update);
-    if (update.sealed && !hasMet) {
-      // Whether it may be sealed depends on what had been revealed before it was asked for.
-      await this.info();
-      return this.#checkAlone(ask, wanted, asSide);
-    }
-    if (update.seq !== (wanted ?? update.seq)) {
-      throw new CheckError("chain", update.seq, `came in place of record ${wanted}`);
-    }
-    checker.check(update);
-    return reply;
   }
 
   #call<Request, Response>(

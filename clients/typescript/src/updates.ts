@@ -20,6 +20,8 @@ export interface UpdatesOptions {
   offersOnDemand?: boolean;
   /** Gives records sealed, as that side was sent them: any to the GM, and revealed ones to all. */
   asSide?: string;
+  /** A person is reading: as the watch ends, the server keeps how far it got as `leftAtSeq`. */
+  remember?: boolean;
   /** Called with each record that is fetched whole and checked, before a reveal is given. */
   onOpened?: (record: CheckedUpdate) => void;
   /** How long a stream may be silent before it is replaced, in case it is dead. 30 seconds. */
@@ -32,6 +34,8 @@ export interface UpdatesOptions {
   signal?: AbortSignal;
   /** Called before the first update, and whenever the connection returns. */
   onConnect?: (table: TableInfo) => void;
+  /** Called with the table as each stream opens, and afresh before an update with a new `chapter`. */
+  onInfo?: (table: TableInfo) => void;
   /** Called once when the connection drops, or cannot be made. It is then tried again. */
   onDisconnect?: (error: ConnectionError | RefusalError) => void;
 }
@@ -74,9 +78,11 @@ export async function* updates(
   options: UpdatesOptions,
 ): AsyncGenerator<CheckedUpdate, void> {
   const { remembered, skipOldViews, offersOnDemand, signal, keepaliveMs = KEEPALIVE_MS } = options;
-  const { heartbeatSeconds = 0, asSide } = options;
+  const { heartbeatSeconds = 0, asSide, remember } = options;
+  const how = { skipOldViews, offersOnDemand, heartbeatSeconds, asSide, remember };
   let from = options.from ?? 0;
   let headSeq = 0;
+  let reopenedAt = -1;
   const status = new Status(connection, options);
   let deadline = Date.now() + connection.patienceMs;
 
@@ -86,7 +92,7 @@ export async function* updates(
     for (const head of heads) if (head.seq >= (checker.head?.seq ?? 0)) checker.expect(head);
     const seqs = heads.map((head) => head.seq);
     const fromSeq = checker.head ? checker.head.seq + 1 : firstToCheck(from, seqs);
-    const request = { tableId, fromSeq, skipOldViews, offersOnDemand, heartbeatSeconds, asSide };
+    const request = { tableId, fromSeq, ...how };
     const open = (signal: AbortSignal) => {
       const fetched = () => client.watch(request, { signal });
       return options.socket ? watchBySocket(connection, request, signal, fetched) : fetched();
@@ -109,6 +115,7 @@ export async function* updates(
         headSeq = table.headSeq;
         if (from === "latest") from = headSeq;
         status.heard(table);
+        options.onInfo?.(table);
         [answered, deadline, tries] = [true, Infinity, 0];
       } else if (message.case === "update") {
         const update = message.value;
@@ -116,6 +123,11 @@ export async function* updates(
         const first = fromSeq ?? headSeq;
         if (!checker.head && update.seq !== first) {
           throw new CheckError("chain", update.seq, `came in place of record ${first}`);
+        }
+        if (update.chapter && update.seq > Math.max(headSeq, reopenedAt)) {
+          // A chapter changes what the table hides and offers, which only a new stream will say.
+          reopenedAt = update.seq;
+          break;
         }
         const checked = checker.check(update);
         memory.saw(checked);
