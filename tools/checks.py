@@ -134,5 +134,5 @@ def main() -> None:
     given = parser.parse_args()
     if given.arguments and given.part not in ("tests", "bench"):
         parser.error(f"{given.part} takes no arguments")
-    prepare("postgres", "dev")
+    prepare("postgres", "notify", "dev")
     parts[given.part](*given.arguments)

@@ -35,6 +35,8 @@ var notRepeatable = map[string]bool{
 	pb.HostService_ImportTable_FullMethodName:   true,
 	pb.HostService_RecoverTable_FullMethodName:  true,
 	pb.HostService_DeleteTable_FullMethodName:   true,
+
+	pb.HostService_RemoveNotification_FullMethodName: true,
 }
 
 // An Option changes how [Join] or [NewHost] connects.

@@ -97,3 +97,21 @@ func (h *Host) DeleteTable(ctx context.Context, tableID string) error {
 	_, err := h.client.DeleteTable(ctx, &pb.DeleteTableRequest{TableId: tableID})
 	return err
 }
+
+// SetNotification sends a table's news to an Apprise address, in place of any earlier one. The
+// messages hold what that seat may know, or with "" what a spectator may.
+func (h *Host) SetNotification(ctx context.Context, tableID, seat, url string) (*pb.NotificationStatus, error) {
+	reply, err := h.client.SetNotification(ctx, &pb.SetNotificationRequest{TableId: tableID, Seat: seat, Url: url})
+	return reply.GetNotification(), err
+}
+
+// RemoveNotification removes a seat's address, or with "" the table's own, and says if there was one.
+func (h *Host) RemoveNotification(ctx context.Context, tableID, seat string) (bool, error) {
+	reply, err := h.client.RemoveNotification(ctx, &pb.RemoveNotificationRequest{TableId: tableID, Seat: seat})
+	return reply.GetRemoved(), err
+}
+
+// Notifications says how each of a table's addresses is doing. It never gives the addresses.
+func (h *Host) Notifications(ctx context.Context, tableID string) (*pb.ListNotificationsResponse, error) {
+	return h.client.ListNotifications(ctx, &pb.ListNotificationsRequest{TableId: tableID})
+}

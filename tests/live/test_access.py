@@ -41,6 +41,8 @@ MAY_CALL = {
     **dict.fromkeys(["CheckScenario", "OpenTable", "ImportTable"], frozenset({"host"})),
     **dict.fromkeys(["ReadFigures", "CheckImage", "ImportMap"], frozenset({"host"})),
     **dict.fromkeys(["ListTables", "RecoverTable", "DeleteTable"], frozenset({"host"})),
+    **dict.fromkeys(["SetNotification", "RemoveNotification"], frozenset({"host"})),
+    "ListNotifications": {"host"},
     "ListRuleSets": {*SEATS, *STRANGERS, "host"},
 }
 ONE_ROOM = b"""{
@@ -63,6 +65,7 @@ class Fight:
     def __init__(self, server, transport):
         pictured = STANDOFF.replace("luck = 1", 'luck = 1\nportrait = "ada.jpg"', 1)
         links = server.open_table(pictured, images=FILES)
+        self.own_address = server.web.replace("http", "json", 1)
         self.gm = gm = sit(server, links["gm"])
         gm.transport.features = EVERY_FEATURE
         answer(gm, "trip", target="bram")
@@ -107,10 +110,14 @@ class Fight:
             "image": hash_of(FILES["ada.jpg"]),
             "data": FILES["ada.jpg"],
             "file": ONE_ROOM,
+            "url": self.own_address,
             "archive": self.gm.export() if name == "ImportTable" else None,
         }
         wanted = METHODS[name].input_type.fields_by_name
-        return list(caller.stream(name, **{key: known[key] for key in known if key in wanted}))
+        replies = list(caller.stream(name, **{key: known[key] for key in known if key in wanted}))
+        if name == "SetNotification":
+            caller.call("RemoveNotification", seat=known["seat"])
+        return replies
 
 
 def play_once(caller, submit):

@@ -24,7 +24,8 @@ def floor(specifiers):
 
 def floors():
     """The SDK's are among these, as test_sdk_package.py checks."""
-    lines = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["postgres"]
+    extras = PROJECT["optional-dependencies"]
+    lines = PROJECT["dependencies"] + extras["postgres"] + extras["notify"]
     needs = map(Requirement, lines + SETTINGS["build-system"]["requires"])
     return {canonicalize_name(each.name): floor(each.specifier) for each in needs}
 
@@ -42,7 +43,7 @@ def test_the_sdk_the_demo_and_a_server_on_postgresql_run(server, tmp_path, reque
     duel = {"seed": 1, "bots": ("blue", "gm")}
     assert "is over" in run(*bot, server.open_table("duel", **duel)["red"], cwd=tmp_path)
 
-    pip_install(tmp_path, "--no-build-isolation", f"{ROOT}[postgres]", pins=pins)
+    pip_install(tmp_path, "--no-build-isolation", f"{ROOT}[postgres,notify]", pins=pins)
     listed = json.loads(pip(tmp_path, "list", "--format=json"))
     installed = {canonicalize_name(each["name"]): Version(each["version"]) for each in listed}
     assert {name: installed[name] for name in floors()} == floors()
@@ -51,6 +52,8 @@ def test_the_sdk_the_demo_and_a_server_on_postgresql_run(server, tmp_path, reque
     assert "--listen" in run(fraylog, "serve", "--help", cwd=tmp_path)
     run(fraylog, "no-such-command", cwd=tmp_path, status=2)
     run(program(tmp_path, "python"), "-c", "import fraylog_eventlog.postgres.store", cwd=tmp_path)
+    sending = "import fraylog_server.api.notifications.services"
+    run(program(tmp_path, "python"), "-c", sending, cwd=tmp_path)
 
     lowest = Server(tmp_path / "server", request.getfixturevalue("postgres").new_database())
     lowest.program = (fraylog,)

@@ -106,6 +106,63 @@ func (FieldType) EnumDescriptor() ([]byte, []int) {
 	return file_fraylog_v1_host_service_proto_rawDescGZIP(), []int{0}
 }
 
+// How an address is doing.
+type NotificationState int32
+
+const (
+	// Never sent.
+	NotificationState_NOTIFICATION_STATE_UNSPECIFIED NotificationState = 0
+	// Its first message is on its way.
+	NotificationState_NOTIFICATION_STATE_UNTRIED NotificationState = 1
+	// The last message was sent.
+	NotificationState_NOTIFICATION_STATE_WORKING NotificationState = 2
+	// The last message could not be sent. The server keeps trying, less and less often.
+	NotificationState_NOTIFICATION_STATE_FAILING NotificationState = 3
+)
+
+// Enum value maps for NotificationState.
+var (
+	NotificationState_name = map[int32]string{
+		0: "NOTIFICATION_STATE_UNSPECIFIED",
+		1: "NOTIFICATION_STATE_UNTRIED",
+		2: "NOTIFICATION_STATE_WORKING",
+		3: "NOTIFICATION_STATE_FAILING",
+	}
+	NotificationState_value = map[string]int32{
+		"NOTIFICATION_STATE_UNSPECIFIED": 0,
+		"NOTIFICATION_STATE_UNTRIED":     1,
+		"NOTIFICATION_STATE_WORKING":     2,
+		"NOTIFICATION_STATE_FAILING":     3,
+	}
+)
+
+func (x NotificationState) Enum() *NotificationState {
+	p := new(NotificationState)
+	*p = x
+	return p
+}
+
+func (x NotificationState) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (NotificationState) Descriptor() protoreflect.EnumDescriptor {
+	return file_fraylog_v1_host_service_proto_enumTypes[1].Descriptor()
+}
+
+func (NotificationState) Type() protoreflect.EnumType {
+	return &file_fraylog_v1_host_service_proto_enumTypes[1]
+}
+
+func (x NotificationState) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use NotificationState.Descriptor instead.
+func (NotificationState) EnumDescriptor() ([]byte, []int) {
+	return file_fraylog_v1_host_service_proto_rawDescGZIP(), []int{1}
+}
+
 // Asks for the rule sets.
 type ListRuleSetsRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1920,6 +1977,418 @@ func (*DeleteTableResponse) Descriptor() ([]byte, []int) {
 	return file_fraylog_v1_host_service_proto_rawDescGZIP(), []int{26}
 }
 
+// An address that a table's news is sent to. The address itself is never given back.
+type NotificationStatus struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What the seat is called, or empty for the table's own address.
+	Seat string `protobuf:"bytes,1,opt,name=seat,proto3" json:"seat,omitempty"`
+	// The kind of address, such as "Discord".
+	Service string `protobuf:"bytes,2,opt,name=service,proto3" json:"service,omitempty"`
+	// How it is doing.
+	State NotificationState `protobuf:"varint,3,opt,name=state,proto3,enum=fraylog.v1.NotificationState" json:"state,omitempty"`
+	// When a message was last sent, in milliseconds since 1970, or 0.
+	LastSentMs float64 `protobuf:"fixed64,4,opt,name=last_sent_ms,json=lastSentMs,proto3" json:"last_sent_ms,omitempty"`
+	// When it began to fail, or 0.
+	FailingSinceMs float64 `protobuf:"fixed64,5,opt,name=failing_since_ms,json=failingSinceMs,proto3" json:"failing_since_ms,omitempty"`
+	// Why it last failed, in a sentence that holds no part of the address.
+	Cause         string `protobuf:"bytes,6,opt,name=cause,proto3" json:"cause,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NotificationStatus) Reset() {
+	*x = NotificationStatus{}
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NotificationStatus) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NotificationStatus) ProtoMessage() {}
+
+func (x *NotificationStatus) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NotificationStatus.ProtoReflect.Descriptor instead.
+func (*NotificationStatus) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_host_service_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *NotificationStatus) GetSeat() string {
+	if x != nil {
+		return x.Seat
+	}
+	return ""
+}
+
+func (x *NotificationStatus) GetService() string {
+	if x != nil {
+		return x.Service
+	}
+	return ""
+}
+
+func (x *NotificationStatus) GetState() NotificationState {
+	if x != nil {
+		return x.State
+	}
+	return NotificationState_NOTIFICATION_STATE_UNSPECIFIED
+}
+
+func (x *NotificationStatus) GetLastSentMs() float64 {
+	if x != nil {
+		return x.LastSentMs
+	}
+	return 0
+}
+
+func (x *NotificationStatus) GetFailingSinceMs() float64 {
+	if x != nil {
+		return x.FailingSinceMs
+	}
+	return 0
+}
+
+func (x *NotificationStatus) GetCause() string {
+	if x != nil {
+		return x.Cause
+	}
+	return ""
+}
+
+// Asks for a table's news to be sent somewhere.
+type SetNotificationRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The table.
+	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
+	// The seat whose knowledge the messages hold. Empty for the table's own address, which gets a spectator's.
+	Seat string `protobuf:"bytes,2,opt,name=seat,proto3" json:"seat,omitempty"`
+	// An Apprise address, such as `ntfy://TOPIC`. It replaces any that the table or the seat has.
+	Url           string `protobuf:"bytes,3,opt,name=url,proto3" json:"url,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetNotificationRequest) Reset() {
+	*x = SetNotificationRequest{}
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetNotificationRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetNotificationRequest) ProtoMessage() {}
+
+func (x *SetNotificationRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetNotificationRequest.ProtoReflect.Descriptor instead.
+func (*SetNotificationRequest) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_host_service_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *SetNotificationRequest) GetTableId() string {
+	if x != nil {
+		return x.TableId
+	}
+	return ""
+}
+
+func (x *SetNotificationRequest) GetSeat() string {
+	if x != nil {
+		return x.Seat
+	}
+	return ""
+}
+
+func (x *SetNotificationRequest) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+// The address is set.
+type SetNotificationResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How it stands.
+	Notification  *NotificationStatus `protobuf:"bytes,1,opt,name=notification,proto3" json:"notification,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetNotificationResponse) Reset() {
+	*x = SetNotificationResponse{}
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetNotificationResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetNotificationResponse) ProtoMessage() {}
+
+func (x *SetNotificationResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetNotificationResponse.ProtoReflect.Descriptor instead.
+func (*SetNotificationResponse) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_host_service_proto_rawDescGZIP(), []int{29}
+}
+
+func (x *SetNotificationResponse) GetNotification() *NotificationStatus {
+	if x != nil {
+		return x.Notification
+	}
+	return nil
+}
+
+// Asks to remove an address.
+type RemoveNotificationRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The table.
+	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
+	// The seat, or empty for the table's own address.
+	Seat          string `protobuf:"bytes,2,opt,name=seat,proto3" json:"seat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemoveNotificationRequest) Reset() {
+	*x = RemoveNotificationRequest{}
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemoveNotificationRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemoveNotificationRequest) ProtoMessage() {}
+
+func (x *RemoveNotificationRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemoveNotificationRequest.ProtoReflect.Descriptor instead.
+func (*RemoveNotificationRequest) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_host_service_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *RemoveNotificationRequest) GetTableId() string {
+	if x != nil {
+		return x.TableId
+	}
+	return ""
+}
+
+func (x *RemoveNotificationRequest) GetSeat() string {
+	if x != nil {
+		return x.Seat
+	}
+	return ""
+}
+
+// The address is gone.
+type RemoveNotificationResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// False if there was none.
+	Removed       bool `protobuf:"varint,1,opt,name=removed,proto3" json:"removed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemoveNotificationResponse) Reset() {
+	*x = RemoveNotificationResponse{}
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemoveNotificationResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemoveNotificationResponse) ProtoMessage() {}
+
+func (x *RemoveNotificationResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemoveNotificationResponse.ProtoReflect.Descriptor instead.
+func (*RemoveNotificationResponse) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_host_service_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *RemoveNotificationResponse) GetRemoved() bool {
+	if x != nil {
+		return x.Removed
+	}
+	return false
+}
+
+// Asks how a table's addresses are doing.
+type ListNotificationsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The table.
+	TableId       string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListNotificationsRequest) Reset() {
+	*x = ListNotificationsRequest{}
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListNotificationsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListNotificationsRequest) ProtoMessage() {}
+
+func (x *ListNotificationsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListNotificationsRequest.ProtoReflect.Descriptor instead.
+func (*ListNotificationsRequest) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_host_service_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *ListNotificationsRequest) GetTableId() string {
+	if x != nil {
+		return x.TableId
+	}
+	return ""
+}
+
+// A table's addresses.
+type ListNotificationsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The table's own first, and then each seat's.
+	Notifications []*NotificationStatus `protobuf:"bytes,1,rep,name=notifications,proto3" json:"notifications,omitempty"`
+	// What each seat that can be given an address is called.
+	Seats []string `protobuf:"bytes,2,rep,name=seats,proto3" json:"seats,omitempty"`
+	// If this server cannot send messages: a sentence on what it needs.
+	CannotSend    string `protobuf:"bytes,3,opt,name=cannot_send,json=cannotSend,proto3" json:"cannot_send,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListNotificationsResponse) Reset() {
+	*x = ListNotificationsResponse{}
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListNotificationsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListNotificationsResponse) ProtoMessage() {}
+
+func (x *ListNotificationsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fraylog_v1_host_service_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListNotificationsResponse.ProtoReflect.Descriptor instead.
+func (*ListNotificationsResponse) Descriptor() ([]byte, []int) {
+	return file_fraylog_v1_host_service_proto_rawDescGZIP(), []int{33}
+}
+
+func (x *ListNotificationsResponse) GetNotifications() []*NotificationStatus {
+	if x != nil {
+		return x.Notifications
+	}
+	return nil
+}
+
+func (x *ListNotificationsResponse) GetSeats() []string {
+	if x != nil {
+		return x.Seats
+	}
+	return nil
+}
+
+func (x *ListNotificationsResponse) GetCannotSend() string {
+	if x != nil {
+		return x.CannotSend
+	}
+	return ""
+}
+
 var File_fraylog_v1_host_service_proto protoreflect.FileDescriptor
 
 const file_fraylog_v1_host_service_proto_rawDesc = "" +
@@ -2054,7 +2523,33 @@ const file_fraylog_v1_host_service_proto_rawDesc = "" +
 	"\x06invite\x18\x01 \x01(\v2\x12.fraylog.v1.InviteR\x06invite\"/\n" +
 	"\x12DeleteTableRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\"\x15\n" +
-	"\x13DeleteTableResponse*\x86\x02\n" +
+	"\x13DeleteTableResponse\"\xd9\x01\n" +
+	"\x12NotificationStatus\x12\x12\n" +
+	"\x04seat\x18\x01 \x01(\tR\x04seat\x12\x18\n" +
+	"\aservice\x18\x02 \x01(\tR\aservice\x123\n" +
+	"\x05state\x18\x03 \x01(\x0e2\x1d.fraylog.v1.NotificationStateR\x05state\x12 \n" +
+	"\flast_sent_ms\x18\x04 \x01(\x01R\n" +
+	"lastSentMs\x12(\n" +
+	"\x10failing_since_ms\x18\x05 \x01(\x01R\x0efailingSinceMs\x12\x14\n" +
+	"\x05cause\x18\x06 \x01(\tR\x05cause\"Y\n" +
+	"\x16SetNotificationRequest\x12\x19\n" +
+	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x12\n" +
+	"\x04seat\x18\x02 \x01(\tR\x04seat\x12\x10\n" +
+	"\x03url\x18\x03 \x01(\tR\x03url\"]\n" +
+	"\x17SetNotificationResponse\x12B\n" +
+	"\fnotification\x18\x01 \x01(\v2\x1e.fraylog.v1.NotificationStatusR\fnotification\"J\n" +
+	"\x19RemoveNotificationRequest\x12\x19\n" +
+	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x12\n" +
+	"\x04seat\x18\x02 \x01(\tR\x04seat\"6\n" +
+	"\x1aRemoveNotificationResponse\x12\x18\n" +
+	"\aremoved\x18\x01 \x01(\bR\aremoved\"5\n" +
+	"\x18ListNotificationsRequest\x12\x19\n" +
+	"\btable_id\x18\x01 \x01(\tR\atableId\"\x98\x01\n" +
+	"\x19ListNotificationsResponse\x12D\n" +
+	"\rnotifications\x18\x01 \x03(\v2\x1e.fraylog.v1.NotificationStatusR\rnotifications\x12\x14\n" +
+	"\x05seats\x18\x02 \x03(\tR\x05seats\x12\x1f\n" +
+	"\vcannot_send\x18\x03 \x01(\tR\n" +
+	"cannotSend*\x86\x02\n" +
 	"\tFieldType\x12\x1a\n" +
 	"\x16FIELD_TYPE_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11FIELD_TYPE_NUMBER\x10\x01\x12\x13\n" +
@@ -2067,7 +2562,12 @@ const file_fraylog_v1_host_service_proto_rawDesc = "" +
 	"\x10FIELD_TYPE_GROUP\x10\b\x12\x13\n" +
 	"\x0fFIELD_TYPE_LIST\x10\t\x12\x14\n" +
 	"\x10FIELD_TYPE_TABLE\x10\n" +
-	"2\xa7\x06\n" +
+	"*\x97\x01\n" +
+	"\x11NotificationState\x12\"\n" +
+	"\x1eNOTIFICATION_STATE_UNSPECIFIED\x10\x00\x12\x1e\n" +
+	"\x1aNOTIFICATION_STATE_UNTRIED\x10\x01\x12\x1e\n" +
+	"\x1aNOTIFICATION_STATE_WORKING\x10\x02\x12\x1e\n" +
+	"\x1aNOTIFICATION_STATE_FAILING\x10\x032\xca\b\n" +
 	"\vHostService\x12Q\n" +
 	"\fListRuleSets\x12\x1f.fraylog.v1.ListRuleSetsRequest\x1a .fraylog.v1.ListRuleSetsResponse\x12T\n" +
 	"\rCheckScenario\x12 .fraylog.v1.CheckScenarioRequest\x1a!.fraylog.v1.CheckScenarioResponse\x12N\n" +
@@ -2080,7 +2580,10 @@ const file_fraylog_v1_host_service_proto_rawDesc = "" +
 	"\n" +
 	"ListTables\x12\x1d.fraylog.v1.ListTablesRequest\x1a\x1e.fraylog.v1.ListTablesResponse\x12Q\n" +
 	"\fRecoverTable\x12\x1f.fraylog.v1.RecoverTableRequest\x1a .fraylog.v1.RecoverTableResponse\x12N\n" +
-	"\vDeleteTable\x12\x1e.fraylog.v1.DeleteTableRequest\x1a\x1f.fraylog.v1.DeleteTableResponseb\x06proto3"
+	"\vDeleteTable\x12\x1e.fraylog.v1.DeleteTableRequest\x1a\x1f.fraylog.v1.DeleteTableResponse\x12Z\n" +
+	"\x0fSetNotification\x12\".fraylog.v1.SetNotificationRequest\x1a#.fraylog.v1.SetNotificationResponse\x12c\n" +
+	"\x12RemoveNotification\x12%.fraylog.v1.RemoveNotificationRequest\x1a&.fraylog.v1.RemoveNotificationResponse\x12`\n" +
+	"\x11ListNotifications\x12$.fraylog.v1.ListNotificationsRequest\x1a%.fraylog.v1.ListNotificationsResponseb\x06proto3"
 
 var (
 	file_fraylog_v1_host_service_proto_rawDescOnce sync.Once
@@ -2094,99 +2597,116 @@ func file_fraylog_v1_host_service_proto_rawDescGZIP() []byte {
 	return file_fraylog_v1_host_service_proto_rawDescData
 }
 
-var file_fraylog_v1_host_service_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_fraylog_v1_host_service_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
+var file_fraylog_v1_host_service_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_fraylog_v1_host_service_proto_msgTypes = make([]protoimpl.MessageInfo, 35)
 var file_fraylog_v1_host_service_proto_goTypes = []any{
-	(FieldType)(0),                // 0: fraylog.v1.FieldType
-	(*ListRuleSetsRequest)(nil),   // 1: fraylog.v1.ListRuleSetsRequest
-	(*TableOption)(nil),           // 2: fraylog.v1.TableOption
-	(*Preset)(nil),                // 3: fraylog.v1.Preset
-	(*FormField)(nil),             // 4: fraylog.v1.FormField
-	(*Sample)(nil),                // 5: fraylog.v1.Sample
-	(*RuleSet)(nil),               // 6: fraylog.v1.RuleSet
-	(*ListRuleSetsResponse)(nil),  // 7: fraylog.v1.ListRuleSetsResponse
-	(*Scenario)(nil),              // 8: fraylog.v1.Scenario
-	(*CheckScenarioRequest)(nil),  // 9: fraylog.v1.CheckScenarioRequest
-	(*CheckScenarioResponse)(nil), // 10: fraylog.v1.CheckScenarioResponse
-	(*CheckImageRequest)(nil),     // 11: fraylog.v1.CheckImageRequest
-	(*CheckImageResponse)(nil),    // 12: fraylog.v1.CheckImageResponse
-	(*ImportMapRequest)(nil),      // 13: fraylog.v1.ImportMapRequest
-	(*ImportMapResponse)(nil),     // 14: fraylog.v1.ImportMapResponse
-	(*ReadFiguresRequest)(nil),    // 15: fraylog.v1.ReadFiguresRequest
-	(*ReadFiguresResponse)(nil),   // 16: fraylog.v1.ReadFiguresResponse
-	(*OpenTableRequest)(nil),      // 17: fraylog.v1.OpenTableRequest
-	(*OpenTableResponse)(nil),     // 18: fraylog.v1.OpenTableResponse
-	(*ImportTableRequest)(nil),    // 19: fraylog.v1.ImportTableRequest
-	(*ImportTableResponse)(nil),   // 20: fraylog.v1.ImportTableResponse
-	(*ListTablesRequest)(nil),     // 21: fraylog.v1.ListTablesRequest
-	(*TableSummary)(nil),          // 22: fraylog.v1.TableSummary
-	(*ListTablesResponse)(nil),    // 23: fraylog.v1.ListTablesResponse
-	(*RecoverTableRequest)(nil),   // 24: fraylog.v1.RecoverTableRequest
-	(*RecoverTableResponse)(nil),  // 25: fraylog.v1.RecoverTableResponse
-	(*DeleteTableRequest)(nil),    // 26: fraylog.v1.DeleteTableRequest
-	(*DeleteTableResponse)(nil),   // 27: fraylog.v1.DeleteTableResponse
-	nil,                           // 28: fraylog.v1.Preset.KeysEntry
-	(*Value)(nil),                 // 29: fraylog.v1.Value
-	(*Rule)(nil),                  // 30: fraylog.v1.Rule
-	(*Map)(nil),                   // 31: fraylog.v1.Map
-	(*Option)(nil),                // 32: fraylog.v1.Option
-	(*ImageFile)(nil),             // 33: fraylog.v1.ImageFile
-	(*View)(nil),                  // 34: fraylog.v1.View
-	(*OpenedTable)(nil),           // 35: fraylog.v1.OpenedTable
-	(*Invite)(nil),                // 36: fraylog.v1.Invite
+	(FieldType)(0),                     // 0: fraylog.v1.FieldType
+	(NotificationState)(0),             // 1: fraylog.v1.NotificationState
+	(*ListRuleSetsRequest)(nil),        // 2: fraylog.v1.ListRuleSetsRequest
+	(*TableOption)(nil),                // 3: fraylog.v1.TableOption
+	(*Preset)(nil),                     // 4: fraylog.v1.Preset
+	(*FormField)(nil),                  // 5: fraylog.v1.FormField
+	(*Sample)(nil),                     // 6: fraylog.v1.Sample
+	(*RuleSet)(nil),                    // 7: fraylog.v1.RuleSet
+	(*ListRuleSetsResponse)(nil),       // 8: fraylog.v1.ListRuleSetsResponse
+	(*Scenario)(nil),                   // 9: fraylog.v1.Scenario
+	(*CheckScenarioRequest)(nil),       // 10: fraylog.v1.CheckScenarioRequest
+	(*CheckScenarioResponse)(nil),      // 11: fraylog.v1.CheckScenarioResponse
+	(*CheckImageRequest)(nil),          // 12: fraylog.v1.CheckImageRequest
+	(*CheckImageResponse)(nil),         // 13: fraylog.v1.CheckImageResponse
+	(*ImportMapRequest)(nil),           // 14: fraylog.v1.ImportMapRequest
+	(*ImportMapResponse)(nil),          // 15: fraylog.v1.ImportMapResponse
+	(*ReadFiguresRequest)(nil),         // 16: fraylog.v1.ReadFiguresRequest
+	(*ReadFiguresResponse)(nil),        // 17: fraylog.v1.ReadFiguresResponse
+	(*OpenTableRequest)(nil),           // 18: fraylog.v1.OpenTableRequest
+	(*OpenTableResponse)(nil),          // 19: fraylog.v1.OpenTableResponse
+	(*ImportTableRequest)(nil),         // 20: fraylog.v1.ImportTableRequest
+	(*ImportTableResponse)(nil),        // 21: fraylog.v1.ImportTableResponse
+	(*ListTablesRequest)(nil),          // 22: fraylog.v1.ListTablesRequest
+	(*TableSummary)(nil),               // 23: fraylog.v1.TableSummary
+	(*ListTablesResponse)(nil),         // 24: fraylog.v1.ListTablesResponse
+	(*RecoverTableRequest)(nil),        // 25: fraylog.v1.RecoverTableRequest
+	(*RecoverTableResponse)(nil),       // 26: fraylog.v1.RecoverTableResponse
+	(*DeleteTableRequest)(nil),         // 27: fraylog.v1.DeleteTableRequest
+	(*DeleteTableResponse)(nil),        // 28: fraylog.v1.DeleteTableResponse
+	(*NotificationStatus)(nil),         // 29: fraylog.v1.NotificationStatus
+	(*SetNotificationRequest)(nil),     // 30: fraylog.v1.SetNotificationRequest
+	(*SetNotificationResponse)(nil),    // 31: fraylog.v1.SetNotificationResponse
+	(*RemoveNotificationRequest)(nil),  // 32: fraylog.v1.RemoveNotificationRequest
+	(*RemoveNotificationResponse)(nil), // 33: fraylog.v1.RemoveNotificationResponse
+	(*ListNotificationsRequest)(nil),   // 34: fraylog.v1.ListNotificationsRequest
+	(*ListNotificationsResponse)(nil),  // 35: fraylog.v1.ListNotificationsResponse
+	nil,                                // 36: fraylog.v1.Preset.KeysEntry
+	(*Value)(nil),                      // 37: fraylog.v1.Value
+	(*Rule)(nil),                       // 38: fraylog.v1.Rule
+	(*Map)(nil),                        // 39: fraylog.v1.Map
+	(*Option)(nil),                     // 40: fraylog.v1.Option
+	(*ImageFile)(nil),                  // 41: fraylog.v1.ImageFile
+	(*View)(nil),                       // 42: fraylog.v1.View
+	(*OpenedTable)(nil),                // 43: fraylog.v1.OpenedTable
+	(*Invite)(nil),                     // 44: fraylog.v1.Invite
 }
 var file_fraylog_v1_host_service_proto_depIdxs = []int32{
-	29, // 0: fraylog.v1.TableOption.choices:type_name -> fraylog.v1.Value
-	28, // 1: fraylog.v1.Preset.keys:type_name -> fraylog.v1.Preset.KeysEntry
+	37, // 0: fraylog.v1.TableOption.choices:type_name -> fraylog.v1.Value
+	36, // 1: fraylog.v1.Preset.keys:type_name -> fraylog.v1.Preset.KeysEntry
 	0,  // 2: fraylog.v1.FormField.type:type_name -> fraylog.v1.FieldType
-	29, // 3: fraylog.v1.FormField.default_value:type_name -> fraylog.v1.Value
-	4,  // 4: fraylog.v1.FormField.fields:type_name -> fraylog.v1.FormField
-	30, // 5: fraylog.v1.RuleSet.rules:type_name -> fraylog.v1.Rule
-	2,  // 6: fraylog.v1.RuleSet.options:type_name -> fraylog.v1.TableOption
-	5,  // 7: fraylog.v1.RuleSet.samples:type_name -> fraylog.v1.Sample
-	3,  // 8: fraylog.v1.RuleSet.presets:type_name -> fraylog.v1.Preset
-	31, // 9: fraylog.v1.RuleSet.map:type_name -> fraylog.v1.Map
-	32, // 10: fraylog.v1.RuleSet.facings:type_name -> fraylog.v1.Option
-	4,  // 11: fraylog.v1.RuleSet.figure_fields:type_name -> fraylog.v1.FormField
-	4,  // 12: fraylog.v1.RuleSet.scenario_fields:type_name -> fraylog.v1.FormField
-	6,  // 13: fraylog.v1.ListRuleSetsResponse.rule_sets:type_name -> fraylog.v1.RuleSet
-	33, // 14: fraylog.v1.Scenario.images:type_name -> fraylog.v1.ImageFile
-	8,  // 15: fraylog.v1.CheckScenarioRequest.scenario:type_name -> fraylog.v1.Scenario
-	31, // 16: fraylog.v1.CheckScenarioResponse.map:type_name -> fraylog.v1.Map
-	34, // 17: fraylog.v1.CheckScenarioResponse.view:type_name -> fraylog.v1.View
-	33, // 18: fraylog.v1.CheckScenarioResponse.images:type_name -> fraylog.v1.ImageFile
-	33, // 19: fraylog.v1.ImportMapResponse.image:type_name -> fraylog.v1.ImageFile
-	8,  // 20: fraylog.v1.OpenTableRequest.scenario:type_name -> fraylog.v1.Scenario
-	35, // 21: fraylog.v1.OpenTableResponse.opened:type_name -> fraylog.v1.OpenedTable
-	35, // 22: fraylog.v1.ImportTableResponse.opened:type_name -> fraylog.v1.OpenedTable
-	22, // 23: fraylog.v1.ListTablesResponse.tables:type_name -> fraylog.v1.TableSummary
-	36, // 24: fraylog.v1.RecoverTableResponse.invite:type_name -> fraylog.v1.Invite
-	29, // 25: fraylog.v1.Preset.KeysEntry.value:type_name -> fraylog.v1.Value
-	1,  // 26: fraylog.v1.HostService.ListRuleSets:input_type -> fraylog.v1.ListRuleSetsRequest
-	9,  // 27: fraylog.v1.HostService.CheckScenario:input_type -> fraylog.v1.CheckScenarioRequest
-	15, // 28: fraylog.v1.HostService.ReadFigures:input_type -> fraylog.v1.ReadFiguresRequest
-	11, // 29: fraylog.v1.HostService.CheckImage:input_type -> fraylog.v1.CheckImageRequest
-	13, // 30: fraylog.v1.HostService.ImportMap:input_type -> fraylog.v1.ImportMapRequest
-	17, // 31: fraylog.v1.HostService.OpenTable:input_type -> fraylog.v1.OpenTableRequest
-	19, // 32: fraylog.v1.HostService.ImportTable:input_type -> fraylog.v1.ImportTableRequest
-	21, // 33: fraylog.v1.HostService.ListTables:input_type -> fraylog.v1.ListTablesRequest
-	24, // 34: fraylog.v1.HostService.RecoverTable:input_type -> fraylog.v1.RecoverTableRequest
-	26, // 35: fraylog.v1.HostService.DeleteTable:input_type -> fraylog.v1.DeleteTableRequest
-	7,  // 36: fraylog.v1.HostService.ListRuleSets:output_type -> fraylog.v1.ListRuleSetsResponse
-	10, // 37: fraylog.v1.HostService.CheckScenario:output_type -> fraylog.v1.CheckScenarioResponse
-	16, // 38: fraylog.v1.HostService.ReadFigures:output_type -> fraylog.v1.ReadFiguresResponse
-	12, // 39: fraylog.v1.HostService.CheckImage:output_type -> fraylog.v1.CheckImageResponse
-	14, // 40: fraylog.v1.HostService.ImportMap:output_type -> fraylog.v1.ImportMapResponse
-	18, // 41: fraylog.v1.HostService.OpenTable:output_type -> fraylog.v1.OpenTableResponse
-	20, // 42: fraylog.v1.HostService.ImportTable:output_type -> fraylog.v1.ImportTableResponse
-	23, // 43: fraylog.v1.HostService.ListTables:output_type -> fraylog.v1.ListTablesResponse
-	25, // 44: fraylog.v1.HostService.RecoverTable:output_type -> fraylog.v1.RecoverTableResponse
-	27, // 45: fraylog.v1.HostService.DeleteTable:output_type -> fraylog.v1.DeleteTableResponse
-	36, // [36:46] is the sub-list for method output_type
-	26, // [26:36] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	37, // 3: fraylog.v1.FormField.default_value:type_name -> fraylog.v1.Value
+	5,  // 4: fraylog.v1.FormField.fields:type_name -> fraylog.v1.FormField
+	38, // 5: fraylog.v1.RuleSet.rules:type_name -> fraylog.v1.Rule
+	3,  // 6: fraylog.v1.RuleSet.options:type_name -> fraylog.v1.TableOption
+	6,  // 7: fraylog.v1.RuleSet.samples:type_name -> fraylog.v1.Sample
+	4,  // 8: fraylog.v1.RuleSet.presets:type_name -> fraylog.v1.Preset
+	39, // 9: fraylog.v1.RuleSet.map:type_name -> fraylog.v1.Map
+	40, // 10: fraylog.v1.RuleSet.facings:type_name -> fraylog.v1.Option
+	5,  // 11: fraylog.v1.RuleSet.figure_fields:type_name -> fraylog.v1.FormField
+	5,  // 12: fraylog.v1.RuleSet.scenario_fields:type_name -> fraylog.v1.FormField
+	7,  // 13: fraylog.v1.ListRuleSetsResponse.rule_sets:type_name -> fraylog.v1.RuleSet
+	41, // 14: fraylog.v1.Scenario.images:type_name -> fraylog.v1.ImageFile
+	9,  // 15: fraylog.v1.CheckScenarioRequest.scenario:type_name -> fraylog.v1.Scenario
+	39, // 16: fraylog.v1.CheckScenarioResponse.map:type_name -> fraylog.v1.Map
+	42, // 17: fraylog.v1.CheckScenarioResponse.view:type_name -> fraylog.v1.View
+	41, // 18: fraylog.v1.CheckScenarioResponse.images:type_name -> fraylog.v1.ImageFile
+	41, // 19: fraylog.v1.ImportMapResponse.image:type_name -> fraylog.v1.ImageFile
+	9,  // 20: fraylog.v1.OpenTableRequest.scenario:type_name -> fraylog.v1.Scenario
+	43, // 21: fraylog.v1.OpenTableResponse.opened:type_name -> fraylog.v1.OpenedTable
+	43, // 22: fraylog.v1.ImportTableResponse.opened:type_name -> fraylog.v1.OpenedTable
+	23, // 23: fraylog.v1.ListTablesResponse.tables:type_name -> fraylog.v1.TableSummary
+	44, // 24: fraylog.v1.RecoverTableResponse.invite:type_name -> fraylog.v1.Invite
+	1,  // 25: fraylog.v1.NotificationStatus.state:type_name -> fraylog.v1.NotificationState
+	29, // 26: fraylog.v1.SetNotificationResponse.notification:type_name -> fraylog.v1.NotificationStatus
+	29, // 27: fraylog.v1.ListNotificationsResponse.notifications:type_name -> fraylog.v1.NotificationStatus
+	37, // 28: fraylog.v1.Preset.KeysEntry.value:type_name -> fraylog.v1.Value
+	2,  // 29: fraylog.v1.HostService.ListRuleSets:input_type -> fraylog.v1.ListRuleSetsRequest
+	10, // 30: fraylog.v1.HostService.CheckScenario:input_type -> fraylog.v1.CheckScenarioRequest
+	16, // 31: fraylog.v1.HostService.ReadFigures:input_type -> fraylog.v1.ReadFiguresRequest
+	12, // 32: fraylog.v1.HostService.CheckImage:input_type -> fraylog.v1.CheckImageRequest
+	14, // 33: fraylog.v1.HostService.ImportMap:input_type -> fraylog.v1.ImportMapRequest
+	18, // 34: fraylog.v1.HostService.OpenTable:input_type -> fraylog.v1.OpenTableRequest
+	20, // 35: fraylog.v1.HostService.ImportTable:input_type -> fraylog.v1.ImportTableRequest
+	22, // 36: fraylog.v1.HostService.ListTables:input_type -> fraylog.v1.ListTablesRequest
+	25, // 37: fraylog.v1.HostService.RecoverTable:input_type -> fraylog.v1.RecoverTableRequest
+	27, // 38: fraylog.v1.HostService.DeleteTable:input_type -> fraylog.v1.DeleteTableRequest
+	30, // 39: fraylog.v1.HostService.SetNotification:input_type -> fraylog.v1.SetNotificationRequest
+	32, // 40: fraylog.v1.HostService.RemoveNotification:input_type -> fraylog.v1.RemoveNotificationRequest
+	34, // 41: fraylog.v1.HostService.ListNotifications:input_type -> fraylog.v1.ListNotificationsRequest
+	8,  // 42: fraylog.v1.HostService.ListRuleSets:output_type -> fraylog.v1.ListRuleSetsResponse
+	11, // 43: fraylog.v1.HostService.CheckScenario:output_type -> fraylog.v1.CheckScenarioResponse
+	17, // 44: fraylog.v1.HostService.ReadFigures:output_type -> fraylog.v1.ReadFiguresResponse
+	13, // 45: fraylog.v1.HostService.CheckImage:output_type -> fraylog.v1.CheckImageResponse
+	15, // 46: fraylog.v1.HostService.ImportMap:output_type -> fraylog.v1.ImportMapResponse
+	19, // 47: fraylog.v1.HostService.OpenTable:output_type -> fraylog.v1.OpenTableResponse
+	21, // 48: fraylog.v1.HostService.ImportTable:output_type -> fraylog.v1.ImportTableResponse
+	24, // 49: fraylog.v1.HostService.ListTables:output_type -> fraylog.v1.ListTablesResponse
+	26, // 50: fraylog.v1.HostService.RecoverTable:output_type -> fraylog.v1.RecoverTableResponse
+	28, // 51: fraylog.v1.HostService.DeleteTable:output_type -> fraylog.v1.DeleteTableResponse
+	31, // 52: fraylog.v1.HostService.SetNotification:output_type -> fraylog.v1.SetNotificationResponse
+	33, // 53: fraylog.v1.HostService.RemoveNotification:output_type -> fraylog.v1.RemoveNotificationResponse
+	35, // 54: fraylog.v1.HostService.ListNotifications:output_type -> fraylog.v1.ListNotificationsResponse
+	42, // [42:55] is the sub-list for method output_type
+	29, // [29:42] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_fraylog_v1_host_service_proto_init() }
@@ -2211,8 +2731,8 @@ func file_fraylog_v1_host_service_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fraylog_v1_host_service_proto_rawDesc), len(file_fraylog_v1_host_service_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   28,
+			NumEnums:      2,
+			NumMessages:   35,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -19,16 +19,19 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	HostService_ListRuleSets_FullMethodName  = "/fraylog.v1.HostService/ListRuleSets"
-	HostService_CheckScenario_FullMethodName = "/fraylog.v1.HostService/CheckScenario"
-	HostService_ReadFigures_FullMethodName   = "/fraylog.v1.HostService/ReadFigures"
-	HostService_CheckImage_FullMethodName    = "/fraylog.v1.HostService/CheckImage"
-	HostService_ImportMap_FullMethodName     = "/fraylog.v1.HostService/ImportMap"
-	HostService_OpenTable_FullMethodName     = "/fraylog.v1.HostService/OpenTable"
-	HostService_ImportTable_FullMethodName   = "/fraylog.v1.HostService/ImportTable"
-	HostService_ListTables_FullMethodName    = "/fraylog.v1.HostService/ListTables"
-	HostService_RecoverTable_FullMethodName  = "/fraylog.v1.HostService/RecoverTable"
-	HostService_DeleteTable_FullMethodName   = "/fraylog.v1.HostService/DeleteTable"
+	HostService_ListRuleSets_FullMethodName       = "/fraylog.v1.HostService/ListRuleSets"
+	HostService_CheckScenario_FullMethodName      = "/fraylog.v1.HostService/CheckScenario"
+	HostService_ReadFigures_FullMethodName        = "/fraylog.v1.HostService/ReadFigures"
+	HostService_CheckImage_FullMethodName         = "/fraylog.v1.HostService/CheckImage"
+	HostService_ImportMap_FullMethodName          = "/fraylog.v1.HostService/ImportMap"
+	HostService_OpenTable_FullMethodName          = "/fraylog.v1.HostService/OpenTable"
+	HostService_ImportTable_FullMethodName        = "/fraylog.v1.HostService/ImportTable"
+	HostService_ListTables_FullMethodName         = "/fraylog.v1.HostService/ListTables"
+	HostService_RecoverTable_FullMethodName       = "/fraylog.v1.HostService/RecoverTable"
+	HostService_DeleteTable_FullMethodName        = "/fraylog.v1.HostService/DeleteTable"
+	HostService_SetNotification_FullMethodName    = "/fraylog.v1.HostService/SetNotification"
+	HostService_RemoveNotification_FullMethodName = "/fraylog.v1.HostService/RemoveNotification"
+	HostService_ListNotifications_FullMethodName  = "/fraylog.v1.HostService/ListNotifications"
 )
 
 // HostServiceClient is the client API for HostService service.
@@ -58,6 +61,12 @@ type HostServiceClient interface {
 	RecoverTable(ctx context.Context, in *RecoverTableRequest, opts ...grpc.CallOption) (*RecoverTableResponse, error)
 	// Deletes a table and its log for good.
 	DeleteTable(ctx context.Context, in *DeleteTableRequest, opts ...grpc.CallOption) (*DeleteTableResponse, error)
+	// Sends a table's story, and whom it awaits, to an address from now on. It needs the `notify` extra.
+	SetNotification(ctx context.Context, in *SetNotificationRequest, opts ...grpc.CallOption) (*SetNotificationResponse, error)
+	// Stops sending to the address of a table or of one seat.
+	RemoveNotification(ctx context.Context, in *RemoveNotificationRequest, opts ...grpc.CallOption) (*RemoveNotificationResponse, error)
+	// How each of a table's addresses is doing.
+	ListNotifications(ctx context.Context, in *ListNotificationsRequest, opts ...grpc.CallOption) (*ListNotificationsResponse, error)
 }
 
 type hostServiceClient struct {
@@ -168,6 +177,36 @@ func (c *hostServiceClient) DeleteTable(ctx context.Context, in *DeleteTableRequ
 	return out, nil
 }
 
+func (c *hostServiceClient) SetNotification(ctx context.Context, in *SetNotificationRequest, opts ...grpc.CallOption) (*SetNotificationResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetNotificationResponse)
+	err := c.cc.Invoke(ctx, HostService_SetNotification_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hostServiceClient) RemoveNotification(ctx context.Context, in *RemoveNotificationRequest, opts ...grpc.CallOption) (*RemoveNotificationResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RemoveNotificationResponse)
+	err := c.cc.Invoke(ctx, HostService_RemoveNotification_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hostServiceClient) ListNotifications(ctx context.Context, in *ListNotificationsRequest, opts ...grpc.CallOption) (*ListNotificationsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListNotificationsResponse)
+	err := c.cc.Invoke(ctx, HostService_ListNotifications_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // HostServiceServer is the server API for HostService service.
 // All implementations must embed UnimplementedHostServiceServer
 // for forward compatibility.
@@ -195,6 +234,12 @@ type HostServiceServer interface {
 	RecoverTable(context.Context, *RecoverTableRequest) (*RecoverTableResponse, error)
 	// Deletes a table and its log for good.
 	DeleteTable(context.Context, *DeleteTableRequest) (*DeleteTableResponse, error)
+	// Sends a table's story, and whom it awaits, to an address from now on. It needs the `notify` extra.
+	SetNotification(context.Context, *SetNotificationRequest) (*SetNotificationResponse, error)
+	// Stops sending to the address of a table or of one seat.
+	RemoveNotification(context.Context, *RemoveNotificationRequest) (*RemoveNotificationResponse, error)
+	// How each of a table's addresses is doing.
+	ListNotifications(context.Context, *ListNotificationsRequest) (*ListNotificationsResponse, error)
 	mustEmbedUnimplementedHostServiceServer()
 }
 
@@ -234,6 +279,15 @@ func (UnimplementedHostServiceServer) RecoverTable(context.Context, *RecoverTabl
 }
 func (UnimplementedHostServiceServer) DeleteTable(context.Context, *DeleteTableRequest) (*DeleteTableResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteTable not implemented")
+}
+func (UnimplementedHostServiceServer) SetNotification(context.Context, *SetNotificationRequest) (*SetNotificationResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetNotification not implemented")
+}
+func (UnimplementedHostServiceServer) RemoveNotification(context.Context, *RemoveNotificationRequest) (*RemoveNotificationResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RemoveNotification not implemented")
+}
+func (UnimplementedHostServiceServer) ListNotifications(context.Context, *ListNotificationsRequest) (*ListNotificationsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListNotifications not implemented")
 }
 func (UnimplementedHostServiceServer) mustEmbedUnimplementedHostServiceServer() {}
 func (UnimplementedHostServiceServer) testEmbeddedByValue()                     {}
@@ -436,6 +490,60 @@ func _HostService_DeleteTable_Handler(srv interface{}, ctx context.Context, dec 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _HostService_SetNotification_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetNotificationRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HostServiceServer).SetNotification(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HostService_SetNotification_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HostServiceServer).SetNotification(ctx, req.(*SetNotificationRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HostService_RemoveNotification_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RemoveNotificationRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HostServiceServer).RemoveNotification(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HostService_RemoveNotification_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HostServiceServer).RemoveNotification(ctx, req.(*RemoveNotificationRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HostService_ListNotifications_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListNotificationsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HostServiceServer).ListNotifications(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HostService_ListNotifications_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HostServiceServer).ListNotifications(ctx, req.(*ListNotificationsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // HostService_ServiceDesc is the grpc.ServiceDesc for HostService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -482,6 +590,18 @@ var HostService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "DeleteTable",
 			Handler:    _HostService_DeleteTable_Handler,
+		},
+		{
+			MethodName: "SetNotification",
+			Handler:    _HostService_SetNotification_Handler,
+		},
+		{
+			MethodName: "RemoveNotification",
+			Handler:    _HostService_RemoveNotification_Handler,
+		},
+		{
+			MethodName: "ListNotifications",
+			Handler:    _HostService_ListNotifications_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -113,6 +113,28 @@ class AsyncHost(Client["HostServiceAsyncStub"]):
         request = api.DeleteTableRequest(table_id=table_id)
         await self._call(self._stub.DeleteTable, request)
 
+    async def set_notification(
+        self, table_id: str, url: str, *, seat: str = ""
+    ) -> api.NotificationStatus:
+        """Send a table's news to an Apprise address, in place of any earlier one.
+
+        The messages hold what `seat` may know, or with none what a spectator may.
+        """
+        request = api.SetNotificationRequest(table_id=table_id, seat=seat, url=url)
+        reply = await self._call(self._stub.SetNotification, request)
+        return reply.notification
+
+    async def remove_notification(self, table_id: str, *, seat: str = "") -> bool:
+        """Remove a seat's address, or the table's own. False if there was none."""
+        request = api.RemoveNotificationRequest(table_id=table_id, seat=seat)
+        reply = await self._call(self._stub.RemoveNotification, request)
+        return reply.removed
+
+    async def list_notifications(self, table_id: str) -> api.ListNotificationsResponse:
+        """How each of a table's addresses is doing. It never gives the addresses."""
+        request = api.ListNotificationsRequest(table_id=table_id)
+        return await self._call(self._stub.ListNotifications, request)
+
     async def _call(self, method: Callable[..., Awaitable[T]], request: object) -> T:
         with self._calling() as connection:
             return await connection.call(method, request)

@@ -79,6 +79,25 @@ export class Host {
     await this.#call(ONCE, this.#client.deleteTable, { tableId });
   }
 
+  /**
+   * Sends a table's news to an Apprise address, in place of any earlier one. The messages hold what
+   * that seat may know, or with none what a spectator may.
+   */
+  async setNotification(tableId: string, url: string, seat = ""): Promise<api.NotificationStatus> {
+    const request = { tableId, seat, url };
+    return present((await this.#call(SLOW, this.#client.setNotification, request)).notification);
+  }
+
+  /** Removes a seat's address, or the table's own. False if there was none. */
+  async removeNotification(tableId: string, seat = ""): Promise<boolean> {
+    return (await this.#call(ONCE, this.#client.removeNotification, { tableId, seat })).removed;
+  }
+
+  /** How each of a table's addresses is doing. It never gives the addresses. */
+  notifications(tableId: string): Promise<api.ListNotificationsResponse> {
+    return this.#call(QUICK, this.#client.listNotifications, { tableId });
+  }
+
   #call<Request, Response>(
     how: typeof QUICK,
     method: (request: Request, options: CallOptions) => Promise<Response>,

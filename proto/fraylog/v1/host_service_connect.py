@@ -21,7 +21,7 @@ from connectrpc.protocol import ProtocolType
 from connectrpc.server import ConnectASGIApplication, ConnectWSGIApplication, DEFAULT_READ_MAX_BYTES, Endpoint, EndpointSync
 from pyqwest import Client, SyncClient
 
-from .host_service_pb2 import CheckImageRequest, CheckImageResponse, CheckScenarioRequest, CheckScenarioResponse, DeleteTableRequest, DeleteTableResponse, ImportMapRequest, ImportMapResponse, ImportTableRequest, ImportTableResponse, ListRuleSetsRequest, ListRuleSetsResponse, ListTablesRequest, ListTablesResponse, OpenTableRequest, OpenTableResponse, ReadFiguresRequest, ReadFiguresResponse, RecoverTableRequest, RecoverTableResponse
+from .host_service_pb2 import CheckImageRequest, CheckImageResponse, CheckScenarioRequest, CheckScenarioResponse, DeleteTableRequest, DeleteTableResponse, ImportMapRequest, ImportMapResponse, ImportTableRequest, ImportTableResponse, ListNotificationsRequest, ListNotificationsResponse, ListRuleSetsRequest, ListRuleSetsResponse, ListTablesRequest, ListTablesResponse, OpenTableRequest, OpenTableResponse, ReadFiguresRequest, ReadFiguresResponse, RecoverTableRequest, RecoverTableResponse, RemoveNotificationRequest, RemoveNotificationResponse, SetNotificationRequest, SetNotificationResponse
 
 if TYPE_CHECKING:
     from collections.abc import AsyncGenerator, Iterable, Mapping
@@ -99,6 +99,24 @@ class HostService(Protocol):
     async def delete_table(self, request: DeleteTableRequest, ctx: RequestContext[DeleteTableRequest, DeleteTableResponse], /) -> DeleteTableResponse:
         """
         Deletes a table and its log for good.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def set_notification(self, request: SetNotificationRequest, ctx: RequestContext[SetNotificationRequest, SetNotificationResponse], /) -> SetNotificationResponse:
+        """
+        Sends a table's story, and whom it awaits, to an address from now on. It needs the `notify` extra.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def remove_notification(self, request: RemoveNotificationRequest, ctx: RequestContext[RemoveNotificationRequest, RemoveNotificationResponse], /) -> RemoveNotificationResponse:
+        """
+        Stops sending to the address of a table or of one seat.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    async def list_notifications(self, request: ListNotificationsRequest, ctx: RequestContext[ListNotificationsRequest, ListNotificationsResponse], /) -> ListNotificationsResponse:
+        """
+        How each of a table's addresses is doing.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
@@ -225,6 +243,39 @@ class HostServiceASGIApplication(ConnectASGIApplication[HostService]):
                         stream_type=StreamType.UNARY,
                     ),
                     function=svc.delete_table,
+                ),
+                "/fraylog.v1.HostService/SetNotification": Endpoint.unary(
+                    method=MethodInfo(
+                        name="SetNotification",
+                        service_name="fraylog.v1.HostService",
+                        input=SetNotificationRequest,
+                        output=SetNotificationResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.set_notification,
+                ),
+                "/fraylog.v1.HostService/RemoveNotification": Endpoint.unary(
+                    method=MethodInfo(
+                        name="RemoveNotification",
+                        service_name="fraylog.v1.HostService",
+                        input=RemoveNotificationRequest,
+                        output=RemoveNotificationResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.remove_notification,
+                ),
+                "/fraylog.v1.HostService/ListNotifications": Endpoint.unary(
+                    method=MethodInfo(
+                        name="ListNotifications",
+                        service_name="fraylog.v1.HostService",
+                        input=ListNotificationsRequest,
+                        output=ListNotificationsResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=svc.list_notifications,
                 ),
             },
             interceptors=interceptors,
@@ -498,6 +549,75 @@ class HostServiceClient(ConnectClient):
             headers=headers,
             timeout_ms=timeout_ms,
         )
+    async def set_notification(
+        self,
+        request: SetNotificationRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> SetNotificationResponse:
+        """
+        Sends a table's story, and whom it awaits, to an address from now on. It needs the `notify` extra.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="SetNotification",
+                service_name="fraylog.v1.HostService",
+                input=SetNotificationRequest,
+                output=SetNotificationResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    async def remove_notification(
+        self,
+        request: RemoveNotificationRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> RemoveNotificationResponse:
+        """
+        Stops sending to the address of a table or of one seat.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="RemoveNotification",
+                service_name="fraylog.v1.HostService",
+                input=RemoveNotificationRequest,
+                output=RemoveNotificationResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    async def list_notifications(
+        self,
+        request: ListNotificationsRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> ListNotificationsResponse:
+        """
+        How each of a table's addresses is doing.
+        """
+        return await self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="ListNotifications",
+                service_name="fraylog.v1.HostService",
+                input=ListNotificationsRequest,
+                output=ListNotificationsResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
 
 class HostServiceSync(Protocol):
     """
@@ -561,6 +681,24 @@ class HostServiceSync(Protocol):
     def delete_table(self, request: DeleteTableRequest, ctx: RequestContext[DeleteTableRequest, DeleteTableResponse], /) -> DeleteTableResponse:
         """
         Deletes a table and its log for good.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def set_notification(self, request: SetNotificationRequest, ctx: RequestContext[SetNotificationRequest, SetNotificationResponse], /) -> SetNotificationResponse:
+        """
+        Sends a table's story, and whom it awaits, to an address from now on. It needs the `notify` extra.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def remove_notification(self, request: RemoveNotificationRequest, ctx: RequestContext[RemoveNotificationRequest, RemoveNotificationResponse], /) -> RemoveNotificationResponse:
+        """
+        Stops sending to the address of a table or of one seat.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def list_notifications(self, request: ListNotificationsRequest, ctx: RequestContext[ListNotificationsRequest, ListNotificationsResponse], /) -> ListNotificationsResponse:
+        """
+        How each of a table's addresses is doing.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
@@ -685,6 +823,39 @@ class HostServiceWSGIApplication(ConnectWSGIApplication):
                         stream_type=StreamType.UNARY,
                     ),
                     function=service.delete_table,
+                ),
+                "/fraylog.v1.HostService/SetNotification": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="SetNotification",
+                        service_name="fraylog.v1.HostService",
+                        input=SetNotificationRequest,
+                        output=SetNotificationResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.set_notification,
+                ),
+                "/fraylog.v1.HostService/RemoveNotification": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="RemoveNotification",
+                        service_name="fraylog.v1.HostService",
+                        input=RemoveNotificationRequest,
+                        output=RemoveNotificationResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.remove_notification,
+                ),
+                "/fraylog.v1.HostService/ListNotifications": EndpointSync.unary(
+                    method=MethodInfo(
+                        name="ListNotifications",
+                        service_name="fraylog.v1.HostService",
+                        input=ListNotificationsRequest,
+                        output=ListNotificationsResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.UNARY,
+                    ),
+                    function=service.list_notifications,
                 ),
             },
             interceptors=interceptors,
@@ -952,6 +1123,75 @@ class HostServiceClientSync(ConnectClientSync):
                 service_name="fraylog.v1.HostService",
                 input=DeleteTableRequest,
                 output=DeleteTableResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def set_notification(
+        self,
+        request: SetNotificationRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> SetNotificationResponse:
+        """
+        Sends a table's story, and whom it awaits, to an address from now on. It needs the `notify` extra.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="SetNotification",
+                service_name="fraylog.v1.HostService",
+                input=SetNotificationRequest,
+                output=SetNotificationResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def remove_notification(
+        self,
+        request: RemoveNotificationRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> RemoveNotificationResponse:
+        """
+        Stops sending to the address of a table or of one seat.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="RemoveNotification",
+                service_name="fraylog.v1.HostService",
+                input=RemoveNotificationRequest,
+                output=RemoveNotificationResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def list_notifications(
+        self,
+        request: ListNotificationsRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> ListNotificationsResponse:
+        """
+        How each of a table's addresses is doing.
+        """
+        return self.execute_unary(
+            request=request,
+            method=MethodInfo(
+                name="ListNotifications",
+                service_name="fraylog.v1.HostService",
+                input=ListNotificationsRequest,
+                output=ListNotificationsResponse,
                 idempotency_level=IdempotencyLevel.UNKNOWN,
                 stream_type=StreamType.UNARY,
             ),

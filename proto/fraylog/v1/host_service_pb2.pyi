@@ -79,6 +79,34 @@ FIELD_TYPE_TABLE: FieldType.ValueType  # 10
 """Named entries, each as the one field in `fields` describes. Any `choices` are the only names allowed."""
 Global___FieldType: _TypeAlias = FieldType  # noqa: Y015
 
+class _NotificationState:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _NotificationStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_NotificationState.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    NOTIFICATION_STATE_UNSPECIFIED: _NotificationState.ValueType  # 0
+    """Never sent."""
+    NOTIFICATION_STATE_UNTRIED: _NotificationState.ValueType  # 1
+    """Its first message is on its way."""
+    NOTIFICATION_STATE_WORKING: _NotificationState.ValueType  # 2
+    """The last message was sent."""
+    NOTIFICATION_STATE_FAILING: _NotificationState.ValueType  # 3
+    """The last message could not be sent. The server keeps trying, less and less often."""
+
+class NotificationState(_NotificationState, metaclass=_NotificationStateEnumTypeWrapper):
+    """How an address is doing."""
+
+NOTIFICATION_STATE_UNSPECIFIED: NotificationState.ValueType  # 0
+"""Never sent."""
+NOTIFICATION_STATE_UNTRIED: NotificationState.ValueType  # 1
+"""Its first message is on its way."""
+NOTIFICATION_STATE_WORKING: NotificationState.ValueType  # 2
+"""The last message was sent."""
+NOTIFICATION_STATE_FAILING: NotificationState.ValueType  # 3
+"""The last message could not be sent. The server keeps trying, less and less often."""
+Global___NotificationState: _TypeAlias = NotificationState  # noqa: Y015
+
 @_typing.final
 class ListRuleSetsRequest(_message.Message):
     """Asks for the rule sets."""
@@ -1011,3 +1039,203 @@ class DeleteTableResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteTableResponse: _TypeAlias = DeleteTableResponse  # noqa: Y015
+
+@_typing.final
+class NotificationStatus(_message.Message):
+    """An address that a table's news is sent to. The address itself is never given back."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    SERVICE_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    LAST_SENT_MS_FIELD_NUMBER: _builtins.int
+    FAILING_SINCE_MS_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    seat: _builtins.str
+    """What the seat is called, or empty for the table's own address."""
+    service: _builtins.str
+    """The kind of address, such as "Discord"."""
+    state: Global___NotificationState.ValueType
+    """How it is doing."""
+    last_sent_ms: _builtins.float
+    """When a message was last sent, in milliseconds since 1970, or 0."""
+    failing_since_ms: _builtins.float
+    """When it began to fail, or 0."""
+    cause: _builtins.str
+    """Why it last failed, in a sentence that holds no part of the address."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.str = ...,
+        service: _builtins.str = ...,
+        state: Global___NotificationState.ValueType = ...,
+        last_sent_ms: _builtins.float = ...,
+        failing_since_ms: _builtins.float = ...,
+        cause: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "failing_since_ms", b"failing_since_ms", "last_sent_ms", b"last_sent_ms", "seat", b"seat", "service", b"service", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NotificationStatus: _TypeAlias = NotificationStatus  # noqa: Y015
+
+@_typing.final
+class SetNotificationRequest(_message.Message):
+    """Asks for a table's news to be sent somewhere."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    URL_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    seat: _builtins.str
+    """The seat whose knowledge the messages hold. Empty for the table's own address, which gets a spectator's."""
+    url: _builtins.str
+    """An Apprise address, such as `ntfy://TOPIC`. It replaces any that the table or the seat has."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        seat: _builtins.str = ...,
+        url: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "table_id", b"table_id", "url", b"url"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetNotificationRequest: _TypeAlias = SetNotificationRequest  # noqa: Y015
+
+@_typing.final
+class SetNotificationResponse(_message.Message):
+    """The address is set."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NOTIFICATION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def notification(self) -> Global___NotificationStatus:
+        """How it stands."""
+
+    def __init__(
+        self,
+        *,
+        notification: Global___NotificationStatus | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["notification", b"notification"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["notification", b"notification"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetNotificationResponse: _TypeAlias = SetNotificationResponse  # noqa: Y015
+
+@_typing.final
+class RemoveNotificationRequest(_message.Message):
+    """Asks to remove an address."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    seat: _builtins.str
+    """The seat, or empty for the table's own address."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        seat: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemoveNotificationRequest: _TypeAlias = RemoveNotificationRequest  # noqa: Y015
+
+@_typing.final
+class RemoveNotificationResponse(_message.Message):
+    """The address is gone."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REMOVED_FIELD_NUMBER: _builtins.int
+    removed: _builtins.bool
+    """False if there was none."""
+    def __init__(
+        self,
+        *,
+        removed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["removed", b"removed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemoveNotificationResponse: _TypeAlias = RemoveNotificationResponse  # noqa: Y015
+
+@_typing.final
+class ListNotificationsRequest(_message.Message):
+    """Asks how a table's addresses are doing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListNotificationsRequest: _TypeAlias = ListNotificationsRequest  # noqa: Y015
+
+@_typing.final
+class ListNotificationsResponse(_message.Message):
+    """A table's addresses."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NOTIFICATIONS_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    CANNOT_SEND_FIELD_NUMBER: _builtins.int
+    cannot_send: _builtins.str
+    """If this server cannot send messages: a sentence on what it needs."""
+    @_builtins.property
+    def notifications(self) -> _containers.RepeatedCompositeFieldContainer[Global___NotificationStatus]:
+        """The table's own first, and then each seat's."""
+
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What each seat that can be given an address is called."""
+
+    def __init__(
+        self,
+        *,
+        notifications: _abc.Iterable[Global___NotificationStatus] | None = ...,
+        seats: _abc.Iterable[_builtins.str] | None = ...,
+        cannot_send: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cannot_send", b"cannot_send", "notifications", b"notifications", "seats", b"seats"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListNotificationsResponse: _TypeAlias = ListNotificationsResponse  # noqa: Y015

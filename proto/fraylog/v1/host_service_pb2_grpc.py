@@ -86,6 +86,21 @@ class HostServiceStub:
                 request_serializer=fraylog_dot_v1_dot_host__service__pb2.DeleteTableRequest.SerializeToString,
                 response_deserializer=fraylog_dot_v1_dot_host__service__pb2.DeleteTableResponse.FromString,
                 _registered_method=True)
+        self.SetNotification = channel.unary_unary(
+                '/fraylog.v1.HostService/SetNotification',
+                request_serializer=fraylog_dot_v1_dot_host__service__pb2.SetNotificationRequest.SerializeToString,
+                response_deserializer=fraylog_dot_v1_dot_host__service__pb2.SetNotificationResponse.FromString,
+                _registered_method=True)
+        self.RemoveNotification = channel.unary_unary(
+                '/fraylog.v1.HostService/RemoveNotification',
+                request_serializer=fraylog_dot_v1_dot_host__service__pb2.RemoveNotificationRequest.SerializeToString,
+                response_deserializer=fraylog_dot_v1_dot_host__service__pb2.RemoveNotificationResponse.FromString,
+                _registered_method=True)
+        self.ListNotifications = channel.unary_unary(
+                '/fraylog.v1.HostService/ListNotifications',
+                request_serializer=fraylog_dot_v1_dot_host__service__pb2.ListNotificationsRequest.SerializeToString,
+                response_deserializer=fraylog_dot_v1_dot_host__service__pb2.ListNotificationsResponse.FromString,
+                _registered_method=True)
 
 
 class HostServiceServicer:
@@ -163,6 +178,27 @@ class HostServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetNotification(self, request, context):
+        """Sends a table's story, and whom it awaits, to an address from now on. It needs the `notify` extra.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveNotification(self, request, context):
+        """Stops sending to the address of a table or of one seat.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListNotifications(self, request, context):
+        """How each of a table's addresses is doing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_HostServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -215,6 +251,21 @@ def add_HostServiceServicer_to_server(servicer, server):
                     servicer.DeleteTable,
                     request_deserializer=fraylog_dot_v1_dot_host__service__pb2.DeleteTableRequest.FromString,
                     response_serializer=fraylog_dot_v1_dot_host__service__pb2.DeleteTableResponse.SerializeToString,
+            ),
+            'SetNotification': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetNotification,
+                    request_deserializer=fraylog_dot_v1_dot_host__service__pb2.SetNotificationRequest.FromString,
+                    response_serializer=fraylog_dot_v1_dot_host__service__pb2.SetNotificationResponse.SerializeToString,
+            ),
+            'RemoveNotification': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveNotification,
+                    request_deserializer=fraylog_dot_v1_dot_host__service__pb2.RemoveNotificationRequest.FromString,
+                    response_serializer=fraylog_dot_v1_dot_host__service__pb2.RemoveNotificationResponse.SerializeToString,
+            ),
+            'ListNotifications': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListNotifications,
+                    request_deserializer=fraylog_dot_v1_dot_host__service__pb2.ListNotificationsRequest.FromString,
+                    response_serializer=fraylog_dot_v1_dot_host__service__pb2.ListNotificationsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -489,6 +540,87 @@ class HostService:
             '/fraylog.v1.HostService/DeleteTable',
             fraylog_dot_v1_dot_host__service__pb2.DeleteTableRequest.SerializeToString,
             fraylog_dot_v1_dot_host__service__pb2.DeleteTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetNotification(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fraylog.v1.HostService/SetNotification',
+            fraylog_dot_v1_dot_host__service__pb2.SetNotificationRequest.SerializeToString,
+            fraylog_dot_v1_dot_host__service__pb2.SetNotificationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveNotification(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fraylog.v1.HostService/RemoveNotification',
+            fraylog_dot_v1_dot_host__service__pb2.RemoveNotificationRequest.SerializeToString,
+            fraylog_dot_v1_dot_host__service__pb2.RemoveNotificationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListNotifications(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fraylog.v1.HostService/ListNotifications',
+            fraylog_dot_v1_dot_host__service__pb2.ListNotificationsRequest.SerializeToString,
+            fraylog_dot_v1_dot_host__service__pb2.ListNotificationsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -55,6 +55,12 @@ class HostServiceStub:
     """Makes another GM's link for a table, for a host who has lost it."""
     DeleteTable: _grpc.UnaryUnaryMultiCallable[_host_service_pb2.DeleteTableRequest, _host_service_pb2.DeleteTableResponse]
     """Deletes a table and its log for good."""
+    SetNotification: _grpc.UnaryUnaryMultiCallable[_host_service_pb2.SetNotificationRequest, _host_service_pb2.SetNotificationResponse]
+    """Sends a table's story, and whom it awaits, to an address from now on. It needs the `notify` extra."""
+    RemoveNotification: _grpc.UnaryUnaryMultiCallable[_host_service_pb2.RemoveNotificationRequest, _host_service_pb2.RemoveNotificationResponse]
+    """Stops sending to the address of a table or of one seat."""
+    ListNotifications: _grpc.UnaryUnaryMultiCallable[_host_service_pb2.ListNotificationsRequest, _host_service_pb2.ListNotificationsResponse]
+    """How each of a table's addresses is doing."""
 
 @_typing.type_check_only
 class HostServiceAsyncStub(HostServiceStub):
@@ -83,6 +89,12 @@ class HostServiceAsyncStub(HostServiceStub):
     """Makes another GM's link for a table, for a host who has lost it."""
     DeleteTable: _aio.UnaryUnaryMultiCallable[_host_service_pb2.DeleteTableRequest, _host_service_pb2.DeleteTableResponse]  # type: ignore[assignment]
     """Deletes a table and its log for good."""
+    SetNotification: _aio.UnaryUnaryMultiCallable[_host_service_pb2.SetNotificationRequest, _host_service_pb2.SetNotificationResponse]  # type: ignore[assignment]
+    """Sends a table's story, and whom it awaits, to an address from now on. It needs the `notify` extra."""
+    RemoveNotification: _aio.UnaryUnaryMultiCallable[_host_service_pb2.RemoveNotificationRequest, _host_service_pb2.RemoveNotificationResponse]  # type: ignore[assignment]
+    """Stops sending to the address of a table or of one seat."""
+    ListNotifications: _aio.UnaryUnaryMultiCallable[_host_service_pb2.ListNotificationsRequest, _host_service_pb2.ListNotificationsResponse]  # type: ignore[assignment]
+    """How each of a table's addresses is doing."""
 
 class HostServiceServicer(metaclass=_abc_1.ABCMeta):
     """Opening and managing tables.
@@ -168,5 +180,29 @@ class HostServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_host_service_pb2.DeleteTableResponse, _abc.Awaitable[_host_service_pb2.DeleteTableResponse]]:
         """Deletes a table and its log for good."""
+
+    @_abc_1.abstractmethod
+    def SetNotification(
+        self,
+        request: _host_service_pb2.SetNotificationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_host_service_pb2.SetNotificationResponse, _abc.Awaitable[_host_service_pb2.SetNotificationResponse]]:
+        """Sends a table's story, and whom it awaits, to an address from now on. It needs the `notify` extra."""
+
+    @_abc_1.abstractmethod
+    def RemoveNotification(
+        self,
+        request: _host_service_pb2.RemoveNotificationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_host_service_pb2.RemoveNotificationResponse, _abc.Awaitable[_host_service_pb2.RemoveNotificationResponse]]:
+        """Stops sending to the address of a table or of one seat."""
+
+    @_abc_1.abstractmethod
+    def ListNotifications(
+        self,
+        request: _host_service_pb2.ListNotificationsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_host_service_pb2.ListNotificationsResponse, _abc.Awaitable[_host_service_pb2.ListNotificationsResponse]]:
+        """How each of a table's addresses is doing."""
 
 def add_HostServiceServicer_to_server(servicer: HostServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -24,6 +24,7 @@ from ..scenarios.scenario import Illustrated, load_scenario, load_with_images, s
 from .images import FILE_NAME_CHARACTERS, check_image
 from .links import Links
 from .map_import import import_map
+from .notifications.calls import NotificationCalls
 from .offline import archive_of
 from .page import is_page
 from .wire import catalog, views
@@ -33,7 +34,7 @@ from .wire.maps import ground
 _PAGE_BYTES_FOR_A_THREAD = 2**21
 
 
-class HostService:
+class HostService(NotificationCalls):
     def __init__(self, registry: TableRegistry, links: Links) -> None:
         self._registry = registry
         self._links = links

@@ -23,6 +23,7 @@ from .calls import HOST_SERVICE, TABLE_SERVICE, calls_of
 from .grpc_standard import add_reflection, serving_health
 from .host_service import HostService
 from .links import Links
+from .notifications.notifier import notifying
 from .origins import allowing
 from .settings import Address, Settings
 from .table_service import TableService
@@ -92,6 +93,7 @@ async def running(settings: Settings) -> AsyncIterator[Running]:
         await grpc_server.start()
         web_app = allowing(origins, WebApp(calls, registry))
         await stack.enter_async_context(_serving_web(web_app, web_socket, settings))
+        await stack.enter_async_context(notifying(store, links, settings.notify_seconds))
         # Streams end first, or both ports would wait on them.
         stack.callback(registry.stop_taking_calls)
         yield Running(str(grpc_address.reachable()), web_url, registry, links)

@@ -59,6 +59,7 @@ class Settings:
     public_grpc: str = ""
     limits: Limits = field(default_factory=Limits)
     allow_origins: tuple[str, ...] = ()
+    notify_seconds: float = 2
 
     def origins(self) -> frozenset[str]:
         """The other sites whose pages may call the API."""

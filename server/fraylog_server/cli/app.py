@@ -9,6 +9,7 @@ import typer
 
 from . import books, commanding, figures, maps, opening, playing, reviewing, upkeep
 from .demo import demo
+from .notify import notify
 from .serve import serve
 from .simulate import simulate
 from .whatif import whatif
@@ -32,6 +33,7 @@ _COMMANDS: dict[str, tuple[Callable[..., Any], ...]] = {
     "Hosting": (
         commanding.invite,
         upkeep.tables,
+        notify,
         upkeep.recover,
         upkeep.delete,
         upkeep.backup,

@@ -108,6 +108,15 @@ def serve(
         float,
         Option(min=1, help="Before an unwatched table leaves memory.", rich_help_panel=_LIMITS),
     ] = Limits.idle_seconds,
+    notify_seconds: Annotated[
+        float,
+        Option(
+            min=0,
+            max=3600,
+            help="Of quiet at a table before its news is sent. In steady play, ten times this.",
+            rich_help_panel=_LIMITS,
+        ),
+    ] = 2,
 ) -> None:
     """Run the server, for this machine only unless told otherwise."""
     import asyncio
@@ -129,6 +138,7 @@ def serve(
         public_grpc,
         Limits(max_tables, max_streams, commands_per_second, idle_seconds),
         tuple(allow_origin or ()),
+        notify_seconds,
     )
     _allow_many_connections()
     with asyncio.Runner(loop_factory=new_loop) as runner:

@@ -6,6 +6,7 @@ RECORDS = Counter("fraylog_records", "Records committed by this server")
 REFUSALS = Counter("fraylog_refusals", "Calls and commands refused", ["reason"])
 FAULTS = Counter("fraylog_faults", "Bugs met, each of which is in the log")
 HISTORY_LOST = Counter("fraylog_history_lost", "Tables whose store was found to have lost records")
+NOTIFICATIONS = Counter("fraylog_notifications", "Attempts to send a message", ["outcome"])
 COMMIT_SECONDS = Histogram(
     "fraylog_commit_seconds",
     "Time to store a command durably",

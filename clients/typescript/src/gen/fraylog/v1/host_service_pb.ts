@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fraylog/v1/host_service.proto.
  */
 export const file_fraylog_v1_host_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch1mcmF5bG9nL3YxL2hvc3Rfc2VydmljZS5wcm90bxIKZnJheWxvZy52MSIVChNMaXN0UnVsZVNldHNSZXF1ZXN0IoEBCgtUYWJsZU9wdGlvbhIMCgRuYW1lGAEgASgJEgwKBHJ1bGUYAiABKAkSDAoEdGV4dBgDIAEoCRIiCgdjaG9pY2VzGAQgAygLMhEuZnJheWxvZy52MS5WYWx1ZRINCgVsYWJlbBgFIAEoCRIVCg1jaG9pY2VfbGFiZWxzGAYgAygJIpQBCgZQcmVzZXQSDQoFbGFiZWwYASABKAkSDwoHc3VtbWFyeRgCIAEoCRIqCgRrZXlzGAMgAygLMhwuZnJheWxvZy52MS5QcmVzZXQuS2V5c0VudHJ5Gj4KCUtleXNFbnRyeRILCgNrZXkYASABKAkSIAoFdmFsdWUYAiABKAsyES5mcmF5bG9nLnYxLlZhbHVlOgI4ASLZAgoJRm9ybUZpZWxkEgsKA2tleRgBIAEoCRINCgVsYWJlbBgCIAEoCRIjCgR0eXBlGAMgASgOMhUuZnJheWxvZy52MS5GaWVsZFR5cGUSDAoEaGludBgEIAEoCRIPCgdoZWFkaW5nGAUgASgJEhAKCHJlcXVpcmVkGAYgASgIEigKDWRlZmF1bHRfdmFsdWUYByABKAsyES5mcmF5bG9nLnYxLlZhbHVlEhQKB21pbmltdW0YCCABKBFIAIgBARIUCgdtYXhpbXVtGAkgASgRSAGIAQESDwoHY2hvaWNlcxgKIAMoCRIOCgZ0YWJsZXMYCyADKAkSDQoFZmlsbHMYDCABKAgSJQoGZmllbGRzGA0gAygLMhUuZnJheWxvZy52MS5Gb3JtRmllbGQSFQoNc3RhbmRhcmRfanNvbhgOIAEoCUIKCghfbWluaW11bUIKCghfbWF4aW11bSJCCgZTYW1wbGUSDAoEbmFtZRgBIAEoCRINCgV0aXRsZRgCIAEoCRINCgVhYm91dBgDIAEoCRIMCgR0ZXh0GAQgASgJIpUDCgdSdWxlU2V0EgwKBG5hbWUYASABKAkSDQoFdGl0bGUYAiABKAkSDgoGY3JlZGl0GAMgASgJEh8KBXJ1bGVzGAQgAygLMhAuZnJheWxvZy52MS5SdWxlEigKB29wdGlvbnMYBSADKAsyFy5mcmF5bG9nLnYxLlRhYmxlT3B0aW9uEiMKB3NhbXBsZXMYBiADKAsyEi5mcmF5bG9nLnYxLlNhbXBsZRIjCgdwcmVzZXRzGAcgAygLMhIuZnJheWxvZy52MS5QcmVzZXQSHAoDbWFwGAggASgLMg8uZnJheWxvZy52MS5NYXASIwoHZmFjaW5ncxgJIAMoCzISLmZyYXlsb2cudjEuT3B0aW9uEiwKDWZpZ3VyZV9maWVsZHMYCiADKAsyFS5mcmF5bG9nLnYxLkZvcm1GaWVsZBIuCg9zY2VuYXJpb19maWVsZHMYCyADKAsyFS5mcmF5bG9nLnYxLkZvcm1GaWVsZBIVCg1yZWFkc19maWd1cmVzGAwgASgIEhAKCGNhbl9oaWRlGA0gASgIIk4KFExpc3RSdWxlU2V0c1Jlc3BvbnNlEiYKCXJ1bGVfc2V0cxgBIAMoCzITLmZyYXlsb2cudjEuUnVsZVNldBIOCgZicm9rZW4YAiADKAkicAoIU2NlbmFyaW8SEAoGc2FtcGxlGAEgASgJSAASDgoEZmlsZRgCIAEoDEgAEhEKCWZpbGVfbmFtZRgDIAEoCRIlCgZpbWFnZXMYBCADKAsyFS5mcmF5bG9nLnYxLkltYWdlRmlsZUIICgZzb3VyY2UiPgoUQ2hlY2tTY2VuYXJpb1JlcXVlc3QSJgoIc2NlbmFyaW8YASABKAsyFC5mcmF5bG9nLnYxLlNjZW5hcmlvIosBChVDaGVja1NjZW5hcmlvUmVzcG9uc2USDQoFdGl0bGUYASABKAkSHAoDbWFwGAIgASgLMg8uZnJheWxvZy52MS5NYXASHgoEdmlldxgDIAEoCzIQLmZyYXlsb2cudjEuVmlldxIlCgZpbWFnZXMYBCADKAsyFS5mcmF5bG9nLnYxLkltYWdlRmlsZSI0ChFDaGVja0ltYWdlUmVxdWVzdBIMCgRkYXRhGAEgASgMEhEKCWZpbGVfbmFtZRgCIAEoCSJHChJDaGVja0ltYWdlUmVzcG9uc2USEgoKbWVkaWFfdHlwZRgBIAEoCRINCgV3aWR0aBgCIAEoDRIOCgZoZWlnaHQYAyABKA0iQgoQSW1wb3J0TWFwUmVxdWVzdBINCgVydWxlcxgBIAEoCRIMCgRmaWxlGAIgASgMEhEKCWZpbGVfbmFtZRgDIAEoCSJaChFJbXBvcnRNYXBSZXNwb25zZRIQCghtYXBfanNvbhgBIAEoCRIkCgVpbWFnZRgCIAEoCzIVLmZyYXlsb2cudjEuSW1hZ2VGaWxlEg0KBW5vdGVzGAMgAygJIjEKElJlYWRGaWd1cmVzUmVxdWVzdBINCgVydWxlcxgBIAEoCRIMCgR0ZXh0GAIgASgJIjoKE1JlYWRGaWd1cmVzUmVzcG9uc2USFAoMZmlndXJlc19qc29uGAEgAygJEg0KBW5vdGVzGAIgAygJIoUBChBPcGVuVGFibGVSZXF1ZXN0EiYKCHNjZW5hcmlvGAEgASgLMhQuZnJheWxvZy52MS5TY2VuYXJpbxIRCgRzZWVkGAIgASgNSACIAQESEQoJYm90X3NlYXRzGAMgAygJEhoKEnRpbWVfbGltaXRfc2Vjb25kcxgEIAEoDUIHCgVfc2VlZCI8ChFPcGVuVGFibGVSZXNwb25zZRInCgZvcGVuZWQYASABKAsyFy5mcmF5bG9nLnYxLk9wZW5lZFRhYmxlIkUKEkltcG9ydFRhYmxlUmVxdWVzdBIPCgdhcmNoaXZlGAEgASgMEhMKBmF0X3NlcRgCIAEoDUgAiAEBQgkKB19hdF9zZXEiPgoTSW1wb3J0VGFibGVSZXNwb25zZRInCgZvcGVuZWQYASABKAsyFy5mcmF5bG9nLnYxLk9wZW5lZFRhYmxlIhMKEUxpc3RUYWJsZXNSZXF1ZXN0IrYBCgxUYWJsZVN1bW1hcnkSEAoIdGFibGVfaWQYASABKAkSDQoFdGl0bGUYAiABKAkSDQoFcnVsZXMYAyABKAkSDwoHcmVjb3JkcxgEIAEoDRIRCglvcGVuZWRfbXMYBSABKAESDAoEb3ZlchgGIAEoCBIOCgZhd2FpdHMYByADKAkSDgoGd2lubmVyGAggASgJEhYKCWNvcGllZF9hdBgJIAEoDUgAiAEBQgwKCl9jb3BpZWRfYXQiPgoSTGlzdFRhYmxlc1Jlc3BvbnNlEigKBnRhYmxlcxgBIAMoCzIYLmZyYXlsb2cudjEuVGFibGVTdW1tYXJ5IicKE1JlY292ZXJUYWJsZVJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkiOgoUUmVjb3ZlclRhYmxlUmVzcG9uc2USIgoGaW52aXRlGAEgASgLMhIuZnJheWxvZy52MS5JbnZpdGUiJgoSRGVsZXRlVGFibGVSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJIhUKE0RlbGV0ZVRhYmxlUmVzcG9uc2UqhgIKCUZpZWxkVHlwZRIaChZGSUVMRF9UWVBFX1VOU1BFQ0lGSUVEEAASFQoRRklFTERfVFlQRV9OVU1CRVIQARITCg9GSUVMRF9UWVBFX1RFWFQQAhIYChRGSUVMRF9UWVBFX1BBUkFHUkFQSBADEhMKD0ZJRUxEX1RZUEVfRkxBRxAEEhUKEUZJRUxEX1RZUEVfQ0hPSUNFEAUSFQoRRklFTERfVFlQRV9GSUdVUkUQBhITCg9GSUVMRF9UWVBFX0NFTEwQBxIUChBGSUVMRF9UWVBFX0dST1VQEAgSEwoPRklFTERfVFlQRV9MSVNUEAkSFAoQRklFTERfVFlQRV9UQUJMRRAKMqcGCgtIb3N0U2VydmljZRJRCgxMaXN0UnVsZVNldHMSHy5mcmF5bG9nLnYxLkxpc3RSdWxlU2V0c1JlcXVlc3QaIC5mcmF5bG9nLnYxLkxpc3RSdWxlU2V0c1Jlc3BvbnNlElQKDUNoZWNrU2NlbmFyaW8SIC5mcmF5bG9nLnYxLkNoZWNrU2NlbmFyaW9SZXF1ZXN0GiEuZnJheWxvZy52MS5DaGVja1NjZW5hcmlvUmVzcG9uc2USTgoLUmVhZEZpZ3VyZXMSHi5mcmF5bG9nLnYxLlJlYWRGaWd1cmVzUmVxdWVzdBofLmZyYXlsb2cudjEuUmVhZEZpZ3VyZXNSZXNwb25zZRJLCgpDaGVja0ltYWdlEh0uZnJheWxvZy52MS5DaGVja0ltYWdlUmVxdWVzdBoeLmZyYXlsb2cudjEuQ2hlY2tJbWFnZVJlc3BvbnNlEkgKCUltcG9ydE1hcBIcLmZyYXlsb2cudjEuSW1wb3J0TWFwUmVxdWVzdBodLmZyYXlsb2cudjEuSW1wb3J0TWFwUmVzcG9uc2USSAoJT3BlblRhYmxlEhwuZnJheWxvZy52MS5PcGVuVGFibGVSZXF1ZXN0Gh0uZnJheWxvZy52MS5PcGVuVGFibGVSZXNwb25zZRJOCgtJbXBvcnRUYWJsZRIeLmZyYXlsb2cudjEuSW1wb3J0VGFibGVSZXF1ZXN0Gh8uZnJheWxvZy52MS5JbXBvcnRUYWJsZVJlc3BvbnNlEksKCkxpc3RUYWJsZXMSHS5mcmF5bG9nLnYxLkxpc3RUYWJsZXNSZXF1ZXN0Gh4uZnJheWxvZy52MS5MaXN0VGFibGVzUmVzcG9uc2USUQoMUmVjb3ZlclRhYmxlEh8uZnJheWxvZy52MS5SZWNvdmVyVGFibGVSZXF1ZXN0GiAuZnJheWxvZy52MS5SZWNvdmVyVGFibGVSZXNwb25zZRJOCgtEZWxldGVUYWJsZRIeLmZyYXlsb2cudjEuRGVsZXRlVGFibGVSZXF1ZXN0Gh8uZnJheWxvZy52MS5EZWxldGVUYWJsZVJlc3BvbnNlYgZwcm90bzM", [file_fraylog_v1_command, file_fraylog_v1_record, file_fraylog_v1_table_service, file_fraylog_v1_view]);
+  fileDesc("Ch1mcmF5bG9nL3YxL2hvc3Rfc2VydmljZS5wcm90bxIKZnJheWxvZy52MSIVChNMaXN0UnVsZVNldHNSZXF1ZXN0IoEBCgtUYWJsZU9wdGlvbhIMCgRuYW1lGAEgASgJEgwKBHJ1bGUYAiABKAkSDAoEdGV4dBgDIAEoCRIiCgdjaG9pY2VzGAQgAygLMhEuZnJheWxvZy52MS5WYWx1ZRINCgVsYWJlbBgFIAEoCRIVCg1jaG9pY2VfbGFiZWxzGAYgAygJIpQBCgZQcmVzZXQSDQoFbGFiZWwYASABKAkSDwoHc3VtbWFyeRgCIAEoCRIqCgRrZXlzGAMgAygLMhwuZnJheWxvZy52MS5QcmVzZXQuS2V5c0VudHJ5Gj4KCUtleXNFbnRyeRILCgNrZXkYASABKAkSIAoFdmFsdWUYAiABKAsyES5mcmF5bG9nLnYxLlZhbHVlOgI4ASLZAgoJRm9ybUZpZWxkEgsKA2tleRgBIAEoCRINCgVsYWJlbBgCIAEoCRIjCgR0eXBlGAMgASgOMhUuZnJheWxvZy52MS5GaWVsZFR5cGUSDAoEaGludBgEIAEoCRIPCgdoZWFkaW5nGAUgASgJEhAKCHJlcXVpcmVkGAYgASgIEigKDWRlZmF1bHRfdmFsdWUYByABKAsyES5mcmF5bG9nLnYxLlZhbHVlEhQKB21pbmltdW0YCCABKBFIAIgBARIUCgdtYXhpbXVtGAkgASgRSAGIAQESDwoHY2hvaWNlcxgKIAMoCRIOCgZ0YWJsZXMYCyADKAkSDQoFZmlsbHMYDCABKAgSJQoGZmllbGRzGA0gAygLMhUuZnJheWxvZy52MS5Gb3JtRmllbGQSFQoNc3RhbmRhcmRfanNvbhgOIAEoCUIKCghfbWluaW11bUIKCghfbWF4aW11bSJCCgZTYW1wbGUSDAoEbmFtZRgBIAEoCRINCgV0aXRsZRgCIAEoCRINCgVhYm91dBgDIAEoCRIMCgR0ZXh0GAQgASgJIpUDCgdSdWxlU2V0EgwKBG5hbWUYASABKAkSDQoFdGl0bGUYAiABKAkSDgoGY3JlZGl0GAMgASgJEh8KBXJ1bGVzGAQgAygLMhAuZnJheWxvZy52MS5SdWxlEigKB29wdGlvbnMYBSADKAsyFy5mcmF5bG9nLnYxLlRhYmxlT3B0aW9uEiMKB3NhbXBsZXMYBiADKAsyEi5mcmF5bG9nLnYxLlNhbXBsZRIjCgdwcmVzZXRzGAcgAygLMhIuZnJheWxvZy52MS5QcmVzZXQSHAoDbWFwGAggASgLMg8uZnJheWxvZy52MS5NYXASIwoHZmFjaW5ncxgJIAMoCzISLmZyYXlsb2cudjEuT3B0aW9uEiwKDWZpZ3VyZV9maWVsZHMYCiADKAsyFS5mcmF5bG9nLnYxLkZvcm1GaWVsZBIuCg9zY2VuYXJpb19maWVsZHMYCyADKAsyFS5mcmF5bG9nLnYxLkZvcm1GaWVsZBIVCg1yZWFkc19maWd1cmVzGAwgASgIEhAKCGNhbl9oaWRlGA0gASgIIk4KFExpc3RSdWxlU2V0c1Jlc3BvbnNlEiYKCXJ1bGVfc2V0cxgBIAMoCzITLmZyYXlsb2cudjEuUnVsZVNldBIOCgZicm9rZW4YAiADKAkicAoIU2NlbmFyaW8SEAoGc2FtcGxlGAEgASgJSAASDgoEZmlsZRgCIAEoDEgAEhEKCWZpbGVfbmFtZRgDIAEoCRIlCgZpbWFnZXMYBCADKAsyFS5mcmF5bG9nLnYxLkltYWdlRmlsZUIICgZzb3VyY2UiPgoUQ2hlY2tTY2VuYXJpb1JlcXVlc3QSJgoIc2NlbmFyaW8YASABKAsyFC5mcmF5bG9nLnYxLlNjZW5hcmlvIosBChVDaGVja1NjZW5hcmlvUmVzcG9uc2USDQoFdGl0bGUYASABKAkSHAoDbWFwGAIgASgLMg8uZnJheWxvZy52MS5NYXASHgoEdmlldxgDIAEoCzIQLmZyYXlsb2cudjEuVmlldxIlCgZpbWFnZXMYBCADKAsyFS5mcmF5bG9nLnYxLkltYWdlRmlsZSI0ChFDaGVja0ltYWdlUmVxdWVzdBIMCgRkYXRhGAEgASgMEhEKCWZpbGVfbmFtZRgCIAEoCSJHChJDaGVja0ltYWdlUmVzcG9uc2USEgoKbWVkaWFfdHlwZRgBIAEoCRINCgV3aWR0aBgCIAEoDRIOCgZoZWlnaHQYAyABKA0iQgoQSW1wb3J0TWFwUmVxdWVzdBINCgVydWxlcxgBIAEoCRIMCgRmaWxlGAIgASgMEhEKCWZpbGVfbmFtZRgDIAEoCSJaChFJbXBvcnRNYXBSZXNwb25zZRIQCghtYXBfanNvbhgBIAEoCRIkCgVpbWFnZRgCIAEoCzIVLmZyYXlsb2cudjEuSW1hZ2VGaWxlEg0KBW5vdGVzGAMgAygJIjEKElJlYWRGaWd1cmVzUmVxdWVzdBINCgVydWxlcxgBIAEoCRIMCgR0ZXh0GAIgASgJIjoKE1JlYWRGaWd1cmVzUmVzcG9uc2USFAoMZmlndXJlc19qc29uGAEgAygJEg0KBW5vdGVzGAIgAygJIoUBChBPcGVuVGFibGVSZXF1ZXN0EiYKCHNjZW5hcmlvGAEgASgLMhQuZnJheWxvZy52MS5TY2VuYXJpbxIRCgRzZWVkGAIgASgNSACIAQESEQoJYm90X3NlYXRzGAMgAygJEhoKEnRpbWVfbGltaXRfc2Vjb25kcxgEIAEoDUIHCgVfc2VlZCI8ChFPcGVuVGFibGVSZXNwb25zZRInCgZvcGVuZWQYASABKAsyFy5mcmF5bG9nLnYxLk9wZW5lZFRhYmxlIkUKEkltcG9ydFRhYmxlUmVxdWVzdBIPCgdhcmNoaXZlGAEgASgMEhMKBmF0X3NlcRgCIAEoDUgAiAEBQgkKB19hdF9zZXEiPgoTSW1wb3J0VGFibGVSZXNwb25zZRInCgZvcGVuZWQYASABKAsyFy5mcmF5bG9nLnYxLk9wZW5lZFRhYmxlIhMKEUxpc3RUYWJsZXNSZXF1ZXN0IrYBCgxUYWJsZVN1bW1hcnkSEAoIdGFibGVfaWQYASABKAkSDQoFdGl0bGUYAiABKAkSDQoFcnVsZXMYAyABKAkSDwoHcmVjb3JkcxgEIAEoDRIRCglvcGVuZWRfbXMYBSABKAESDAoEb3ZlchgGIAEoCBIOCgZhd2FpdHMYByADKAkSDgoGd2lubmVyGAggASgJEhYKCWNvcGllZF9hdBgJIAEoDUgAiAEBQgwKCl9jb3BpZWRfYXQiPgoSTGlzdFRhYmxlc1Jlc3BvbnNlEigKBnRhYmxlcxgBIAMoCzIYLmZyYXlsb2cudjEuVGFibGVTdW1tYXJ5IicKE1JlY292ZXJUYWJsZVJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkiOgoUUmVjb3ZlclRhYmxlUmVzcG9uc2USIgoGaW52aXRlGAEgASgLMhIuZnJheWxvZy52MS5JbnZpdGUiJgoSRGVsZXRlVGFibGVSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJIhUKE0RlbGV0ZVRhYmxlUmVzcG9uc2UioAEKEk5vdGlmaWNhdGlvblN0YXR1cxIMCgRzZWF0GAEgASgJEg8KB3NlcnZpY2UYAiABKAkSLAoFc3RhdGUYAyABKA4yHS5mcmF5bG9nLnYxLk5vdGlmaWNhdGlvblN0YXRlEhQKDGxhc3Rfc2VudF9tcxgEIAEoARIYChBmYWlsaW5nX3NpbmNlX21zGAUgASgBEg0KBWNhdXNlGAYgASgJIkUKFlNldE5vdGlmaWNhdGlvblJlcXVlc3QSEAoIdGFibGVfaWQYASABKAkSDAoEc2VhdBgCIAEoCRILCgN1cmwYAyABKAkiTwoXU2V0Tm90aWZpY2F0aW9uUmVzcG9uc2USNAoMbm90aWZpY2F0aW9uGAEgASgLMh4uZnJheWxvZy52MS5Ob3RpZmljYXRpb25TdGF0dXMiOwoZUmVtb3ZlTm90aWZpY2F0aW9uUmVxdWVzdBIQCgh0YWJsZV9pZBgBIAEoCRIMCgRzZWF0GAIgASgJIi0KGlJlbW92ZU5vdGlmaWNhdGlvblJlc3BvbnNlEg8KB3JlbW92ZWQYASABKAgiLAoYTGlzdE5vdGlmaWNhdGlvbnNSZXF1ZXN0EhAKCHRhYmxlX2lkGAEgASgJInYKGUxpc3ROb3RpZmljYXRpb25zUmVzcG9uc2USNQoNbm90aWZpY2F0aW9ucxgBIAMoCzIeLmZyYXlsb2cudjEuTm90aWZpY2F0aW9uU3RhdHVzEg0KBXNlYXRzGAIgAygJEhMKC2Nhbm5vdF9zZW5kGAMgASgJKoYCCglGaWVsZFR5cGUSGgoWRklFTERfVFlQRV9VTlNQRUNJRklFRBAAEhUKEUZJRUxEX1RZUEVfTlVNQkVSEAESEwoPRklFTERfVFlQRV9URVhUEAISGAoURklFTERfVFlQRV9QQVJBR1JBUEgQAxITCg9GSUVMRF9UWVBFX0ZMQUcQBBIVChFGSUVMRF9UWVBFX0NIT0lDRRAFEhUKEUZJRUxEX1RZUEVfRklHVVJFEAYSEwoPRklFTERfVFlQRV9DRUxMEAcSFAoQRklFTERfVFlQRV9HUk9VUBAIEhMKD0ZJRUxEX1RZUEVfTElTVBAJEhQKEEZJRUxEX1RZUEVfVEFCTEUQCiqXAQoRTm90aWZpY2F0aW9uU3RhdGUSIgoeTk9USUZJQ0FUSU9OX1NUQVRFX1VOU1BFQ0lGSUVEEAASHgoaTk9USUZJQ0FUSU9OX1NUQVRFX1VOVFJJRUQQARIeChpOT1RJRklDQVRJT05fU1RBVEVfV09SS0lORxACEh4KGk5PVElGSUNBVElPTl9TVEFURV9GQUlMSU5HEAMyyggKC0hvc3RTZXJ2aWNlElEKDExpc3RSdWxlU2V0cxIfLmZyYXlsb2cudjEuTGlzdFJ1bGVTZXRzUmVxdWVzdBogLmZyYXlsb2cudjEuTGlzdFJ1bGVTZXRzUmVzcG9uc2USVAoNQ2hlY2tTY2VuYXJpbxIgLmZyYXlsb2cudjEuQ2hlY2tTY2VuYXJpb1JlcXVlc3QaIS5mcmF5bG9nLnYxLkNoZWNrU2NlbmFyaW9SZXNwb25zZRJOCgtSZWFkRmlndXJlcxIeLmZyYXlsb2cudjEuUmVhZEZpZ3VyZXNSZXF1ZXN0Gh8uZnJheWxvZy52MS5SZWFkRmlndXJlc1Jlc3BvbnNlEksKCkNoZWNrSW1hZ2USHS5mcmF5bG9nLnYxLkNoZWNrSW1hZ2VSZXF1ZXN0Gh4uZnJheWxvZy52MS5DaGVja0ltYWdlUmVzcG9uc2USSAoJSW1wb3J0TWFwEhwuZnJheWxvZy52MS5JbXBvcnRNYXBSZXF1ZXN0Gh0uZnJheWxvZy52MS5JbXBvcnRNYXBSZXNwb25zZRJICglPcGVuVGFibGUSHC5mcmF5bG9nLnYxLk9wZW5UYWJsZVJlcXVlc3QaHS5mcmF5bG9nLnYxLk9wZW5UYWJsZVJlc3BvbnNlEk4KC0ltcG9ydFRhYmxlEh4uZnJheWxvZy52MS5JbXBvcnRUYWJsZVJlcXVlc3QaHy5mcmF5bG9nLnYxLkltcG9ydFRhYmxlUmVzcG9uc2USSwoKTGlzdFRhYmxlcxIdLmZyYXlsb2cudjEuTGlzdFRhYmxlc1JlcXVlc3QaHi5mcmF5bG9nLnYxLkxpc3RUYWJsZXNSZXNwb25zZRJRCgxSZWNvdmVyVGFibGUSHy5mcmF5bG9nLnYxLlJlY292ZXJUYWJsZVJlcXVlc3QaIC5mcmF5bG9nLnYxLlJlY292ZXJUYWJsZVJlc3BvbnNlEk4KC0RlbGV0ZVRhYmxlEh4uZnJheWxvZy52MS5EZWxldGVUYWJsZVJlcXVlc3QaHy5mcmF5bG9nLnYxLkRlbGV0ZVRhYmxlUmVzcG9uc2USWgoPU2V0Tm90aWZpY2F0aW9uEiIuZnJheWxvZy52MS5TZXROb3RpZmljYXRpb25SZXF1ZXN0GiMuZnJheWxvZy52MS5TZXROb3RpZmljYXRpb25SZXNwb25zZRJjChJSZW1vdmVOb3RpZmljYXRpb24SJS5mcmF5bG9nLnYxLlJlbW92ZU5vdGlmaWNhdGlvblJlcXVlc3QaJi5mcmF5bG9nLnYxLlJlbW92ZU5vdGlmaWNhdGlvblJlc3BvbnNlEmAKEUxpc3ROb3RpZmljYXRpb25zEiQuZnJheWxvZy52MS5MaXN0Tm90aWZpY2F0aW9uc1JlcXVlc3QaJS5mcmF5bG9nLnYxLkxpc3ROb3RpZmljYXRpb25zUmVzcG9uc2ViBnByb3RvMw", [file_fraylog_v1_command, file_fraylog_v1_record, file_fraylog_v1_table_service, file_fraylog_v1_view]);
 
 /**
  * Asks for the rule sets.
@@ -1020,6 +1020,223 @@ export const DeleteTableResponseSchema: GenMessage<DeleteTableResponse> = /*@__P
   messageDesc(file_fraylog_v1_host_service, 26);
 
 /**
+ * An address that a table's news is sent to. The address itself is never given back.
+ *
+ * @generated from message fraylog.v1.NotificationStatus
+ */
+export type NotificationStatus = Message<"fraylog.v1.NotificationStatus"> & {
+  /**
+   * What the seat is called, or empty for the table's own address.
+   *
+   * @generated from field: string seat = 1;
+   */
+  seat: string;
+
+  /**
+   * The kind of address, such as "Discord".
+   *
+   * @generated from field: string service = 2;
+   */
+  service: string;
+
+  /**
+   * How it is doing.
+   *
+   * @generated from field: fraylog.v1.NotificationState state = 3;
+   */
+  state: NotificationState;
+
+  /**
+   * When a message was last sent, in milliseconds since 1970, or 0.
+   *
+   * @generated from field: double last_sent_ms = 4;
+   */
+  lastSentMs: number;
+
+  /**
+   * When it began to fail, or 0.
+   *
+   * @generated from field: double failing_since_ms = 5;
+   */
+  failingSinceMs: number;
+
+  /**
+   * Why it last failed, in a sentence that holds no part of the address.
+   *
+   * @generated from field: string cause = 6;
+   */
+  cause: string;
+};
+
+/**
+ * Describes the message fraylog.v1.NotificationStatus.
+ * Use `create(NotificationStatusSchema)` to create a new message.
+ */
+export const NotificationStatusSchema: GenMessage<NotificationStatus> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_host_service, 27);
+
+/**
+ * Asks for a table's news to be sent somewhere.
+ *
+ * @generated from message fraylog.v1.SetNotificationRequest
+ */
+export type SetNotificationRequest = Message<"fraylog.v1.SetNotificationRequest"> & {
+  /**
+   * The table.
+   *
+   * @generated from field: string table_id = 1;
+   */
+  tableId: string;
+
+  /**
+   * The seat whose knowledge the messages hold. Empty for the table's own address, which gets a spectator's.
+   *
+   * @generated from field: string seat = 2;
+   */
+  seat: string;
+
+  /**
+   * An Apprise address, such as `ntfy://TOPIC`. It replaces any that the table or the seat has.
+   *
+   * @generated from field: string url = 3;
+   */
+  url: string;
+};
+
+/**
+ * Describes the message fraylog.v1.SetNotificationRequest.
+ * Use `create(SetNotificationRequestSchema)` to create a new message.
+ */
+export const SetNotificationRequestSchema: GenMessage<SetNotificationRequest> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_host_service, 28);
+
+/**
+ * The address is set.
+ *
+ * @generated from message fraylog.v1.SetNotificationResponse
+ */
+export type SetNotificationResponse = Message<"fraylog.v1.SetNotificationResponse"> & {
+  /**
+   * How it stands.
+   *
+   * @generated from field: fraylog.v1.NotificationStatus notification = 1;
+   */
+  notification?: NotificationStatus | undefined;
+};
+
+/**
+ * Describes the message fraylog.v1.SetNotificationResponse.
+ * Use `create(SetNotificationResponseSchema)` to create a new message.
+ */
+export const SetNotificationResponseSchema: GenMessage<SetNotificationResponse> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_host_service, 29);
+
+/**
+ * Asks to remove an address.
+ *
+ * @generated from message fraylog.v1.RemoveNotificationRequest
+ */
+export type RemoveNotificationRequest = Message<"fraylog.v1.RemoveNotificationRequest"> & {
+  /**
+   * The table.
+   *
+   * @generated from field: string table_id = 1;
+   */
+  tableId: string;
+
+  /**
+   * The seat, or empty for the table's own address.
+   *
+   * @generated from field: string seat = 2;
+   */
+  seat: string;
+};
+
+/**
+ * Describes the message fraylog.v1.RemoveNotificationRequest.
+ * Use `create(RemoveNotificationRequestSchema)` to create a new message.
+ */
+export const RemoveNotificationRequestSchema: GenMessage<RemoveNotificationRequest> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_host_service, 30);
+
+/**
+ * The address is gone.
+ *
+ * @generated from message fraylog.v1.RemoveNotificationResponse
+ */
+export type RemoveNotificationResponse = Message<"fraylog.v1.RemoveNotificationResponse"> & {
+  /**
+   * False if there was none.
+   *
+   * @generated from field: bool removed = 1;
+   */
+  removed: boolean;
+};
+
+/**
+ * Describes the message fraylog.v1.RemoveNotificationResponse.
+ * Use `create(RemoveNotificationResponseSchema)` to create a new message.
+ */
+export const RemoveNotificationResponseSchema: GenMessage<RemoveNotificationResponse> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_host_service, 31);
+
+/**
+ * Asks how a table's addresses are doing.
+ *
+ * @generated from message fraylog.v1.ListNotificationsRequest
+ */
+export type ListNotificationsRequest = Message<"fraylog.v1.ListNotificationsRequest"> & {
+  /**
+   * The table.
+   *
+   * @generated from field: string table_id = 1;
+   */
+  tableId: string;
+};
+
+/**
+ * Describes the message fraylog.v1.ListNotificationsRequest.
+ * Use `create(ListNotificationsRequestSchema)` to create a new message.
+ */
+export const ListNotificationsRequestSchema: GenMessage<ListNotificationsRequest> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_host_service, 32);
+
+/**
+ * A table's addresses.
+ *
+ * @generated from message fraylog.v1.ListNotificationsResponse
+ */
+export type ListNotificationsResponse = Message<"fraylog.v1.ListNotificationsResponse"> & {
+  /**
+   * The table's own first, and then each seat's.
+   *
+   * @generated from field: repeated fraylog.v1.NotificationStatus notifications = 1;
+   */
+  notifications: NotificationStatus[];
+
+  /**
+   * What each seat that can be given an address is called.
+   *
+   * @generated from field: repeated string seats = 2;
+   */
+  seats: string[];
+
+  /**
+   * If this server cannot send messages: a sentence on what it needs.
+   *
+   * @generated from field: string cannot_send = 3;
+   */
+  cannotSend: string;
+};
+
+/**
+ * Describes the message fraylog.v1.ListNotificationsResponse.
+ * Use `create(ListNotificationsResponseSchema)` to create a new message.
+ */
+export const ListNotificationsResponseSchema: GenMessage<ListNotificationsResponse> = /*@__PURE__*/
+  messageDesc(file_fraylog_v1_host_service, 33);
+
+/**
  * What a key of a scenario holds.
  *
  * @generated from enum fraylog.v1.FieldType
@@ -1108,6 +1325,47 @@ export enum FieldType {
  */
 export const FieldTypeSchema: GenEnum<FieldType> = /*@__PURE__*/
   enumDesc(file_fraylog_v1_host_service, 0);
+
+/**
+ * How an address is doing.
+ *
+ * @generated from enum fraylog.v1.NotificationState
+ */
+export enum NotificationState {
+  /**
+   * Never sent.
+   *
+   * @generated from enum value: NOTIFICATION_STATE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Its first message is on its way.
+   *
+   * @generated from enum value: NOTIFICATION_STATE_UNTRIED = 1;
+   */
+  UNTRIED = 1,
+
+  /**
+   * The last message was sent.
+   *
+   * @generated from enum value: NOTIFICATION_STATE_WORKING = 2;
+   */
+  WORKING = 2,
+
+  /**
+   * The last message could not be sent. The server keeps trying, less and less often.
+   *
+   * @generated from enum value: NOTIFICATION_STATE_FAILING = 3;
+   */
+  FAILING = 3,
+}
+
+/**
+ * Describes the enum fraylog.v1.NotificationState.
+ */
+export const NotificationStateSchema: GenEnum<NotificationState> = /*@__PURE__*/
+  enumDesc(file_fraylog_v1_host_service, 1);
 
 /**
  * Opening and managing tables.
@@ -1215,6 +1473,36 @@ export const HostService: GenService<{
     methodKind: "unary";
     input: typeof DeleteTableRequestSchema;
     output: typeof DeleteTableResponseSchema;
+  },
+  /**
+   * Sends a table's story, and whom it awaits, to an address from now on. It needs the `notify` extra.
+   *
+   * @generated from rpc fraylog.v1.HostService.SetNotification
+   */
+  setNotification: {
+    methodKind: "unary";
+    input: typeof SetNotificationRequestSchema;
+    output: typeof SetNotificationResponseSchema;
+  },
+  /**
+   * Stops sending to the address of a table or of one seat.
+   *
+   * @generated from rpc fraylog.v1.HostService.RemoveNotification
+   */
+  removeNotification: {
+    methodKind: "unary";
+    input: typeof RemoveNotificationRequestSchema;
+    output: typeof RemoveNotificationResponseSchema;
+  },
+  /**
+   * How each of a table's addresses is doing.
+   *
+   * @generated from rpc fraylog.v1.HostService.ListNotifications
+   */
+  listNotifications: {
+    methodKind: "unary";
+    input: typeof ListNotificationsRequestSchema;
+    output: typeof ListNotificationsResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_fraylog_v1_host_service, 0);

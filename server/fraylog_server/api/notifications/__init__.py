@@ -1,0 +1,1 @@
+"""Telling a table's news to the addresses that the host has set, through Apprise."""

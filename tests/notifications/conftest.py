@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support.inbox import Inbox
+
+
+@pytest.fixture
+def inbox():
+    with Inbox() as inbox:
+        yield inbox
