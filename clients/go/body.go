@@ -60,6 +60,14 @@ type event struct {
 	Text    string       `msgpack:"text"`
 	Why     string       `msgpack:"why"`
 	Winner  *string      `msgpack:"winner"`
+	Chapter chapter      `msgpack:"chapter"`
+}
+
+type chapter struct {
+	Number count  `msgpack:"number"`
+	Title  string `msgpack:"title"`
+	About  string `msgpack:"about"`
+	First  count  `msgpack:"first"`
 }
 
 type roll struct {
@@ -76,6 +84,14 @@ type modifier struct {
 	Rule  string `msgpack:"rule"`
 	Value int32  `msgpack:"value"`
 	On    string `msgpack:"on"`
+}
+
+// begins gives the chapter that the record begins, if it does.
+func (b *body) begins() optional[chapter] {
+	if len(b.events) == 0 || b.events[0].Event != "chapter-began" {
+		return optional[chapter]{}
+	}
+	return optional[chapter]{b.events[0].Chapter, true}
 }
 
 func (b *body) has(kind string) bool {

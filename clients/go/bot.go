@@ -15,7 +15,8 @@ type Bot struct {
 }
 
 // RunBot plays this seat to the end of the fight, and gives the last update. It calls choose for
-// each decision that waits on the seat, and submits the command that it returns.
+// each decision that waits on the seat, and submits the command that it returns. It leaves
+// optional decisions alone, since they open again after each answer.
 func (t *Table) RunBot(ctx context.Context, choose func(*pb.Decision, *pb.View) (*pb.Command, error)) (Update, error) {
 	return t.RunBotWith(ctx, Bot{}, choose)
 }
@@ -40,7 +41,7 @@ func (t *Table) RunBotWith(ctx context.Context, how Bot, choose func(*pb.Decisio
 			return update, nil
 		}
 		decisions := update.View.GetDecisions()
-		mine := slices.IndexFunc(decisions, func(d *pb.Decision) bool { return d.Seat == seat && d.Id != "" })
+		mine := slices.IndexFunc(decisions, func(d *pb.Decision) bool { return d.Seat == seat && d.Id != "" && !d.Optional })
 		if mine < 0 {
 			continue
 		}

@@ -18,8 +18,9 @@ type tip struct {
 type step struct{ link, anchor *tip }
 
 // follow gives the chain's tip after the record. With no tip before it, a link is taken on trust.
-func (s step) follow(seq uint32, at *tip, forks bool) (next *tip, problem string) {
-	if seq == 0 {
+// The anchor comes before the link in the record that starts a chain, and after it in any other.
+func (s step) follow(starts bool, at *tip, forks bool) (next *tip, problem string) {
+	if starts {
 		if at = s.anchor; at == nil {
 			return nil, "has no anchor"
 		}
@@ -30,7 +31,7 @@ func (s step) follow(seq uint32, at *tip, forks bool) (next *tip, problem string
 		}
 		at = s.link
 	}
-	if s.anchor != nil && seq > 0 {
+	if s.anchor != nil && !starts {
 		if usedUp := s.link != nil && at.left == 0; !usedUp && !forks {
 			return nil, "swaps the chain for another"
 		}

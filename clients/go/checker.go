@@ -34,6 +34,8 @@ type Checker struct {
 	asSide         bool
 	// known is its own copy: another stream may hear of a reveal while sealed records are on their way.
 	known openness
+	// hides is whether the log hid anything at head.
+	hides optional[bool]
 }
 
 // Head gives the last record that passed, if any has.
@@ -128,11 +130,12 @@ func (c *Checker) checkWhole(update *pb.Update) (seal, error) {
 	if err != nil {
 		return told, err
 	}
-	opensHidden := len(b.events) > 0 && b.events[0].Format >= 2
-	hides := !c.known.hidesNothing && (seq == 0 && opensHidden || seq > 0 && b.Salt != nil)
+	hid := c.hidBefore(seq)
+	starts := b.startsSecrets(hid)
+	hides := int64(seq) >= c.known.plain && (starts || seq > 0 && hid.or(true) && b.Salt != nil)
 	secret, problem := c.secretTip, ""
 	if hides {
-		secret, problem = b.secret.follow(seq, c.secretTip, told.fork && c.fromBeforeJoining(seq))
+		secret, problem = b.secret.follow(starts, c.secretTip, told.fork && c.fromBeforeJoining(seq))
 	} else if b.secret != (step{}) {
 		problem = "has secret dice, in a log that hides nothing"
 	}
@@ -153,9 +156,7 @@ func (c *Checker) checkWhole(update *pb.Update) (seal, error) {
 		}
 	}
 	c.tip, c.secretTip = next, secret
-	if seq == 0 && !hides {
-		c.known.hidesNothing = true
-	}
+	c.hides = optional[bool]{hid.value || hides, true}
 	if len(b.Dice) > 0 {
 		put(&c.dice, seq, b.Dice)
 	}
@@ -169,7 +170,7 @@ func (c *Checker) checkSealed(update *pb.Update) (seal, error) {
 	switch {
 	case len(update.Body) > 0:
 		return told, &CheckError{ErrUnreadable, seq, "comes both sealed and with a body"}
-	case known.hidesNothing:
+	case !c.mayHide(update):
 		return told, &CheckError{ErrUnreadable, seq, "is sealed, at a table that hides nothing"}
 	case int64(seq) < known.open && !c.asSide:
 		return told, &CheckError{ErrUnreadable, seq, "is sealed, though this seat may read it"}
@@ -183,7 +184,7 @@ func (c *Checker) checkSealed(update *pb.Update) (seal, error) {
 	if problem := sealedRollsProblem(update, told.dice); problem != "" {
 		return told, &CheckError{ErrDice, seq, problem}
 	}
-	c.tip, c.secretTip = next, nil
+	c.tip, c.secretTip, c.hides = next, nil, optional[bool]{true, true}
 	put(&c.sealed, seq, true)
 	return told, nil
 }
@@ -192,7 +193,7 @@ func (c *Checker) checkPublicDice(seq uint32, s seal) (*tip, error) {
 	if s.lostHistory && !c.fromBeforeJoining(seq) {
 		return nil, &CheckError{ErrHistory, seq, "says that the server lost records"}
 	}
-	next, problem := s.follow(seq, c.tip, s.fork && c.fromBeforeJoining(seq))
+	next, problem := s.follow(seq == 0, c.tip, s.fork && c.fromBeforeJoining(seq))
 	if problem = cmp.Or(problem, diceProblem(s.dice, "chain", s.link, s.failed)); problem != "" {
 		return nil, &CheckError{ErrDice, seq, problem}
 	}

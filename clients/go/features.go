@@ -8,7 +8,7 @@ import (
 )
 
 // features are what this SDK understands beyond the first release's protocol.
-var features = []string{"archive-editions", "archive-changes", "archive-records-2", "archive-images", "maps", "hidden"}
+var features = []string{"archive-editions", "archive-changes", "archive-records-2", "archive-images", "maps", "hidden", "chapters"}
 
 // checkFeatures refuses a table that needs a feature which this SDK lacks.
 func checkFeatures(info *pb.TableInfo) error {

@@ -20,17 +20,23 @@ type Shown struct {
 
 // openness is what a table has said of the records that a seat may read.
 type openness struct {
-	met, hidesNothing bool
+	// hides is what it last said.
+	hides optional[bool]
+	// plain is how many records it had when it last said that it hid nothing. A later chapter may.
+	plain int64
 	// open is how many records must come whole.
 	open int64
 }
 
 func (o *openness) meet(info *pb.TableInfo) {
-	o.met, o.hidesNothing = true, o.hidesNothing || len(info.GetHide()) == 0
-	if o.hidesNothing || info.Role == pb.Role_ROLE_GM {
+	o.hides = optional[bool]{len(info.GetHide()) > 0, true}
+	if !o.hides.value {
+		o.plain = max(o.plain, int64(info.GetHeadSeq())+1)
+	}
+	o.open = max(o.open, o.plain)
+	o.reveal(info.RevealedTo)
+	if info.Role == pb.Role_ROLE_GM {
 		o.open = math.MaxInt64
-	} else {
-		o.reveal(info.RevealedTo)
 	}
 }
 
@@ -80,7 +86,9 @@ func (s *Shown) learn(known openness) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	old := s.known
-	s.known = openness{old.met || known.met, old.hidesNothing || known.hidesNothing, max(old.open, known.open)}
+	// A table never stops hiding, so of two checkers the one that has heard that it does is newer.
+	hides := optional[bool]{old.hides.value || known.hides.value, old.hides.isSet || known.hides.isSet}
+	s.known = openness{hides, max(old.plain, known.plain), max(old.open, known.open)}
 }
 
 // due gives the first record that has yet to be checked in full, and the last one that now can be.
@@ -183,7 +191,7 @@ func isSameRoll(s, h rollFacts) bool {
 func isSameHeading(s, h heading) bool {
 	return agrees(s.seat, h.seat) && agrees(s.origin, h.origin) && agrees(s.kind, h.kind) &&
 		agrees(s.timeMs, h.timeMs) && agrees(s.ruling, h.ruling) && agrees(s.rewoundTo, h.rewoundTo) &&
-		agrees(s.pinnedTo, h.pinnedTo) && agrees(s.revealedTo, h.revealedTo)
+		agrees(s.pinnedTo, h.pinnedTo) && agrees(s.revealedTo, h.revealedTo) && agrees(s.begins, h.begins)
 }
 
 func agrees[T comparable](shown, held T) bool {

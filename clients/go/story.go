@@ -11,7 +11,7 @@ import (
 )
 
 // toldKinds are the kinds of event that each have one line.
-var toldKinds = []string{"rolled", "roll-changed", "noted", "rewound", "ruled", "ended", "failed"}
+var toldKinds = []string{"rolled", "roll-changed", "noted", "rewound", "ruled", "ended", "failed", "won", "chapter-began"}
 
 var numberPattern = regexp.MustCompile(`-?[0-9]+`)
 
@@ -21,11 +21,19 @@ type heading struct {
 	timeMs                          float64
 	rewoundTo, pinnedTo, revealedTo optional[uint32]
 	ruling                          bool
+	begins                          optional[chapter]
 }
 
 type optional[T comparable] struct {
 	value T
 	isSet bool
+}
+
+func (o optional[T]) or(otherwise T) T {
+	if o.isSet {
+		return o.value
+	}
+	return otherwise
 }
 
 func maybe[T comparable](pointer *T) optional[T] {
@@ -43,6 +51,8 @@ func storyProblem(u *pb.Update, b *body) string {
 	switch {
 	case headed && shown != trueHeading(b):
 		return "is shown as another command than it holds"
+	case !showsChapter(u, b):
+		return "is shown in another chapter than it leads to"
 	case headed || len(u.Lines) > 0:
 		return linesProblem(u, b)
 	}
@@ -50,13 +60,28 @@ func storyProblem(u *pb.Update, b *body) string {
 }
 
 func shownHeading(u *pb.Update) heading {
-	return heading{u.Seat, u.Origin, u.Kind, u.TimeMs, maybe(u.RewoundTo), maybe(u.PinnedTo), maybe(u.RevealedTo), u.Ruling}
+	var begins optional[chapter]
+	if u.Seq > 0 && u.Chapter.GetFirstSeq() == u.Seq {
+		begins = optional[chapter]{shownChapter(u.Chapter), true}
+	}
+	return heading{u.Seat, u.Origin, u.Kind, u.TimeMs, maybe(u.RewoundTo), maybe(u.PinnedTo), maybe(u.RevealedTo), u.Ruling, begins}
+}
+
+func shownChapter(c *pb.Chapter) chapter {
+	return chapter{count(c.GetNumber()), c.GetTitle(), c.GetAbout(), count(c.GetFirstSeq())}
+}
+
+func showsChapter(u *pb.Update, b *body) bool {
+	if held := b.begins(); held.isSet {
+		return u.View == nil || shownChapter(u.View.Chapter) == held.value
+	}
+	return u.Chapter == nil || u.RewoundTo != nil && u.Chapter.FirstSeq <= *u.RewoundTo
 }
 
 func trueHeading(b *body) heading {
 	held := heading{
 		seat: b.Command.Seat, origin: cmp.Or(b.Command.Origin, "person"), kind: b.Command.Kind,
-		timeMs: float64(b.TimeMs),
+		timeMs: float64(b.TimeMs), begins: b.begins(),
 	}
 	if len(b.events) > 0 {
 		switch first := b.events[0]; first.Event {
@@ -94,8 +119,11 @@ func linesProblem(u *pb.Update, b *body) string {
 			return "is told with other words than it holds"
 		case !namesNumbers(words, e):
 			return "is told with other numbers than it holds"
-		case e.Event == "ended" && !showsEnding(line, u.View, maybe(e.Winner)):
+		case e.Event == "ended" && !showsEnding(line, u.View, maybe(e.Winner)),
+			e.Event == "won" && !showsEnding(line, nil, maybe(e.Winner)):
 			return "is shown with another winner"
+		case e.Event == "chapter-began" && !namesChapter(words, e.Chapter):
+			return "is told with another chapter than it holds"
 		}
 	}
 	return ""
@@ -151,6 +179,11 @@ func namesNumbers(words string, e event) bool {
 		}
 	}
 	return len(held) == 0
+}
+
+func namesChapter(words string, held chapter) bool {
+	before, _, hasTitle := strings.Cut(words, `"`+held.Title+`"`)
+	return hasTitle && slices.Equal(numberPattern.FindAllString(before, -1), []string{strconv.Itoa(int(held.Number))})
 }
 
 func showsEnding(line *pb.Line, view *pb.View, winner optional[string]) bool {

@@ -160,17 +160,18 @@ func (t *Table) ExplainAsSide(ctx context.Context, seq uint32, side string) (*pb
 func (t *Table) checkAlone(ctx context.Context, wanted *uint32, side string, ask func() (*pb.Update, error)) error {
 	checker := t.shown.checkerAs(side)
 	update, err := ask()
+	if err == nil && update.GetSealed() != nil && !checker.known.hides.value {
+		// Whether it may be sealed depends on what was hidden and revealed before it was asked for.
+		if _, err = t.Info(ctx); err == nil {
+			checker = t.shown.checkerAs(side)
+			update, err = ask()
+		}
+	}
 	switch {
 	case err != nil:
 		return err
 	case update == nil || wanted != nil && update.Seq != *wanted:
 		return &CheckError{ErrChain, update.GetSeq(), "is not the record asked for"}
-	case update.Sealed != nil && !checker.known.met:
-		// Whether it may be sealed depends on what had been revealed before it was asked for.
-		if _, err := t.Info(ctx); err != nil {
-			return err
-		}
-		return t.checkAlone(ctx, wanted, side, ask)
 	}
 	return checker.Check(update)
 }
@@ -196,8 +197,12 @@ func (t *Table) Verify(ctx context.Context, head string) (*pb.VerifyResponse, er
 
 // Export gives the fight as a file. For a case, seq picks the action; nil is the latest.
 func (t *Table) Export(ctx context.Context, format pb.ExportFormat, seq *uint32) ([]byte, error) {
+	return t.export(ctx, &pb.ExportRequest{TableId: t.ID, Format: format, Seq: seq})
+}
+
+func (t *Table) export(ctx context.Context, request *pb.ExportRequest) ([]byte, error) {
 	return download(ctx, t.connection, func() (grpc.ServerStreamingClient[pb.ExportResponse], error) {
-		return t.Raw.Export(ctx, &pb.ExportRequest{TableId: t.ID, Format: format, Seq: seq})
+		return t.Raw.Export(ctx, request)
 	}, (*pb.ExportResponse).GetData)
 }
 

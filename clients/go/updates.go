@@ -27,7 +27,10 @@ type Watch struct {
 	OffersOnDemand bool
 	// AsSide gives records sealed, as that side was sent them: any to the GM, and revealed ones to all.
 	AsSide string
-	// OnConnect is called before the first update, and whenever the connection returns.
+	// Remember says that a person is reading: the server keeps how far it got as LeftAtSeq.
+	Remember bool
+	// OnConnect is called before the first update, whenever the connection returns, and before an
+	// update that has a new Chapter.
 	OnConnect func(*pb.TableInfo)
 	// OnDisconnect is called once when the connection drops, or cannot be made.
 	OnDisconnect func(error)
@@ -93,11 +96,19 @@ type watcher struct {
 	joined  bool
 	lost    bool
 	tries   int
+	// reopenedAt is the last record with a chapter for which a new stream was opened.
+	reopenedAt uint32
 }
+
+// errNewChapter ends a stream, since only a new one says what the table now hides and offers.
+var errNewChapter = errors.New("a chapter has begun")
 
 func (w *watcher) run(ctx context.Context) error {
 	for began := time.Now(); ; w.tries++ {
 		cause := w.listen(ctx)
+		if cause == errNewChapter {
+			continue
+		}
 		if _, failedCheck := errors.AsType[*CheckError](cause); cause == nil || failedCheck || errors.Is(cause, TooNew) {
 			return cause
 		}
@@ -121,7 +132,7 @@ func (w *watcher) listen(ctx context.Context) error {
 		return err
 	}
 	from := w.nextToCheck()
-	request := &pb.WatchRequest{TableId: w.table.ID, FromSeq: from, SkipOldViews: w.SkipOldViews, OffersOnDemand: w.OffersOnDemand, AsSide: w.AsSide}
+	request := &pb.WatchRequest{TableId: w.table.ID, FromSeq: from, SkipOldViews: w.SkipOldViews, OffersOnDemand: w.OffersOnDemand, AsSide: w.AsSide, Remember: w.Remember}
 	stream, err := w.table.Raw.Watch(ctx, request)
 	if err != nil {
 		return err
@@ -138,6 +149,10 @@ func (w *watcher) listen(ctx context.Context) error {
 		} else if update := message.GetUpdate(); update != nil {
 			if due := w.nextToCheck(); due != nil && update.Seq != *due {
 				return &CheckError{ErrChain, update.Seq, fmt.Sprintf("came in place of record %d", *due)}
+			}
+			if update.Chapter != nil && update.Seq > max(w.headSeq, w.reopenedAt) {
+				w.reopenedAt = update.Seq
+				return errNewChapter
 			}
 			if err := w.checker.Check(update); err != nil {
 				return err

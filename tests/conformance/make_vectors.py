@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from tests.conformance import logs, secret_vectors
+from tests.conformance import chapter_vectors, logs, secret_vectors
 from tests.conformance.logs import anchor, body, head, records, roll, vector, with_dice
 
 FOLDER = Path(__file__).parent / "vectors"
@@ -142,6 +142,7 @@ def files():
     """Each file's text, with one vector a line."""
     groups = {"dice": dice_vectors(), "records": [*honest_vectors(), *dice_lies(), *broken_logs()]}
     groups["secrets"] = secret_vectors.all_vectors()
+    groups["chapters"] = chapter_vectors.all_vectors()
     return {
         FOLDER / f"{name}.json": "[\n" + ",\n".join(map(json.dumps, vectors)) + "\n]\n"
         for name, vectors in groups.items()

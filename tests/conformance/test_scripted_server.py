@@ -155,7 +155,7 @@ def test_it_lists_its_features_and_refuses_a_table_that_needs_another(sdk):
     with ScriptedServer(updates(HONEST), needs=["archive-editions"]) as server:
         assert sdk.ask("watch", link=server.link, until=3) == {"ok": None}
         assert server.understood == (
-            "archive-editions,archive-changes,archive-records-2,archive-images,maps,hidden"
+            "archive-editions,archive-changes,archive-records-2,archive-images,maps,hidden,chapters"
         )
     with ScriptedServer(updates(HONEST), needs=["telepathy"]) as server:
         answer = sdk.ask("watch", link=server.link, until=3)

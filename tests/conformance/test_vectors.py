@@ -19,8 +19,9 @@ def test_vector(sdk, vector):
     assert sdk.ask(**vector["request"]) == vector["answer"]
 
 
-def test_the_vectors_of_format_2(sdk):
-    vectors = load("secrets")
+@pytest.mark.parametrize("name", ["secrets", "chapters"])
+def test_a_file_of_vectors(sdk, name):
+    vectors = load(name)
     answers = {each["name"]: sdk.ask(**each["request"]) for each in vectors}
     assert answers == {each["name"]: each["answer"] for each in vectors}
 

@@ -48,6 +48,14 @@ class Body(NamedTuple):
     def lost_history(self) -> bool:
         return any(event["event"] == "history-lost" for event in self.events)
 
+    @property
+    def chapter(self) -> tuple[object, ...] | None:
+        """The number, title, description and first record of the chapter that it begins."""
+        if not self.events or self.events[0]["event"] != "chapter-began":
+            return None
+        held = self.events[0]["chapter"]
+        return (held.get("number"), held.get("title", ""), held.get("about", ""), held.get("first"))
+
     def rolls(self) -> Iterator[tuple[dict[str, Any], list[Die]]]:
         """Each `rolled` event, with its own dice."""
         start = 0
@@ -91,6 +99,8 @@ def read_body(data: bytes) -> Body:
         _field(rolled, "faces", list)
         for modifier in _field(_field(rolled, "roll", dict, {}), "modifiers", list, []):
             _field(modifier, "value", int)
+    for began in [each for each in events if each["event"] == "chapter-began"]:
+        _field(_field(began, "chapter", dict), "title", str, "")
     return Body(
         seq=_field(body, "seq", int),
         time_ms=_field(body, "time_ms", int, 0),

@@ -28,9 +28,10 @@ class Chain:
         self.tip: Position | None = None
 
     def follow(
-        self, seq: int, link: Position | None, anchor: Position | None, forks: bool
+        self, starts: bool, link: Position | None, anchor: Position | None, forks: bool
     ) -> str | None:
-        if seq == 0:
+        """The anchor comes before the link in the record that `starts` a chain, and else after."""
+        if starts:
             if not anchor:
                 return "it anchors no dice chain"
             self.tip = anchor
@@ -38,7 +39,7 @@ class Chain:
             if link.left < 0 or self.tip not in (None, (sha256(link.hash).digest(), link.left + 1)):
                 return "its link is not the next in the dice chain"
             self.tip = link
-        if anchor and seq > 0:
+        if anchor and not starts:
             if not forks and (link is None or link.left != 0):
                 return "it starts a new dice chain before the old one is used up"
             self.tip = anchor

@@ -12,7 +12,7 @@ from .chains import Chain, lie_in_dice, lie_in_rolls, lie_in_sealed_rolls
 from .chains import faces as faces
 from .errors import BadRecord, HistoryChanged
 from .showings import Showing
-from .stories import lie_in_story
+from .stories import chapter_shown, lie_in_story
 
 T = TypeVar("T")
 _GENESIS = bytes(32)
@@ -30,7 +30,8 @@ class History:
     """Every hash that a server has shown one client, in updates, receipts or otherwise.
 
     `showings` are those of the sealed records that have yet to be checked in full. `open_to` is the
-    last record that the seat may read whole.
+    last record that the seat may read whole. `hides` is what the table last said, and `plain_to`
+    the last record at which it said that it hid nothing: a later chapter may.
     """
 
     def __init__(self) -> None:
@@ -40,6 +41,7 @@ class History:
         self.failed: set[int] = set()
         self.showings: dict[int, set[Showing]] = {}
         self.hides: bool | None = None
+        self.plain_to = -1
         self.open_to = -1
 
     def saw(self, seq: int, record_hash: bytes) -> None:
@@ -60,7 +62,9 @@ class History:
 
     def meet(self, table: TableInfo) -> None:
         """Take in what the table says that it hides, and has revealed."""
-        self.hides = self.hides is not False and bool(table.hide)
+        self.hides = bool(table.hide)
+        if not table.hide:
+            self.plain_to = max(self.plain_to, table.head_seq)
         self.open_to = max(self.open_to, _last_open(table))
 
     def saw_update(self, update: Update) -> None:
@@ -91,6 +95,7 @@ class Checker:
         self._dice: dict[int, list[Die]] = {}
         self._sealed: set[int] = set()
         self._first_seq: int | None = None
+        self._hides: bool | None = None
 
     def meet(self, table: TableInfo) -> None:
         """Hold the records that follow to what the table says has been revealed."""
@@ -119,11 +124,15 @@ class Checker:
         if body.seq != seq:
             raise BadRecord(seq, "chain", "it holds the body of another record")
         forks = self._may_fork(seq, body)
-        hides = history.hides is not False and (_opens_hidden(body) if seq == 0 else body.salted)
+        hid = self._hid_before(seq)
+        starts = _starts_secrets(body, hid)
+        hides = seq > history.plain_to and (
+            starts or (seq > 0 and hid is not False and body.salted)
+        )
         links = {"chain": body.link, "secret": body.secret_link}
         if lie := (
-            self._public.follow(seq, body.link, body.anchor, forks)
-            or self._follow_secret_chain(body, hides, forks)
+            self._public.follow(seq == 0, body.link, body.anchor, forks)
+            or self._follow_secret_chain(body, hides, starts, forks)
             or lie_in_dice(body.dice, links, body.failed)
             or lie_in_rolls(body, update)
             or self._lie_in_reuse(body)
@@ -137,8 +146,7 @@ class Checker:
             showing.check(body)
         if self._first_seq == 0 and not self._sealed:
             history.showings.pop(seq, None)
-        if seq == 0:
-            history.hides = hides
+        self._hides = hid or hides
         if body.dice:
             self._dice[seq] = body.dice
         return body
@@ -147,26 +155,41 @@ class Checker:
         seq = update.seq
         if update.body:
             raise BadRecord(seq, "unreadable", "it comes both sealed and with a body")
-        if self._history.hides is False:
+        if not self._may_hide(update):
             raise BadRecord(seq, "unreadable", "it is sealed, at a table that hides nothing")
         if seq <= self.open_to and not self._as_side:
             raise BadRecord(seq, "unreadable", "it is sealed, though this seat may read it")
         seal = _read(seq, lambda: read_seal(update))
         if lie := (
-            self._public.follow(seq, seal.link, seal.anchor, self._may_fork(seq, seal))
+            self._public.follow(seq == 0, seal.link, seal.anchor, self._may_fork(seq, seal))
             or lie_in_dice(seal.dice, {"chain": seal.link}, seal.failed)
             or lie_in_sealed_rolls(seal.dice, update)
         ):
             raise BadRecord(seq, "dice", lie)
-        self._secret.tip = None
+        self._secret.tip, self._hides = None, True
         self._sealed.add(seq)
         if not self._as_side:
             self._history.showings.setdefault(seq, set()).add(Showing.of(update, seal))
         return seal
 
-    def _follow_secret_chain(self, body: Body, hides: bool, forks: bool) -> str | None:
+    def _hid_before(self, seq: int) -> bool | None:
+        """Whether the log hid anything just before that record, if this checker can tell."""
+        return False if 0 < seq <= self._history.plain_to + 1 else self._hides
+
+    def _may_hide(self, update: Update) -> bool:
+        """A log that hid nothing may start to only with the first record of a chapter."""
+        seq, history = update.seq, self._history
+        if self._as_side and history.hides:
+            return True
+        hid = self._hid_before(seq)
+        goes_on = history.hides is not False if hid is None else hid
+        return seq > history.plain_to and (goes_on or chapter_shown(update) is not None)
+
+    def _follow_secret_chain(
+        self, body: Body, hides: bool, starts: bool, forks: bool
+    ) -> str | None:
         if hides:
-            return self._secret.follow(body.seq, body.secret_link, body.secret_anchor, forks)
+            return self._secret.follow(starts, body.secret_link, body.secret_anchor, forks)
         if body.secret_link or body.secret_anchor:
             return "it has secret dice, in a log that hides nothing"
         return None
@@ -201,12 +224,19 @@ def _read(seq: int, read: Callable[[], T]) -> T:
         raise BadRecord(seq, "unreadable", str(error) or "it is not msgpack") from None
 
 
-def _opens_hidden(body: Body) -> bool:
-    number = body.events[0].get("format") if body.events else None
-    return isinstance(number, int) and number >= 2
+def _starts_secrets(body: Body, hid: bool | None) -> bool:
+    """Whether it anchors the log's first secret chain, which comes before any link that it has."""
+    if body.seq == 0:
+        number = body.events[0].get("format") if body.events else None
+        return isinstance(number, int) and number >= 2
+    # With nothing known of the records before, it may instead follow a chain that it uses up.
+    follows = hid or (hid is None and body.secret_link is not None and body.secret_link.left == 0)
+    return bool(body.chapter and body.salted and body.secret_anchor and not follows)
 
 
 def _last_open(table: TableInfo) -> int:
-    if not table.hide or table.role == ROLE_GM:
+    if table.role == ROLE_GM:
         return _EVERY_RECORD
+    if not table.hide:
+        return table.head_seq
     return table.revealed_to if table.HasField("revealed_to") else -1

@@ -7,7 +7,7 @@ from .errors import TooNew
 HEADER = "fraylog-features"
 FEATURES = (
     *("archive-editions", "archive-changes", "archive-records-2", "archive-images"),
-    *("maps", "hidden"),
+    *("maps", "hidden", "chapters"),
 )
 
 

@@ -2,6 +2,7 @@ import { Decoder } from "@msgpack/msgpack";
 import { ALGORITHM, WORDS } from "./dice.js";
 import { CheckError } from "./errors.js";
 import type { Sealed } from "./gen/fraylog/v1/record_pb.js";
+import type { Chapter } from "./gen/fraylog/v1/view_pb.js";
 
 /** One die of a record. A reused die is `of` a record's seq and a position among its dice. */
 export interface Die {
@@ -26,6 +27,8 @@ export interface ChainStep {
   anchor?: Position;
 }
 
+export type ChapterParts = Pick<Chapter, "number" | "title" | "about" | "firstSeq">;
+
 /** The parts of a record's body that can be checked with no rules. */
 export interface Body extends ChainStep {
   seq: number;
@@ -39,6 +42,8 @@ export interface Body extends ChainStep {
   rolled: number[];
   dice: Die[];
   secret: ChainStep;
+  /** The chapter that it begins. */
+  chapter?: ChapterParts;
   /** True in format 2. */
   salted: boolean;
 }
@@ -73,6 +78,7 @@ export function readBody(seq: number, data: Uint8Array): Body {
       dice: list(body.dice ?? []).map(die),
       ...step(body.link, body.links_left, body.anchor),
       secret: step(body.secret_link, body.secret_links_left, body.secret_anchor),
+      chapter: events[0]?.event === "chapter-began" ? chapter(events[0].chapter) : undefined,
       salted: body.salt != null,
     };
   });
@@ -105,6 +111,16 @@ function event(value: unknown): Event {
   const fields = map(value);
   if (fields.event === "rolled") list(map(fields.roll ?? {}).modifiers ?? []).forEach(map);
   return { ...fields, event: string(fields.event) };
+}
+
+function chapter(value: unknown): ChapterParts {
+  const { number, title = "", about = "", first } = map(value);
+  return {
+    number: count(number),
+    title: string(title),
+    about: string(about),
+    firstSeq: count(first),
+  };
 }
 
 function die(value: unknown): Die {

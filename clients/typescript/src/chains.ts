@@ -10,29 +10,43 @@ import { same } from "./story.js";
 const CHAINS = ["chain", "secret"] as const;
 const SOURCES: readonly string[] = [...CHAINS, "entered", "reused"];
 
+/** The anchor comes before the link in the record that `starts` a chain, and after it in any other. */
 export function chainProblem(
-  seq: number,
+  starts: boolean,
   { link, anchor }: ChainStep,
   before: Position | undefined,
   forks: boolean,
 ): string | undefined {
-  if (seq === 0 && !anchor) return "has no anchor for the dice";
-  const tip = seq === 0 ? anchor : before;
+  if (starts && !anchor) return "has no anchor for the dice";
+  const tip = starts ? anchor : before;
   if (link && tip) {
     const follows = bytesToHex(sha256(link.hash)) === bytesToHex(tip.hash);
     if (!follows || link.left !== tip.left - 1) {
       return "discloses a link that is not the next of the chain";
     }
   }
-  if (anchor && seq > 0 && link?.left !== 0 && !forks) return "swaps the chain for another";
+  if (anchor && !starts && link?.left !== 0 && !forks) return "swaps the chain for another";
   return undefined;
 }
 
-/** An anchor comes before the link in record 0, and after it in any other. */
-export function tipAfter(seq: number, { link, anchor }: ChainStep, before?: Position) {
-  const tip = seq === 0 ? (link ?? anchor) : (anchor ?? link);
+export function tipAfter(starts: boolean, { link, anchor }: ChainStep, before?: Position) {
+  const tip = starts ? (link ?? anchor) : (anchor ?? link);
   // A copy, since the hash is a view into the whole body.
   return tip ? { hash: Uint8Array.from(tip.hash), left: tip.left } : before;
+}
+
+/**
+ * Whether a record anchors its log's first secret chain. `hid` is whether the log hid anything
+ * just before it, if that is known: if not, it may instead follow a chain that it uses up.
+ */
+export function startsSecrets({ seq, events, chapter, salted, secret }: Body, hid?: boolean) {
+  if (seq === 0) return Number(events[0]?.format) >= 2;
+  const follows = hid ?? secret.link?.left === 0;
+  return chapter !== undefined && salted && secret.anchor !== undefined && !follows;
+}
+
+export function strayChainProblem({ secret }: Body): string | undefined {
+  return (secret.link ?? secret.anchor) && "has secret dice, in a log that hides nothing";
 }
 
 /** `links` go by the source of their dice. */

@@ -1,11 +1,20 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, concatBytes } from "@noble/hashes/utils.js";
 import { type Body, type Die, type Event, type Position, readBody, readSeal } from "./body.js";
-import { chainProblem, diceProblem, rollsProblem, sealedRollsProblem, tipAfter } from "./chains.js";
+import {
+  chainProblem,
+  diceProblem,
+  rollsProblem,
+  sealedRollsProblem,
+  startsSecrets,
+  strayChainProblem,
+  tipAfter,
+} from "./chains.js";
 import { CheckError, HistoryError } from "./errors.js";
 import type { Line, Sealed, TableInfo, Update } from "./gen/fraylog/v1/record_pb.js";
+import { nature, sealedNature } from "./nature.js";
 import { isRollUnchecked, lastOpen, Shown } from "./shown.js";
-import { storyProblem } from "./story.js";
+import { beginsChapter, storyProblem } from "./story.js";
 
 /** A record's number and its hash in hex: keep one, and the log up to it cannot change unseen. */
 export interface Head {
@@ -45,12 +54,6 @@ export type RecordParts = Pick<Update, "seq" | "body" | "previousHash" | "hash">
 
 const DIGEST_BYTES = 32;
 const BEFORE_FIRST = "00".repeat(DIGEST_BYTES);
-/** The kinds of line that tell of the table and not of the fight. */
-const ABOUT_THE_TABLE = new Set([
-  ...["forked", "history-lost", "noted", "revealed", "edition-set", "joined", "assigned"],
-  ...["seat-set", "seat-renamed", "seat-removed", "order-given"],
-  ...["clock-set", "time-limit-set", "sharing-set"],
-]);
 
 /** Checks consecutive records, from any starting point, with no rules and no server. */
 export class Checker {
@@ -64,6 +67,9 @@ export class Checker {
   readonly #sealed = new Set<number>();
   readonly #shown: Shown;
   readonly #asSide: boolean;
+  /** The seat's own memory, which is `#shown` unless the records were asked for sealed. */
+  readonly #table: Shown;
+  /** Whether the log hid anything at `#head`. */
   #hides?: boolean;
   /** Its own copy: another stream may hear of a reveal while sealed records are on their way. */
   #openTo: number;
@@ -75,7 +81,7 @@ export class Checker {
   constructor(shown = new Shown(), { asSide = "" } = {}) {
     this.#asSide = asSide !== "";
     this.#shown = this.#asSide ? new Shown() : shown;
-    this.#hides = shown.hides;
+    this.#table = shown;
     this.#openTo = shown.openTo;
   }
 
@@ -96,8 +102,7 @@ export class Checker {
 
   /** Holds the records that follow to what the table says that it hides, and has revealed. */
   meet(table: TableInfo): void {
-    this.#shown.meet(table);
-    this.#hides = this.#hides !== false && table.hide.length > 0;
+    this.#table.meet(table);
     this.expectOpen(lastOpen(table));
   }
 
@@ -153,12 +158,14 @@ export class Checker {
     if (body.seq !== seq) throw new CheckError("chain", seq, `calls itself record ${body.seq}`);
     const is = nature(body);
     this.#checkLoss(seq, is.lostHistory);
-    const opensHidden = seq === 0 && Number(events[0]?.format) >= 2;
-    const hides = this.#hides !== false && (seq === 0 ? opensHidden : body.salted);
+    const hid = this.#hidBefore(seq);
+    const starts = startsSecrets(body, hid);
+    const hides =
+      seq > this.#table.plainTo && (starts || (seq > 0 && hid !== false && body.salted));
     const forks = body.commandKind === "fork" && seq <= this.#joinedAt;
     const problem =
-      chainProblem(seq, body, this.#tip, forks) ??
-      (hides ? chainProblem(seq, secret, this.#secretTip, forks) : strayChainProblem(body)) ??
+      chainProblem(seq === 0, body, this.#tip, forks) ??
+      (hides ? chainProblem(starts, secret, this.#secretTip, forks) : strayChainProblem(body)) ??
       diceProblem(dice, { chain: link, secret: secret.link }, is.failed) ??
       this.#reuseProblem(body) ??
       rollsProblem(body, lines);
@@ -168,12 +175,12 @@ export class Checker {
     this.#checkReveal(record);
     this.#shown.checkOpened(body, is, hides);
 
-    const isHeld = seq === 0 || !secret.link || this.#secretTip !== undefined;
+    const isHeld = seq === 0 || hid === false || !secret.link || this.#secretTip !== undefined;
     const anchored = isHeld && (seq === 0 || !link || this.#tip !== undefined);
     const waits = !isHeld || dice.some(({ of }) => of && this.#sealed.has(of[0]));
-    this.#tip = tipAfter(seq, body, this.#tip);
-    this.#secretTip = tipAfter(seq, secret, this.#secretTip);
-    if (seq === 0) this.#hides = hides;
+    this.#tip = tipAfter(seq === 0, body, this.#tip);
+    this.#secretTip = tipAfter(starts, secret, this.#secretTip);
+    this.#hides = hid === true || hides;
     if (dice.length) this.#dice.set(seq, dice);
     const uncheckedLines = waits ? uncheckedIn(lines) : [];
     const disclosed = link && bytesToHex(link.hash);
@@ -187,17 +194,18 @@ export class Checker {
     if (wrong) throw new CheckError("unreadable", seq, wrong);
     const step = readSeal(seq, seal);
     const { link, dice } = step;
-    const lostHistory = lines.some((line) => line.kind === "history-lost");
-    this.#checkLoss(seq, lostHistory);
+    const is = sealedNature(record);
+    this.#checkLoss(seq, is.lostHistory);
     const problem =
-      chainProblem(seq, step, this.#tip, kind === "fork" && seq <= this.#joinedAt) ??
+      chainProblem(seq === 0, step, this.#tip, kind === "fork" && seq <= this.#joinedAt) ??
       diceProblem(dice, { chain: link }, seal.failed) ??
       sealedRollsProblem(dice, lines);
     if (problem) throw new CheckError("dice", seq, problem);
 
     const anchored = seq === 0 || !link || this.#tip !== undefined;
-    this.#tip = tipAfter(seq, step, this.#tip);
+    this.#tip = tipAfter(seq === 0, step, this.#tip);
     this.#secretTip = undefined;
+    this.#hides = true;
     return {
       sealed: true,
       uncheckedLines: uncheckedIn(lines),
@@ -205,16 +213,27 @@ export class Checker {
       dice,
       link: link && bytesToHex(link.hash),
       anchored,
-      failed: seal.failed,
-      lostHistory,
-      objection: lines.some(({ facts }) => facts.objection?.kind.value === true),
-      outlastsRewinds: !record.ruling && lines.some((line) => ABOUT_THE_TABLE.has(line.kind)),
+      ...is,
     };
   }
 
-  #sealProblem({ seq, body }: RecordParts, openTo: number): string | undefined {
+  /** Whether the log hid anything just before that record, if this checker can tell. */
+  #hidBefore(seq: number): boolean | undefined {
+    return seq > 0 && seq <= this.#table.plainTo + 1 ? false : this.#hides;
+  }
+
+  /** A log that hid nothing may start to only with the first record of a chapter. */
+  #mayHide(record: RecordParts): boolean {
+    const { hides, plainTo } = this.#table;
+    if (this.#asSide && hides) return true;
+    const goesOn = this.#hidBefore(record.seq) ?? hides !== false;
+    return record.seq > plainTo && (goesOn || beginsChapter(record));
+  }
+
+  #sealProblem(record: RecordParts, openTo: number): string | undefined {
+    const { seq, body } = record;
     if (body.length) return "comes both sealed and with a body";
-    if (this.#hides === false) return "is sealed, at a table that hides nothing";
+    if (!this.#mayHide(record)) return "is sealed, at a table that hides nothing";
     return seq <= openTo && !this.#asSide ? "is sealed, though this seat may read it" : undefined;
   }
 
@@ -242,20 +261,6 @@ export class Checker {
   }
 }
 
-function strayChainProblem({ secret }: Body): string | undefined {
-  return (secret.link ?? secret.anchor) && "has secret dice, in a log that hides nothing";
-}
-
 function uncheckedIn(lines: Line[]): number[] {
   return lines.flatMap(({ roll }, index) => (roll && isRollUnchecked(roll) ? [index] : []));
-}
-
-function nature({ seq, events, answersDecision }: Body) {
-  const has = (kind: string) => events.some(({ event }) => event === kind);
-  return {
-    failed: has("failed"),
-    lostHistory: has("history-lost"),
-    objection: has("noted") && events[0]?.objection === true,
-    outlastsRewinds: seq > 0 && !answersDecision && !has("ruled") && !has("rewound"),
-  };
 }

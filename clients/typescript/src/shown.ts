@@ -14,8 +14,9 @@ export function isRollUnchecked({ sources = [] }: Partial<Pick<Roll, "sources">>
 }
 
 /** The last record that must come whole to the seat that was sent this, or -1. */
-export function lastOpen({ hide, role, revealedTo = -1 }: TableInfo): number {
-  return hide.length && role !== Role.GM ? revealedTo : Infinity;
+export function lastOpen({ hide, role, headSeq, revealedTo = -1 }: TableInfo): number {
+  if (role === Role.GM) return Infinity;
+  return hide.length ? revealedTo : headSeq;
 }
 
 interface Nature {
@@ -42,6 +43,7 @@ type RollFacts = [dice: unknown[], rest: unknown[]];
 /** One seat's memory of a table's secrets. Give the same one to each `Checker` of that seat. */
 export class Shown {
   #hides?: boolean;
+  #plainTo = -1;
   #openTo = -1;
   readonly #records: Map<number, Kept>;
 
@@ -55,9 +57,14 @@ export class Shown {
     return JSON.stringify([...this.#records]);
   }
 
-  /** Whether the table hides something, once it has said. */
+  /** Whether the table hides something, as it last said. */
   get hides(): boolean | undefined {
     return this.#hides;
+  }
+
+  /** The last record at which the table said that it hid nothing, or -1. A later chapter may. */
+  get plainTo(): number {
+    return this.#plainTo;
   }
 
   /** The last record that this seat is known to have the right to read whole, or -1. */
@@ -73,7 +80,8 @@ export class Shown {
   }
 
   meet(table: TableInfo): void {
-    this.#hides = this.#hides !== false && table.hide.length > 0;
+    this.#hides = table.hide.length > 0;
+    if (!this.#hides) this.#plainTo = Math.max(this.#plainTo, table.headSeq);
     this.sawReveal(lastOpen(table));
   }
 

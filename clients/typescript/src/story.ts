@@ -1,6 +1,6 @@
 /** Holds what an update shows to its hashed body, as far as that can be done with no rules. */
 
-import type { Body, Event } from "./body.js";
+import type { Body, ChapterParts, Event } from "./body.js";
 import type { Line, Update } from "./gen/fraylog/v1/record_pb.js";
 
 /** The kinds of event that each have one line, which must name the values of these keys in order. */
@@ -12,6 +12,8 @@ const NUMBERS = new Map([
   ["ruled", []],
   ["ended", []],
   ["failed", []],
+  ["won", []],
+  ["chapter-began", []],
 ]);
 const QUOTED: Record<string, string> = { noted: "text", ruled: "why", rewound: "why" };
 
@@ -25,12 +27,31 @@ export function storyProblem(body: Body, update: Partial<Update>): string | unde
   if (headed && !same(heading(update), trueHeading(body))) {
     return "is shown as another command than it holds";
   }
+  if (!showsChapter(body, update)) return "is shown in another chapter than it leads to";
   return headed || update.lines?.length ? linesProblem(body, update) : undefined;
 }
 
 export function heading(update: Partial<Update>): unknown[] {
   const { seat = "", origin = "", kind = "", timeMs = 0, ruling = false } = update;
-  return [seat, origin, kind, timeMs, update.rewoundTo, update.pinnedTo, ruling, update.revealedTo];
+  const { rewoundTo, pinnedTo, revealedTo } = update;
+  const begun = beginsChapter(update) ? chapterText(update.chapter) : undefined;
+  return [seat, origin, kind, timeMs, rewoundTo, pinnedTo, ruling, revealedTo, begun];
+}
+
+/** Whether an update says that it is the first record of a chapter after the first. */
+export function beginsChapter({ seq, chapter }: Partial<Update>): boolean {
+  return Boolean(seq) && chapter?.firstSeq === seq;
+}
+
+function chapterText(chapter?: ChapterParts): string | undefined {
+  return (
+    chapter && JSON.stringify([chapter.number, chapter.title, chapter.about, chapter.firstSeq])
+  );
+}
+
+function showsChapter(body: Body, { chapter, view, rewoundTo = -1 }: Partial<Update>): boolean {
+  if (body.chapter) return !view || chapterText(view.chapter) === chapterText(body.chapter);
+  return !chapter || chapter.firstSeq <= rewoundTo;
 }
 
 export function trueHeading({
@@ -38,6 +59,7 @@ export function trueHeading({
   origin,
   commandKind,
   timeMs,
+  chapter,
   events: [first],
 }: Body): unknown[] {
   const revealedTo = first?.event === "revealed" ? first.to : undefined;
@@ -52,6 +74,7 @@ export function trueHeading({
     pinnedTo,
     first?.event === "ruled",
     revealedTo,
+    chapterText(chapter),
   ];
 }
 
@@ -70,10 +93,14 @@ function linesProblem(body: Body, { lines: all = [], view }: Partial<Update>): s
     const words = beforeQuotation(text, event[QUOTED[event.event] ?? ""], body.seat);
     if (words === undefined) return "is told with other words than it holds";
     if (!namesNumbers(words, event)) return "is told with other numbers than it holds";
-    if (event.event === "ended") {
+    if (event.event === "ended" || event.event === "won") {
       const winner = typeof event.winner === "string" ? event.winner : undefined;
-      const inView = !view || (view.result && view.result.winner === winner);
+      const inView =
+        event.event === "won" || !view || (view.result && view.result.winner === winner);
       if (!inView || !words.includes(winner ?? "")) return "is shown with another winner";
+    }
+    if (event.event === "chapter-began" && !namesChapter(words, body.chapter)) {
+      return "is told with another chapter than it holds";
     }
   }
   return lines.length > events.length ? "is told with an event that it does not hold" : undefined;
@@ -107,8 +134,17 @@ function beforeQuotation(text: string, quoted: unknown, seat: string): string | 
     : undefined;
 }
 
+function namesChapter(words: string, chapter?: ChapterParts): boolean {
+  const [before = "", ...after] = words.split(`"${chapter?.title ?? ""}"`);
+  return after.length > 0 && same(numbersIn(before), [chapter?.number]);
+}
+
+function numbersIn(words: string): number[] {
+  return (words.match(/-?[0-9]+/g) ?? []).map(Number);
+}
+
 function namesNumbers(words: string, event: Event): boolean {
-  const told = (words.match(/-?[0-9]+/g) ?? []).map(Number);
+  const told = numbersIn(words);
   const held = (NUMBERS.get(event.event) ?? []).flatMap((key) => event[key] ?? []);
   let from = 0;
   return held.every((number) => (from = told.indexOf(number as number, from) + 1) > 0);
