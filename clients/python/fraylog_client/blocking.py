@@ -124,12 +124,25 @@ class Table(_Blocking):
     fork = _blocking(AsyncTable.fork)
     create_invite = _blocking(AsyncTable.create_invite)
     revoke_invites = _blocking(AsyncTable.revoke_invites)
+    next_fight = _blocking(AsyncTable.next_fight)
+    list_chapters = _blocking(AsyncTable.list_chapters)
+    get_party = _blocking(AsyncTable.get_party)
+    set_plan = _blocking(AsyncTable.set_plan)
+    get_plans = _blocking(AsyncTable.get_plans)
+    get_plan_offers = _blocking(AsyncTable.get_plan_offers)
 
     def decisions(
-        self, on_update: Callable[[Update], object] | None = None, *, offers_on_demand: bool = False
+        self,
+        on_update: Callable[[Update], object] | None = None,
+        *,
+        offers_on_demand: bool = False,
+        optional: bool = False,
+        stay: bool = False,
     ) -> Generator[Decision, None, None]:
         """As `AsyncTable.decisions`. `on_update` runs in the caller's thread."""
-        for item in _iterating(AsyncTable._updates_and_decisions)(self, offers_on_demand):
+        for item in _iterating(AsyncTable._updates_and_decisions)(
+            self, offers_on_demand, optional, stay
+        ):
             if isinstance(item, Decision):
                 yield item
             elif on_update:
@@ -176,3 +189,6 @@ class Host(_Blocking):
     list_tables = _blocking(AsyncHost.list_tables)
     recover_table = _blocking(AsyncHost.recover_table)
     delete_table = _blocking(AsyncHost.delete_table)
+    set_notification = _blocking(AsyncHost.set_notification)
+    remove_notification = _blocking(AsyncHost.remove_notification)
+    list_notifications = _blocking(AsyncHost.list_notifications)

@@ -1,5 +1,6 @@
 """Commands and their values, to and from plain Python."""
 
+import secrets
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -24,11 +25,19 @@ def with_args(partial: Command, /, **args: Argument) -> Command:
     )
 
 
-def own_decisions(table: TableInfo, view: View) -> list[Decision]:
-    """The open decisions that wait on the caller's seat, and not on the server's bot."""
+def new_id() -> str:
+    return secrets.token_urlsafe(12)
+
+
+def own_decisions(table: TableInfo, view: View, *, optional: bool = False) -> list[Decision]:
+    """The open decisions that wait on the caller's seat, and not on the server's bot.
+
+    A person also wants the `optional` ones, which open again after each answer. A bot does not.
+    """
     if any(seat.bot for seat in view.seats if seat.name == table.seat):
         return []
-    return [each for each in view.decisions if each.seat == table.seat and each.id]
+    own = [each for each in view.decisions if each.seat == table.seat and each.id]
+    return [each for each in own if optional or not each.optional]
 
 
 def _value(argument: Argument) -> Value:

@@ -1,9 +1,9 @@
 """Joining a table, and following its log with every record checked."""
 
 import math
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable
 from contextlib import aclosing
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from fraylog.v1 import table_service_pb2 as api
 from fraylog.v1.record_pb2 import TableInfo, Update
@@ -19,6 +19,7 @@ from .streams import Stream
 if TYPE_CHECKING:
     from fraylog.v1.table_service_pb2_grpc import TableServiceAsyncStub  # noqa: F401
 
+T = TypeVar("T")
 _NOT_JOINED = "The table has not been joined. Use `async with`, or await `get_table()` first."
 _CLOSED = "The table was closed before all its records had come."
 _QUICKLY = api.WatchRequest(skip_old_views=True, offers_on_demand=True)
@@ -57,7 +58,10 @@ class Follower(Client["TableServiceAsyncStub"]):
 
     @property
     def info(self) -> TableInfo:
-        """The table as it was last described: its map, this seat, and what the seat may do."""
+        """The table as it was last described: its map, this seat, and what the seat may do.
+
+        A stream brings it up to date before it gives an update that has a new `chapter`.
+        """
         if self._info is None:
             raise FraylogError(_NOT_JOINED)
         return self._info
@@ -100,6 +104,18 @@ class Follower(Client["TableServiceAsyncStub"]):
         """Nothing else is sent until the table's features and any `seen` head have been checked."""
         if not self._joined:
             await self.get_table()
+
+    async def _call(
+        self, method: Callable[..., Awaitable[T]], request: object, *, retried: bool = True
+    ) -> T:
+        with self._calling() as connection:
+            await self._join()
+            return await connection.call(method, request, self.retry_seconds if retried else 0)
+
+    async def _download(self, method: Callable[..., AsyncIterable[Any]], request: object) -> bytes:
+        with self._calling() as connection:
+            await self._join()
+            return await connection.download(method, request, self.retry_seconds)
 
     async def opened(self) -> list[Update]:
         """Every record that this seat may read whole, from record 0, mostly without its view.
@@ -160,8 +176,9 @@ class Follower(Client["TableServiceAsyncStub"]):
     ) -> AsyncGenerator[tuple[Update, TableInfo], None]:
         """Each record that is next for `checker`, and the table as its stream described it."""
         connection, backoff = self._connected().connection, Backoff(self.retry_seconds)
+        reopened_at = -1
         while not self._has_closed(connection):
-            before = self.head
+            before, failure = self.head, None
             watch = api.WatchRequest(table_id=self._id, from_seq=checker.next_seq)
             watch.MergeFrom(how)
             stream = Stream(connection, watch, play)
@@ -173,6 +190,10 @@ class Follower(Client["TableServiceAsyncStub"]):
                     self._playing = stream
                 while True:
                     update = await stream.next_update()
+                    if update.HasField("chapter") and update.seq > max(table.head_seq, reopened_at):
+                        # It changes what the table hides and offers, which only a new stream says.
+                        reopened_at = update.seq
+                        break
                     checker.check(update)
                     self._chained_to = max(self._chained_to, update.seq)
                     yield update, table
@@ -182,7 +203,8 @@ class Follower(Client["TableServiceAsyncStub"]):
                 stream.cancel()
                 if self._playing is stream:
                     self._playing = None
-            await backoff.pause(failure)
+            if failure:
+                await backoff.pause(failure)
 
     def _meet(self, table: TableInfo, before: Head | None) -> None:
         check_features(table)

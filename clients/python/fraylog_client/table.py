@@ -1,35 +1,28 @@
 """One seat at one table, for asyncio."""
 
-import secrets
-from collections.abc import (
-    AsyncGenerator,
-    AsyncIterable,
-    AsyncIterator,
-    Awaitable,
-    Callable,
-    Iterable,
-)
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from hashlib import sha256
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from fraylog.v1 import table_service_pb2 as api
 from fraylog.v1.command_pb2 import Command, Decision, Offer
 from fraylog.v1.record_pb2 import Explanation, Update
 
+from .chapters import ChapterCalls
 from .checking import Checker, Head
-from .commands import own_decisions
+from .commands import new_id, own_decisions
 from .connection import CALL_SECONDS as CALL_SECONDS
 from .connection import RETRY_SECONDS, TRANSIENT, Connection, FilePath
 from .errors import BadImage, Illegal, Invalid, Stale, Waiting
-from .following import Follower
 from .links import Link
+from .plans import PlanCalls
 
 T = TypeVar("T")
 
 
-class AsyncTable(Follower):
+class AsyncTable(ChapterCalls, PlanCalls):
     """A seat at the table that an invite link leads to. It joins on `async with` or a first call.
 
     `server` overrides the link's gRPC address. `ca_file` holds the certificates to trust, and turns
@@ -67,7 +60,7 @@ class AsyncTable(Follower):
         """
         request = api.SubmitRequest(
             table_id=self._id,
-            command_id=command_id or _new_id(),
+            command_id=command_id or new_id(),
             command=command,
             bot=bot,
             further=further,
@@ -120,6 +113,7 @@ class AsyncTable(Follower):
         play: bool = False,
         offers_on_demand: bool = False,
         as_side: str = "",
+        remember: bool = False,
     ) -> AsyncGenerator[Update, None]:
         """Each record from `from_seq` (or the latest) on, checked, with no gap or repeat.
 
@@ -129,24 +123,33 @@ class AsyncTable(Follower):
 
         Of a `sealed` update only the hash and the public dice are checked. A reveal is given once
         all that it opens has been. `as_side` gives records sealed, as that side was sent them.
+        `remember` says that a person is reading: how far it gets is then kept as `left_at_seq`.
         """
         how = api.WatchRequest(
             skip_old_views=skip_old_views or from_seq is None,
             offers_on_demand=offers_on_demand,
             as_side=as_side,
+            remember=remember,
         )
         return self._follow(from_seq, how, play)
 
     async def decisions(
-        self, on_update: Callable[[Update], object] | None = None, *, offers_on_demand: bool = False
+        self,
+        on_update: Callable[[Update], object] | None = None,
+        *,
+        offers_on_demand: bool = False,
+        optional: bool = False,
+        stay: bool = False,
     ) -> AsyncGenerator[Decision, None]:
         """This seat's next decision, each time that it has one, until the fight is over.
 
         Answer one before asking for the next. If the fight moves on meanwhile and spoils the
         answer, that raises `Stale`: go on to the next. `on_update` is shown each record on the way.
         With `offers_on_demand`, which is faster, take a decision's offers from `offers`.
+        While the table explores it waits, unless it is asked for `optional` decisions too.
+        With `stay` it also waits when the fight is over, for a ruling or the next chapter.
         """
-        async with aclosing(self._updates_and_decisions(offers_on_demand)) as items:
+        async with aclosing(self._updates_and_decisions(offers_on_demand, optional, stay)) as items:
             async for item in items:
                 if isinstance(item, Decision):
                     yield item
@@ -156,10 +159,8 @@ class AsyncTable(Follower):
     async def get_state(self, seq: int | None = None, *, as_side: str = "") -> api.GetStateResponse:
         """One record (or the latest), with the fight after it and that fight's digest."""
         request = api.GetStateRequest(table_id=self._id, seq=seq, as_side=as_side)
-        checker = await self._checker(seq, as_side)
-        reply = await self._call(self._stub.GetState, request)
-        checker.check(reply.update)
-        return reply
+        ask = partial(self._call, self._stub.GetState, request)
+        return await self._check_alone(ask, lambda reply: reply.update, seq, as_side)
 
     async def get_rules(self, seq: int | None = None) -> api.GetRulesResponse:
         """The table's rule book and house rules: now, or as they stood after record `seq`."""
@@ -170,9 +171,8 @@ class AsyncTable(Follower):
     async def explain(self, seq: int, *, as_side: str = "") -> Explanation:
         """Why a record came out as it did."""
         request = api.ExplainRequest(table_id=self._id, seq=seq, as_side=as_side)
-        checker = await self._checker(seq, as_side)
-        reply = await self._call(self._stub.Explain, request)
-        checker.check(reply.explanation.update)
+        ask = partial(self._call, self._stub.Explain, request)
+        reply = await self._check_alone(ask, lambda reply: reply.explanation.update, seq, as_side)
         return reply.explanation
 
     async def what_if(self, seq: int, changes: Iterable[Command]) -> api.WhatIfResponse:
@@ -185,7 +185,7 @@ class AsyncTable(Follower):
     ) -> api.AdoptResponse:
         """GM only. Make a what-if real."""
         request = api.AdoptRequest(
-            table_id=self._id, command_id=command_id or _new_id(), seq=seq, changes=changes, why=why
+            table_id=self._id, command_id=command_id or new_id(), seq=seq, changes=changes, why=why
         )
         return await self._call(self._stub.Adopt, request)
 
@@ -197,9 +197,11 @@ class AsyncTable(Follower):
         self,
         format: api.ExportFormat.ValueType = api.EXPORT_FORMAT_FRAY,
         seq: int | None = None,
+        *,
+        chapter: int | None = None,
     ) -> bytes:
-        """The fight as a file; for a case, the action of record `seq`."""
-        request = api.ExportRequest(table_id=self._id, format=format, seq=seq)
+        """The fight, or one `chapter`, as a file; for a case, the action of record `seq`."""
+        request = api.ExportRequest(table_id=self._id, format=format, seq=seq, chapter=chapter)
         return await self._download(self._stub.Export, request)
 
     async def get_image(self, image: str, seq: int | None = None) -> bytes:
@@ -233,33 +235,35 @@ class AsyncTable(Follower):
         request = api.GetViewingLinkRequest(table_id=self._id)
         return (await self._call(self._stub.GetViewingLink, request)).invite.link
 
-    async def _call(
-        self, method: Callable[..., Awaitable[T]], request: object, *, retried: bool = True
+    async def _check_alone(
+        self,
+        ask: Callable[[], Awaitable[T]],
+        record: Callable[[T], Update],
+        seq: int | None,
+        as_side: str,
     ) -> T:
-        with self._calling() as connection:
-            await self._join()
-            return await connection.call(method, request, self.retry_seconds if retried else 0)
-
-    async def _download(self, method: Callable[..., AsyncIterable[Any]], request: object) -> bytes:
-        with self._calling() as connection:
-            await self._join()
-            return await connection.download(method, request, self.retry_seconds)
-
-    async def _checker(self, seq: int | None, as_side: str) -> Checker:
         await self._join()
-        return Checker(self._history, seq, as_side)
+        hid, checker = self._history.hides, Checker(self._history, seq, as_side)
+        reply = await ask()
+        if record(reply).HasField("sealed") and not hid:
+            # A chapter that hides something may have begun since the table was last described.
+            await self.get_table()
+            checker = Checker(self._history, seq, as_side)
+            reply = await ask()
+        checker.check(record(reply))
+        return reply
 
     async def _updates_and_decisions(
-        self, offers_on_demand: bool
+        self, offers_on_demand: bool, optional: bool, stay: bool
     ) -> AsyncGenerator[Update | Decision, None]:
         async with aclosing(self.updates(play=True, offers_on_demand=offers_on_demand)) as updates:
             async for update in updates:
                 yield update
                 if update.seq < self.head.seq:
                     continue
-                if update.view.HasField("result"):
+                if update.view.HasField("result") and not stay:
                     return
-                if own := own_decisions(self.info, update.view):
+                if own := own_decisions(self.info, update.view, optional=optional):
                     self._offered = (own[0].id, update.seq)
                     yield own[0]
 
@@ -273,7 +277,3 @@ class AsyncTable(Follower):
             if decision_id == offered_id and (await self.get_table()).head_seq > offered_at:
                 raise Stale("stale", error.rule, f"The fight has moved on. {error}") from error
             raise
-
-
-def _new_id() -> str:
-    return secrets.token_urlsafe(12)
