@@ -26,12 +26,13 @@ STRIKE, DECLINE = Command("strike"), Command("decline")
 
 
 class Figure(boards.BaseFigure):
+    turn_fields: ClassVar = ("initiative", "last_turn", "can_move", "can_act", "can_react", "moved")
     hp: int
     ac: int
     bonus: int
     initiative: int | None = None
     last_turn: int = 0
-    can_move: bool = False
+    can_move: bool = True
     can_act: bool = False
     can_react: bool = True
     moved: int = 0
@@ -53,6 +54,7 @@ class Board(boards.BaseBoard[Figure]):
     options: Options
     turn: int = 1
     actor: Id = ""
+    exploring: bool = False
 
     def standing(self) -> list[Figure]:
         return [each for each in self.everyone() if each.hp > 0]
@@ -72,8 +74,6 @@ class TurnBegan(Event[Board], tag="turn-began"):
 
 
 class Changed(Event[Board], tag="changed"):
-    """New values for some of a figure's fields."""
-
     figure: Id
     fields: dict[str, Value]
 
@@ -185,10 +185,7 @@ class Pass(EndsTheTurn):
     kind: ClassVar = "pass"
     title: ClassVar = "End the turn"
     resolve = EndsTheTurn.spend
-
-    @classmethod
-    def candidates(cls, board: Board, who: Id) -> Iterable[Self]:
-        return [cls()]
+    offers = classmethod(lambda cls, board, who: [cls.open_offer()])
 
 
 class Open(EndsTheTurn, doors.Open[Board]): ...
@@ -234,6 +231,8 @@ class D20(RuleSet[Board]):
     actions = (Attack, Move, Open, Shut, Pass)
     rulings = (Place, AddFigure, EditFigure, CallCheck, *ready_made.RULINGS)
     sight = Sight()
+    exploring = ready_made.exploring(sight)
+    approaches = Move.approaches
     order_topics = {"strike": "Make an opportunity attack"}
     turn_rule = "turn.order"
 

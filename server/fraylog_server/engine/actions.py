@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import msgspec
 
+from .fight import Fight
 from .odds import Forecast
 from .offers import Blank, Offer
 from .play import Play
@@ -88,6 +89,9 @@ class Action(Form[B]):
     decisions: ClassVar[tuple[str, ...]] = ()
     menu: ClassVar[str] = ""
     meets_surprises: ClassVar[bool] = False
+
+    def check_fight(self, fight: Fight) -> None:
+        """For a ruling: as `check`, for what the board does not show."""
 
     def resolve(self, play: Play[B], who: Id) -> None:
         """The procedure. It runs only after `check` has passed, and never refuses.

@@ -65,7 +65,45 @@ class Ended(Event, tag="ended"):
     winner: str | None = None
 
 
-FIGHT_EVENTS = (Rolled, RollChanged, Began, Asked, Answered, Closed, Tweaked, TweakUsed, Ended)
+class Won(Event, tag="won"):
+    """In place of `Ended`, where the winners go on to explore."""
+
+    rule: RuleId
+    winner: str
+
+
+class Resumed(Event, tag="resumed"):
+    """A fight that was over goes on."""
+
+    rule: RuleId = "table.after"
+
+
+class ExploringBegan(Event, tag="exploring-began"):
+    rule: RuleId = "table.explore"
+
+
+class FightBegan(Event, tag="fight-began"):
+    """The exploring is over."""
+
+    rule: RuleId = "table.explore"
+
+
+GoesOn: TypeAlias = Resumed | ExploringBegan | FightBegan
+"""After any of these the fight is not over."""
+
+FIGHT_EVENTS = (
+    *(Rolled, RollChanged, Began, Asked, Answered, Closed, Tweaked, TweakUsed, Ended),
+    *(Won, Resumed, ExploringBegan, FightBegan),
+)
+
+
+class Chapter(Frozen):
+    """A scenario at a table, numbered from 1 in the order of the log. `first` is its record."""
+
+    number: int
+    title: str
+    about: str = ""
+    first: int = 0
 
 
 class Paused(Frozen, Generic[S, E]):
@@ -77,13 +115,18 @@ class Paused(Frozen, Generic[S, E]):
     command: Command
     events: tuple[E, ...] = ()
     question: Question | None = None
+    ended: Ended | None = None
 
 
 class FightOf(Frozen, Generic[S, E]):
+    """It `explores` if the winners go on to do so. The first `chapter` is the table's own: None."""
+
     board: S
     paused: Paused[S, E] | None = None
     tweaks: tuple[Tweak, ...] = ()
     ended: Ended | None = None
+    explores: bool = False
+    chapter: Chapter | None = None
 
     @property
     def question(self) -> Question | None:
@@ -93,7 +136,7 @@ class FightOf(Frozen, Generic[S, E]):
 Fight: TypeAlias = FightOf[Board, Event]
 
 
-_OF_THE_FIGHT = frozenset({Began, Closed, Asked, Answered, Tweaked, TweakUsed, Ended})
+_OF_THE_FIGHT = frozenset(FIGHT_EVENTS) - {Rolled, RollChanged}
 
 
 def evolve_fight(fight: Fight, event: Event) -> Fight:
@@ -103,7 +146,7 @@ def evolve_fight(fight: Fight, event: Event) -> Fight:
         case _ if type(event) not in _OF_THE_FIGHT:
             board = event.apply(board)
         case Began():
-            return fight.but(paused=Paused(board, tweaks, event.actor, event.command))
+            return fight.but(paused=Paused(board, tweaks, event.actor, event.command, ended=ended))
         case Closed():
             return fight.but(paused=None)
         case Asked() if paused:
@@ -116,9 +159,11 @@ def evolve_fight(fight: Fight, event: Event) -> Fight:
             tweaks = without(tweaks, event.tweak)
         case Ended():
             ended = event
+        case Resumed() | ExploringBegan() | FightBegan():
+            ended = None
     if paused:
         paused = paused.but(events=(*paused.events, event))
-    return FightOf(board, paused, tweaks, ended)
+    return FightOf(board, paused, tweaks, ended, fight.explores, fight.chapter)
 
 
 def without(tweaks: tuple[Tweak, ...], used: Tweak) -> tuple[Tweak, ...]:

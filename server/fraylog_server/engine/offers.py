@@ -82,9 +82,25 @@ class Approach(Frozen):
     """A complete move that may help against some target.
 
     With a `board`, it is worth whatever a prompt of the kind `then` would offer on that board,
-    which is how the move would leave things. With none, it is on offer for its own sake.
+    which is how the move would leave things. With none, it is on offer for its own sake,
+    perhaps as the move that gets `nearer` than any other.
     """
 
     offer: Offer
     board: Any = None
     then: str = ""
+    nearer: bool = False
+
+
+class Planning(Frozen):
+    """The kinds of action that ready-made plans use.
+
+    `attack` takes a `target`, as `others` may. Failing that, a figure takes one of the `guards`, or
+    else must `wait`.
+    """
+
+    move: str = "move"
+    attack: str = "attack"
+    wait: str = "pass"
+    guards: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Generic, cast
 
 from . import limits
-from .fight import DICE, Answered, Ended, Question, Tweaked, TweakUsed, without
+from .fight import DICE, Answered, Ended, GoesOn, Question, Tweaked, TweakUsed, Won, without
 from .refusal import over_limit
 from .rolls import Dice, Die, Roll, RollChanged, Rolled, Tweak
 from .values import B, Command, Event, Id, RuleId, Value
@@ -27,7 +27,10 @@ class Diverged(Exception):
 
 
 class Play(Generic[B]):
-    """`board` is always the state after everything emitted so far, and `start` before any."""
+    """`board` is always the state after everything emitted so far, and `start` before any.
+
+    It is `over` once it has called `end`. A fight may have `ended` before that, or go on after.
+    """
 
     def __init__(
         self,
@@ -38,12 +41,15 @@ class Play(Generic[B]):
         side_rolls: Collection[RuleId] = (),
         table_edition: int = 1,
         rolls_openly: Callable[[B, Roll], bool] | None = None,
+        ended: Ended | None = None,
     ) -> None:
         self.board = self.start = board
         self.table_edition = table_edition
         self.events: list[Event] = []
         self.drawn: list[Die] = []
         self.over = False
+        self.ended = ended
+        self.goes_on_after_a_win = False
         self._dice = dice
         self._tweaks = tweaks
         self._rolls_by_hand = rolls_by_hand
@@ -98,7 +104,15 @@ class Play(Generic[B]):
     def end(self, winner: str | None, rule: RuleId) -> None:
         """End the fight: `winner` is a side, or None for a draw."""
         self.over = True
-        self.emit(Ended(rule, winner))
+        if winner is not None and self.goes_on_after_a_win:
+            self.emit(Won(rule, winner))
+        elif not (self.ended and self.ended.winner == winner):
+            self.ended = Ended(rule, winner)
+            self.emit(self.ended)
+
+    def go_on(self, event: GoesOn) -> None:
+        self.ended = None
+        self.emit(event)
 
     def tweak(self, tweak: Tweak) -> None:
         if len(self._tweaks) >= limits.COMING_MODIFIERS:

@@ -15,10 +15,11 @@ import msgspec
 
 from .actions import Action, Form
 from .drawing import Drawing, FiguresRead, Kit, Map, Token
+from .exploring import EXPLORE, Exploring
 from .fight import Question
 from .house_rules import DataTable
 from .odds import Forecast
-from .offers import Approach, Prompt
+from .offers import Approach, Planning, Prompt
 from .play import Play
 from .refusal import invalid
 from .rulebook import TABLE_BOOK, Rule, RuleBook, load_book
@@ -54,6 +55,9 @@ class RuleSet(ABC, Generic[B]):
     """The sample that `fraylog demo` plays. By default, the shortest."""
     sight: Sight[B] = Sight()
     """Who sees what. With the default, a scenario can hide nothing."""
+    exploring: Exploring[B] | None = None
+    """What figures do between fights. With none, a table is for one fight."""
+    planning: Planning = Planning()
 
     @abstractmethod
     def set_up(self, scenario: Mapping[str, object]) -> B:
@@ -73,6 +77,20 @@ class RuleSet(ABC, Generic[B]):
     @abstractmethod
     def prompts(self, board: B) -> Sequence[Prompt]:
         """The open top-level decisions: at most one for each figure, and all of one side."""
+
+    def is_exploring(self, board: B) -> bool:
+        return self.exploring is not None and self.exploring.is_on(board)
+
+    def open_prompts(self, board: B) -> Sequence[Prompt]:
+        """`prompts`, which is never asked of a board that is being explored."""
+        exploring = self.exploring
+        if exploring and exploring.is_on(board):
+            return exploring.prompts(board)
+        return self.prompts(board)
+
+    def answers_for_orders(self, board: B, prompt: Prompt) -> Sequence[Command]:
+        """The legal answers that a standing order on their kind may give or rule out."""
+        return ()
 
     def observe(self, board: B, side: str) -> B:
         """The board as that side knows it. It is asked only of a board with `secrets`."""
@@ -108,7 +126,8 @@ class RuleSet(ABC, Generic[B]):
         return getattr(board, "map_varies", False)
 
     def draw(self, board: B) -> Drawing:
-        return Drawing(f"Turn {board.turn}", tuple(board.figures))
+        caption = "Exploring" if self.is_exploring(board) else f"Turn {board.turn}"
+        return Drawing(caption, tuple(board.figures))
 
     @abstractmethod
     def token(self, board: B, figure: Id) -> Token: ...
@@ -211,7 +230,10 @@ class RuleSet(ABC, Generic[B]):
     @cached_property
     def actions_by_prompt(self) -> Mapping[str, Sequence[type[Action[B]]]]:
         kinds = dict.fromkeys(kind for action in self.actions for kind in action.decisions)
-        return {kind: [each for each in self.actions if kind in each.decisions] for kind in kinds}
+        found = {kind: [each for each in self.actions if kind in each.decisions] for kind in kinds}
+        if self.exploring:
+            found[EXPLORE] = [each for each in self.actions if each.kind in self.exploring.actions]
+        return found
 
     def sources(self) -> list[Traversable]:
         """The code and data of this rule set, and of any that it is a subclass of."""

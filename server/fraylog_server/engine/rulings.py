@@ -7,9 +7,11 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 
 from .actions import Action
+from .fight import Fight
 from .offers import Blank, Option
 from .play import Play
 from .reading import FigureId, Names, named
+from .refusal import Refusal
 from .rolls import MAIN_ROLL, Tweak
 from .ruleset import AnyRules
 from .secrets import secrets_of
@@ -88,6 +90,10 @@ class Cancel(Action[Board]):
     kind: ClassVar = "cancel"
     title: ClassVar = "Cancel the waiting action"
 
+    def check_fight(self, fight: Fight) -> None:
+        if not fight.paused:
+            raise Refusal("gm.ruling", "No action is waiting on a question.")
+
     def resolve(self, play: Play[Board], who: Id) -> None:
         pass
 
@@ -139,7 +145,8 @@ def rulings_by_menu(rules: AnyRules) -> dict[str, list[type[Action[Any]]]]:
 
 @cache
 def ruling_index(rules: AnyRules) -> Mapping[str, type[Action[Any]]]:
-    return {ruling.kind: ruling for ruling in (*rules.rulings, *ENGINE_RULINGS)}
+    between_fights = rules.exploring.rulings if rules.exploring else ()
+    return {ruling.kind: ruling for ruling in (*rules.rulings, *ENGINE_RULINGS, *between_fights)}
 
 
 def sides(board: Board) -> list[str]:

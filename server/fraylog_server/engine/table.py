@@ -2,7 +2,7 @@
 
 from typing import Generic, Literal, TypeAlias
 
-from .fight import E, FightOf, S
+from .fight import Chapter, E, FightOf, S
 from .values import GM, Board, Event, Frozen, Id
 
 SPECTATOR = "spectator"
@@ -100,8 +100,8 @@ class Secrecy(Frozen):
 class Activity(Frozen):
     """When things last happened. Decision ids, take-backs and time limits follow from it.
 
-    `epoch` is the last rewind or fork, `changed` the last record that touched the fight, and
-    `acted` each figure's last command since the epoch. `undo_seat` may take `changed` back,
+    `epoch` is the last rewind, fork or new fight, `changed` the last record that touched the fight,
+    and `acted` each figure's last command since the epoch. `undo_seat` may take `changed` back,
     with the `undo_further` records given with it before it, which sets the clock to
     `undo_waiting_since_ms`. `person_turn` is the turn of the last command from a person.
     """
@@ -131,7 +131,11 @@ _NEW_CLOCK = Clock()
 
 
 class TableOf(Frozen, Generic[S, E]):
-    """The state after record `seq`."""
+    """The state after record `seq`.
+
+    The log has begun so many `chapters`. `restarted_at` is the last record that began a chapter,
+    began or ended a fight, or was the GM's rewind.
+    """
 
     seq: int
     identity: Identity
@@ -142,6 +146,12 @@ class TableOf(Frozen, Generic[S, E]):
     edition: Edition = FIRST_EDITION
     clock: Clock = _NEW_CLOCK
     secrecy: Secrecy | None = None
+    chapters: int = 1
+    restarted_at: int = 0
+
+    @property
+    def chapter(self) -> Chapter:
+        return self.fight.chapter or Chapter(1, self.identity.title, self.identity.about)
 
     @property
     def activity(self) -> Activity:

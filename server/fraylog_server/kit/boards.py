@@ -1,8 +1,10 @@
 """A figure and a board with just what the kit's helpers need. A rule set adds its own fields."""
 
 from collections.abc import Hashable
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast
+
+from msgspec import NODEFAULT, structs
 
 from ..engine.names import fold_name
 from ..engine.numbers import with_number
@@ -20,10 +22,27 @@ class _SeenFigure(Frozen, kw_only=True):
 
 
 class BaseFigure(_SeenFigure):
+    """`turn_fields` name what only lasts for some turns, and has its default between fights."""
+
+    turn_fields: ClassVar[tuple[str, ...]] = ()
+
     id: Id
     name: str
     side: str
     at: Cell
+
+    def rested(self) -> Self:
+        rested = self.but(**_turn_defaults(type(self)))
+        return self if rested == self else rested
+
+
+@cache
+def _turn_defaults(kind: Any) -> dict[str, Any]:
+    return {
+        each.name: each.default_factory() if each.default is NODEFAULT else each.default
+        for each in structs.fields(kind)
+        if each.name in kind.turn_fields
+    }
 
 
 F = TypeVar("F", bound=BaseFigure)
@@ -59,7 +78,10 @@ class BaseBoard(_SeenBoard, Generic[F]):
     """`roster` is the figures in the scenario's order.
 
     A subclass may index itself with `functools.cached_property`. A changed copy starts afresh.
+    Its `turn_fields` are as a figure's.
     """
+
+    turn_fields: ClassVar[tuple[str, ...]] = ("turn", "actor", "last_harm_turn")
 
     figures: dict[Id, F]
     roster: tuple[Id, ...]
@@ -93,6 +115,15 @@ class BaseBoard(_SeenBoard, Generic[F]):
         """For a board with the field `numbers`, which holds only those that are not standard."""
         board: Any = self
         return cast(Self, board.but(numbers=with_number(board.numbers, name, value, standard)))
+
+    def afresh(self, *, exploring: bool) -> Self:
+        """The board to be explored, or else just before initiative. Events use it, as they do
+        `rested`, so what it does to a stored board never changes."""
+        return cast(Self, cast(Any, self.rested()).but(exploring=exploring))
+
+    def rested(self) -> Self:
+        figures = {who: each.rested() for who, each in self.figures.items()}
+        return self.but(figures=figures, **_turn_defaults(type(self)))
 
     def adding(self, figure: F) -> Self:
         return self.with_figure(figure).but(roster=(*self.roster, figure.id))

@@ -48,6 +48,7 @@ def _clashes(rules: AnyRules) -> Iterator[str]:
     yield from _repeated(tags, "event tag", "the engine's and its own")
     yield from _repeated((each.kind for each in rules.actions), "kind", "its actions")
     forms: list[Any] = [*rules.rulings, *ENGINE_RULINGS, *TABLE_COMMANDS.values()]
+    forms += rules.exploring.rulings if rules.exploring else ()
     yield from _repeated((each.kind for each in forms), "kind", "the GM's commands")
 
 

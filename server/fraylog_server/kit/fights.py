@@ -9,6 +9,7 @@ from ..engine.log.narration import narrate
 from ..engine.log.records import Origin, Request
 from ..engine.log.timeline import Moment, jump_of, line_to
 from ..engine.referee.automatic import suggest
+from ..engine.referee.chapters import NextFight
 from ..engine.referee.decisions import Decision, open_decisions
 from ..engine.referee.memory import MemoryTable
 from ..engine.referee.referee import Step
@@ -21,9 +22,10 @@ from .scenario import Scenario
 
 def open_fight(scenario: Scenario, seed: int = 1, links: int = 64) -> MemoryTable:
     """The same seed and commands give the same fight. Its dice chains have that many `links`."""
-    identity = scenario.identity("test", practice=True)
+    scenario.check_can_open()
+    identity, seating = scenario.identity("test", practice=True), scenario.seating()
     secret = Secret(practice_key(seed), links)
-    return MemoryTable(scenario.rules, secret, identity, scenario.seating(), scenario.board)
+    return MemoryTable(scenario.rules, secret, identity, seating, scenario.board, scenario.explore)
 
 
 def decisions(fight: MemoryTable) -> list[Decision]:
@@ -45,14 +47,22 @@ def give(fight: MemoryTable, seat: str, kind: str, /, **args: Any) -> Step:
     return fight.submit(Request(_next_id(fight), seat, kind, args))
 
 
+def next_fight(fight: MemoryTable, scenario: Scenario, **args: Any) -> Step:
+    """Bring in a scenario as the GM, perhaps with `keep` and `bots`."""
+    request = Request(_next_id(fight), GM, NextFight.kind, {"scenario": scenario.title, **args})
+    step = fight.referee.next_fight(fight.table, request, scenario.as_next(), 0)
+    fight.steps.append(step)
+    return step
+
+
 def act(fight: MemoryTable, who: Id, kind: str, /, **args: Any) -> Step:
     """Give defaults until `who` has a decision that this answers, and answer it."""
     action = fight.rules.action_index.get(kind)
     while True:
         waiting, asked = decisions(fight), fight.table.fight.question
         for decision in waiting:
-            fits = asked or (action and decision.source.kind in action.decisions)
-            if decision.owner == who and fits:
+            fits = action and decision.source.kind in action.decisions
+            if decision.owner == who and (fits or asked or decision.is_optional):
                 return answer(fight, decision, Command(kind, args))
         answer(fight, waiting[0], waiting[0].default)
 
@@ -60,8 +70,8 @@ def act(fight: MemoryTable, who: Id, kind: str, /, **args: Any) -> Step:
 def play_smart(
     fight: MemoryTable, until: Callable[[MemoryTable], object] = lambda fight: False
 ) -> MemoryTable:
-    """Have the rule set's bot play every side."""
-    while (waiting := decisions(fight)) and not until(fight):
+    """Have the rule set's bot play every side, until the fight is over or there are no turns."""
+    while (waiting := decisions(fight)) and not waiting[0].is_optional and not until(fight):
         answer(fight, waiting[0], suggest(fight.rules, fight.table, waiting[0]), "bot")
     return fight
 

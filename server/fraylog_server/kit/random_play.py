@@ -12,7 +12,7 @@ from typing import Any
 
 from ..engine.log.audiences import Viewer
 from ..engine.log.dice import Secret, practice_key
-from ..engine.log.evolve import fold
+from ..engine.log.evolve import fold, opening
 from ..engine.log.narration import narrate
 from ..engine.log.records import codec, digest, encode
 from ..engine.log.table_events import Forked
@@ -20,6 +20,7 @@ from ..engine.log.telling import Telling
 from ..engine.log.timeline import Moment, jump_of
 from ..engine.referee.automatic import automatic_request, request_for, suggest
 from ..engine.referee.chooser import complete_at_random, random_command
+from ..engine.referee.clock import is_timed
 from ..engine.referee.decisions import Decision, offers, question_text
 from ..engine.referee.memory import MemoryTable
 from ..engine.referee.preview import preview, ruling_offers, seat_offers
@@ -31,8 +32,8 @@ from ..engine.rulings import sides
 from ..engine.sight import Audience
 from ..engine.table import Table
 from ..engine.values import Command
-from .fights import actions_of, adopt_at, answer, decisions, give, open_fight
-from .scenario import scenario_under
+from .fights import actions_of, adopt_at, answer, decisions, give, next_fight, open_fight
+from .scenario import Scenario, scenario_under
 from .sight_events import Surprised
 
 RANDOM_COMMANDS = 80
@@ -68,17 +69,25 @@ class RandomPlay:
 
     def to_the_end(self) -> Table:
         for count in range(MOST_COMMANDS):
-            if self.fight.table.fight.ended:
-                return self._check_whole_log()
-            at_random = count < RANDOM_COMMANDS
-            paused = self.fight.table.fight.paused
-            if at_random and self.intervene and self.rng.random() < (0.3 if paused else 0.12):
+            fight, at_random = self.fight.table.fight, count < RANDOM_COMMANDS
+            is_over, may_intervene = fight.ended and not fight.paused, at_random and self.intervene
+            if may_intervene and self.rng.random() < (0.3 if fight.paused or is_over else 0.12):
                 self._intervene()
+            elif is_over:
+                return self._check_whole_log()
+            elif not (at_random or fight.paused) and self.rules.is_exploring(fight.board):
+                self._stop_exploring()
             elif request := automatic_request(self.rules, self.fight.table):
                 self.check_step(self.fight.table, self.fight.submit(request), closely=at_random)
             else:
                 self._act(at_random)
         raise AssertionError("the fight does not end")
+
+    def _stop_exploring(self) -> None:
+        before, exploring = self.fight.table, self.rules.exploring
+        can_fight = exploring and exploring.has_two_sides(before.fight.board)
+        step = give(self.fight, "gm", "begin-fight" if can_fight else "end", why="enough")
+        self.check_step(before, step, closely=True)
 
     def _act(self, at_random: bool) -> None:
         rules, table = self.rules, self.fight.table
@@ -93,7 +102,8 @@ class RandomPlay:
             command = suggest(rules, table, decision)
         step = answer(self.fight, decision, command, "person" if at_random else "bot")
         ruled = table.fight.paused and table.fight.paused.actor == "gm"
-        if not ruled:
+        # Exploring, and its start or end, give each figure its move and action again.
+        if not (ruled or decision.is_optional or self.rules.is_exploring(step.table.fight.board)):
             assert list(rules.broken_invariants(table.fight.board, step.table.fight.board)) == []
         stumbled = any(isinstance(event, Surprised) for event in step.body.events)
         assert stumbled or decision.id not in [each.id for each in decisions(self.fight)]
@@ -153,6 +163,7 @@ class RandomPlay:
             self._adopt: 3,
             self._change_a_seat: 3,
             self._fork: 1,
+            self._next_fight: 1,
             self._note: 1,
             self._order: 1,
             self._assign: 1,
@@ -164,7 +175,8 @@ class RandomPlay:
             self.rng.choices(list(weights), list(weights.values()))[0]()
         for before, step in pairwise(steps[count - 1 :]):
             reuses = any(die.source == "reused" for die in step.body.dice)
-            self.check_step(before.table, step, closely=not reuses)
+            is_new = Moment(step.body, before.table, step.table).begins_a_chapter
+            self.check_step(before.table, step, closely=not (reuses or is_new))
 
     def _rewind(self) -> None:
         to = self.rng.randrange(self.fight.table.seq + 1)
@@ -192,6 +204,15 @@ class RandomPlay:
         forked = Forked(f"fork{fight.table.seq}", fight.table.identity.table_id, b"", True)
         fight.steps.append(fight.referee.fork(fight.table, forked, 0))
 
+    def _next_fight(self) -> None:
+        """The first scenario again, with some of its figures as they now are."""
+        first, figures = opening(self.fight.steps[0].body), self.fight.table.fight.board.figures
+        explore = self.rng.random() < 0.5
+        scenario = Scenario(self.rules, "Again", "", first.fight.board, {}, explore)
+        next_fight(
+            self.fight, scenario, keep=tuple([e for e in figures if self.rng.random() < 0.5])
+        )
+
     def _note(self) -> None:
         self._give_at_random(self.rng.choice(list(self.fight.table.seating.seats)), "note")
 
@@ -204,8 +225,9 @@ class RandomPlay:
 
     def _time_out(self) -> None:
         give(self.fight, "gm", "time-limit", seconds=60)
-        late = decisions(self.fight)[0]
-        self.fight.submit(request_for(late, late.default, "timeout"))
+        late = decisions(self.fight)[:1]
+        if is_timed(self.fight.table) and late and not late[0].is_optional:
+            self.fight.submit(request_for(late[0], late[0].default, "timeout"))
 
     def _rule(self) -> None:
         command = self._random_ruling(self.fight.table)

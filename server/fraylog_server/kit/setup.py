@@ -69,8 +69,6 @@ def with_figures(
             raise invalid(inside(place, "id"), f'"{figure.id}" is taken.')
         refuse_at(place, figure_fault(board, figure))
         board = board.adding(figure)
-    if len({figure.side for figure in board.everyone()}) < 2:
-        raise invalid("figure", "a fight needs figures on at least two sides.")
     return _with_distinct_names(board)
 
 

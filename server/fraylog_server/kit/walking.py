@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from typing import Any, ClassVar
 
 from ..engine.actions import Action
-from ..engine.offers import Blank, Offer, Option
+from ..engine.offers import Approach, Blank, Offer, Option, Prompt
 from ..engine.play import Play
 from ..engine.reading import Path
 from ..engine.refusal import Refusal
@@ -94,6 +94,14 @@ class Walk(Action[B]):
         wanted = route.steps[: cls.steps_left(mover)] if route else ()
         path = cls(wanted)._free_steps(board, who)
         return cls(path).command() if path else None
+
+    @classmethod
+    def approaches(cls, board: B, prompt: Prompt, target: Id) -> Iterable[Approach]:
+        """For a rule set's `approaches`: the one move that leads toward the target."""
+        command = cls.toward(board, prompt.owner, [board.figures[target].at])
+        if not command or command.kind != cls.kind:
+            return ()
+        return [Approach(Offer(f"Move toward {board.figures[target].name}", command), nearer=True)]
 
     def _free_steps(self, board: B, who: Id) -> tuple[Cell, ...]:
         grid, taken = _map_of(board), _taken(board)

@@ -9,16 +9,18 @@ from ..engine.fight import Fight, FightOf
 from ..engine.log.editions import check_edition, latest_edition
 from ..engine.names import fold_name
 from ..engine.reading import FigureId, Name, Names, named, read, split_keys
+from ..engine.referee.chapters import NextFight, NextScenario
 from ..engine.refusal import invalid, over_limit
 from ..engine.rolls import Tweak
 from ..engine.ruleset import AnyRules
-from ..engine.table import FIRST_EDITION, Edition
+from ..engine.table import FIRST_EDITION, Edition, Seating
 from ..engine.values import Cell, Command, Frozen, Id, RuleId, Value
-from .scenario import read_scenario, rules_of
+from .files import faults_in, parse
+from .scenario import for_rule_set, read_scenario, rules_of, typed_source
 
 MAX_STEPS = 2_000
 MAX_TURN = 1_000
-_CASE_KEYS = ("title", "rules", "edition", "step", "covers", "board", "modifier")
+_CASE_KEYS = ("title", "rules", "edition", "step", "covers", "board", "modifier", "explore")
 # `with` holds any argument whose name is one of these.
 STEP_KEYS = ("who", "do", "turn", "dice", "answers", "expect", "with")
 
@@ -60,6 +62,7 @@ class Step(Frozen):
     dice: dict[str, tuple[int, ...]]
     answers: tuple[Answer, ...]
     expect: object
+    scenario: NextScenario | None = None
 
 
 class Case(Frozen):
@@ -72,16 +75,19 @@ class Case(Frozen):
     covers: tuple[RuleId, ...]
     edition: Edition
     is_exported: bool
+    seating: Seating | None = None
 
 
 def read_case(document: dict[str, Any]) -> Case:
     own, rest = split_keys(document, _CASE_KEYS)
     rules = rules_of(own)
+    explore, seating = read(bool, own.get("explore", False), place="explore"), None
     if "board" in own:
-        fight = _exact_fight(rules, own)
+        fight = _exact_fight(rules, own).but(explores=explore)
     else:
-        scenario = {"rules": rules.name, **_with_case_options(rules, rest)}
-        fight = FightOf(read_scenario(scenario).board)
+        keys = {"rules": rules.name, "explore": explore, **_with_case_options(rules, rest)}
+        (scenario := read_scenario(keys)).check_can_open()
+        fight, seating = FightOf(scenario.board, explores=explore), scenario.seating()
     steps = read(tuple[Any, ...], own.get("step", ()), place="step")
     if len(steps) > MAX_STEPS:
         raise over_limit("steps", MAX_STEPS)
@@ -91,7 +97,7 @@ def read_case(document: dict[str, Any]) -> Case:
     edition = FIRST_EDITION if "board" in own else latest_edition(rules)
     if "edition" in own:
         check_edition(rules, edition := read(Edition, own["edition"], place="edition"))
-    return Case(rules, title, fight, steps, covers, edition, "board" in own)
+    return Case(rules, title, fight, steps, covers, edition, "board" in own, seating)
 
 
 def _with_case_options(rules: AnyRules, scenario: dict[str, Any]) -> dict[str, Any]:
@@ -117,6 +123,7 @@ def read_step(rules: AnyRules, data: object, turn: int, names: Names) -> Step:
     """`turn` is that of the step before."""
     own, args = _split_step(rules, data)
     args |= read(dict[str, Any], own.get("with", {}), place="with")
+    scenario = _take_next_scenario(rules, own, args)
     command = _command(own, args, "")
     waits = fold_name(command.kind) == "wait"
     if not waits and "who" not in own:
@@ -130,7 +137,22 @@ def read_step(rules: AnyRules, data: object, turn: int, names: Names) -> Step:
         read(dict[Name, tuple[int, ...]], own.get("dice", {}), place="dice"),
         tuple(_answer(each, names, f"answers {n}") for n, each in enumerate(answers, 1)),
         own.get("expect", {}),
+        scenario,
     )
+
+
+def _take_next_scenario(
+    rules: AnyRules, own: dict[str, Any], args: dict[str, Any]
+) -> NextScenario | None:
+    """Its title takes its place among the arguments, as in a record."""
+    if fold_name(str(own.get("do"))) != fold_name(NextFight.kind):
+        return None
+    key = next((key for key in args if fold_name(key) == "scenario"), "scenario")
+    source = typed_source(args.get(key))
+    with faults_in(source.name):
+        scenario = read_scenario(_with_case_options(rules, for_rule_set(rules, parse(source.data))))
+    args[key] = scenario.title
+    return scenario.as_next()
 
 
 def _split_step(rules: AnyRules, data: object) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -29,7 +29,11 @@ def case_file(rules: AnyRules, action: PlayedAction) -> str:
         raise invalid("", f"The action in record {action.seq} was not played to its end.")
     if action.command.kind == Cancel.kind:
         raise invalid("", f"Record {action.seq} only cancels, and is not an action to play again.")
+    if action.moments[0].begins_a_chapter:
+        raise invalid("", f"Record {action.seq} begins a chapter, and is no action to play again.")
     fight = action.start.fight
+    if fight.ended:
+        raise invalid("", f"Record {action.seq} is a ruling after the end, which no case can hold.")
     case = {
         "title": f"{action.start.identity.title}, record {action.seq}",
         "rules": rules.name,
@@ -37,6 +41,7 @@ def case_file(rules: AnyRules, action: PlayedAction) -> str:
         "step": [_step(rules, action)],
     }
     state = {"modifier": plain(fight.tweaks)} if fight.tweaks else {}
+    state |= {"explore": True} if fight.explores else {}
     return _HEADING + visible(tomli_w.dumps(case | state | {"board": plain(fight.board)}))
 
 

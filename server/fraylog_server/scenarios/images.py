@@ -51,13 +51,21 @@ def check_image(data: bytes, file_name: str) -> ImageFacts:
         return ImageFacts(f"image/{(image.format or '').lower()}", width, height)
 
 
+def check_totals(files: Mapping[str, bytes]) -> None:
+    """The limits on all of one table's images together."""
+    check_sizes(files)
+    if sum(_pixels(data, name) for data, name in _distinct(files).items()) > PIXELS_AT_A_TABLE:
+        raise over_limit("pixels in a table's images", PIXELS_AT_A_TABLE)
+
+
+def _distinct(files: Mapping[str, bytes]) -> dict[bytes, str]:
+    return {data: name for name, data in reversed(list(files.items()))}
+
+
 def check_images(files: Mapping[str, bytes]) -> dict[str, ImageFacts]:
     """All of one table's images, by name. Every limit is checked before any is decoded."""
-    check_sizes(files)
-    distinct = {data: name for name, data in reversed(list(files.items()))}
-    if sum(_pixels(data, name) for data, name in distinct.items()) > PIXELS_AT_A_TABLE:
-        raise over_limit("pixels in a table's images", PIXELS_AT_A_TABLE)
-    facts = {data: check_image(data, name) for data, name in distinct.items()}
+    check_totals(files)
+    facts = {data: check_image(data, name) for data, name in _distinct(files).items()}
     return {name: facts[data] for name, data in files.items()}
 
 

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from ..engine.actions import Action
+from ..engine.fight import Won
 from ..engine.log.records import plain
 from ..engine.names import fold_name, match_name
 from ..engine.reading import Names, read
+from ..engine.referee.chapters import NextFight
 from ..engine.referee.decisions import (
     Decision,
     as_its_owner_knows,
@@ -47,6 +49,8 @@ def run_case(data: bytes, file_name: str) -> CaseResult:
 
 def _run_steps(case: Case) -> list[StepResult]:
     sandbox = Sandbox(case.rules, case.fight, case.edition)
+    if case.seating:
+        sandbox.table = sandbox.table.but(seating=case.seating)
     results: list[StepResult] = []
     turn = case.fight.board.turn or 1
     for number, data in enumerate(case.steps, 1):
@@ -54,8 +58,10 @@ def _run_steps(case: Case) -> list[StepResult]:
             run = _StepRun(sandbox, data, turn)
             # An exported ruling may have cut an action short, and comes before the turn goes on.
             interrupts = case.is_exported and run.step.who == GM
+            epoch = sandbox.table.activity.epoch
             results.append(run.play(begins=number == 1 and not interrupts))
-            turn = run.step.turn
+            # Each fight counts its turns from 1.
+            turn = run.step.turn if sandbox.table.activity.epoch == epoch else 1
     return results
 
 
@@ -126,7 +132,7 @@ class _StepRun:
         if who is None:
             self._run_to(None, ())
         elif who == GM:
-            kinds = [*ruling_index(self._rules), Reveal.kind]
+            kinds = [*ruling_index(self._rules), Reveal.kind, NextFight.kind]
             kind = match_name(command.kind, kinds, "ruling", "do")
             self._run_to(None, ())
             why = {} if kind == Reveal.kind else {"why": "A ruling"}
@@ -151,8 +157,10 @@ class _StepRun:
 
     def _run_to(self, who: Id | None, kinds: Collection[str]) -> Decision | None:
         """Give defaults until `who` has such a decision in the step's turn; or, for nobody, until
-        that turn starts."""
+        that turn starts. While exploring there is nothing to wait for."""
         while decisions := open_decisions(self._rules, self._sandbox.table):
+            if decisions[0].is_optional:
+                return next((each for each in decisions if each.owner == who), None)
             turn = self._sandbox.table.fight.board.turn
             if turn > self.step.turn or (turn == self.step.turn and who is None):
                 break
@@ -166,12 +174,14 @@ class _StepRun:
         table = self._sandbox.table
         if table.fight.ended:
             return Refusal(table.fight.ended.rule, "The fight is over.")
+        if self._rules.is_exploring(table.fight.board):
+            return Refusal("table.explore", f"{name_of(table, who)} is in no state to explore.")
         message = f"{name_of(table, who)} has no chance left to do that in turn {self.step.turn}."
         return Refusal(self._rules.turn_rule, message)
 
     def _give(self, command: Command, decision_id: str, answers: tuple[Answer, ...]) -> None:
         sandbox, left = self._sandbox, deque(answers)
-        self._played.append(sandbox.give(command, self._dice, decision_id))
+        self._played.append(sandbox.give(command, self._dice, decision_id, self.step.scenario))
         while question := sandbox.table.fight.question:
             (decision,) = open_decisions(self._rules, sandbox.table)
             self._asked.append(question.owner)
@@ -193,14 +203,16 @@ class _StepRun:
 
     def _result(self, refused: Refusal | None) -> StepResult:
         step, table = self.step, self._sandbox.table
-        board, ended = table.fight.board, table.fight.ended
+        events = [event for played in self._played for event in played.body.events]
+        board = table.fight.board
+        ended = table.fight.ended or next((e for e in events if isinstance(e, Won)), None)
         owners = [decision.owner for decision in open_decisions(self._rules, table)]
         items = self._rules.draw(board).items
         return StepResult(
             label=f"{step.who or ''} {step.command.kind}".strip(),
             refused=refused,
             lines=[line for played in self._played for line in played.lines],
-            events=[event for played in self._played for event in played.body.events],
+            events=events,
             asked=self._asked,
             next=owners[0] if len(owners) == 1 else None,
             ground=[{"item": each.item, "at": list(each.at)} for each in items],

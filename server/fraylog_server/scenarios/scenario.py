@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..engine.names import fold_name, match_name
 from ..engine.reading import read, split_keys
@@ -32,12 +32,42 @@ class Illustrated(Frozen):
     files: dict[str, bytes]
 
 
-def load_with_images(data: bytes, file_name: str, given: Mapping[str, bytes]) -> Illustrated:
+def load_with_images(
+    data: bytes, file_name: str, given: Mapping[str, bytes], rules: AnyRules | None = None
+) -> Illustrated:
+    """With `rules` it is for a table of that rule set, which it need not name."""
     with faults_in(file_name):
-        document = parse(data)
+        document = parse(data) if rules is None else for_rule_set(rules, parse(data))
         named = files_among(given, document)
         images = name_by_hash(document, named)
         return Illustrated(read_scenario(document), images, named)
+
+
+def for_rule_set(rules: AnyRules, document: dict[str, Any]) -> dict[str, Any]:
+    own, rest = split_keys(document, ("rules",))
+    if own and (named := rules_of(own).name) != rules.name:
+        raise invalid("rules", f'it is for "{named}", and this table plays "{rules.name}".')
+    return {"rules": rules.name, **rest}
+
+
+class Source(NamedTuple):
+    """A scenario's file, what to call it in messages, and the images that come with it."""
+
+    data: bytes
+    name: str
+    images: Mapping[str, bytes]
+
+
+def sample_source(name: str) -> Source:
+    found = sample(name)
+    return Source(found.data, found.name, found.image_files())
+
+
+def typed_source(typed: object) -> Source:
+    """A command's `scenario`, which is a file's text or a sample's name."""
+    if not isinstance(typed, str) or not typed.strip():
+        raise invalid("scenario", "give a scenario's text, or a sample's name.")
+    return Source(typed.encode(), "scenario", {}) if "=" in typed else sample_source(typed)
 
 
 def read_scenario(document: dict[str, Any]) -> Scenario:

@@ -10,6 +10,8 @@ from ..engine.referee.automatic import request_for, suggest
 from ..engine.referee.chooser import random_command
 from ..engine.referee.decisions import open_decisions
 from ..engine.referee.referee import Referee, Step
+from ..engine.refusal import invalid
+from ..engine.rulings import sides
 from ..engine.table import SPECTATOR, Table
 from ..engine.values import GM, Frozen, Scalar
 from ..kit.scenario import Scenario
@@ -38,7 +40,10 @@ class Setup(Frozen):
 
     def load(self) -> Scenario:
         with faults_in(self.file_name):
-            return read_scenario(with_settings(without_images(parse(self.file)), self.options))
+            scenario = read_scenario(with_settings(without_images(parse(self.file)), self.options))
+            if len(sides(scenario.board)) < 2:
+                raise invalid("figure", "a fight needs figures on at least two sides.")
+            return scenario
 
 
 class Result(Frozen):
@@ -56,7 +61,7 @@ class FightRunner:
         self._seating = scenario.seating(set(scenario.seating().seats) - {SPECTATOR})
 
     def fight(self, number: int) -> Iterator[Step]:
-        """Each record of that fight, from its first."""
+        """Each record of that fight, from its first. Bots do not explore: it begins at turn 1."""
         setup, scenario, rules = self._setup, self.scenario, self.scenario.rules
         key = sha256(practice_key(setup.seed) + str(number).encode()).digest()
         referee = Referee(rules, Secret(key, _CHAIN_LINKS), only_in_memory=True)

@@ -1,8 +1,20 @@
 """Folding records into a table's state. Nothing here consults a rule, so a replay never changes."""
 
-from ..fight import Asked, Began, Closed, Ended, FightOf, Tweaked, TweakUsed, evolve_fight
+from typing import Any
+
+from ..fight import (
+    FIGHT_EVENTS,
+    Answered,
+    Ended,
+    ExploringBegan,
+    Fight,
+    FightBegan,
+    FightOf,
+    evolve_fight,
+)
 from ..refusal import Reason, Refusal
-from ..secrets import Discovery
+from ..rolls import RollChanged, Rolled
+from ..secrets import Discovery, secrets_of
 from ..table import Activity, ChainPosition, Secrecy, Table, TableOf
 from ..values import GM, Event
 from .decision_ids import owner_of
@@ -13,6 +25,7 @@ from .seating import reclock, reseat, with_giver_joined
 from .table_events import (
     PLAIN_TABLE_EVENTS,
     SECRET_FORMAT,
+    ChapterBegan,
     EditionSet,
     Failed,
     Forked,
@@ -27,8 +40,10 @@ from .table_events import (
 )
 
 _NEW_EPOCH_EVENTS = frozenset({Opened, Forked, HistoryLost, Rewound})
-_TABLE_EVENTS = _NEW_EPOCH_EVENTS.union(PLAIN_TABLE_EVENTS)
-_NOT_JUST_THE_BOARD = _TABLE_EVENTS | {Began, Asked, Closed, Tweaked, TweakUsed, Ended}
+_TABLE_EVENTS = _NEW_EPOCH_EVENTS.union(PLAIN_TABLE_EVENTS, [ChapterBegan])
+_NOT_JUST_THE_BOARD = _TABLE_EVENTS.union(FIGHT_EVENTS) - {Rolled, RollChanged, Answered}
+_FROM_TURN_1 = frozenset({ChapterBegan, ExploringBegan, FightBegan})
+_BY_A_PERSON = ("person", "plan")
 
 
 def fold(table: Table | None, body: Body) -> Table:
@@ -46,7 +61,7 @@ def opening(body: Body) -> Table:
     if not isinstance(opened, Opened):
         raise Refusal("", "Record 0 does not open a fight.", Reason.DAMAGED)
     edition = edition_in(body.command.args)
-    fight = under_edition(FightOf(opened.board), edition)
+    fight = under_edition(FightOf(opened.board, explores=opened.explore), edition)
     secrecy = Secrecy(first_chain(secret_half(body))) if opened.format == SECRET_FORMAT else None
     chain = first_chain(body)
     return TableOf(
@@ -62,13 +77,14 @@ def first_chain(body: Body) -> ChainPosition:
 
 
 def _fold(table: Table, body: Body) -> Table:
-    fight = table.fight
-    if fight.paused is None and _NOT_JUST_THE_BOARD.isdisjoint(map(type, body.events)):
+    fight, had_secrecy = table.fight, table.secrecy is not None
+    is_plain = fight.paused is None and _NOT_JUST_THE_BOARD.isdisjoint(map(type, body.events))
+    if is_plain:
         # Most records are whole actions, and this path sets the speed of a replay.
         board = fight.board
         for event in body.events:
             board = event.apply(board)
-        fight = FightOf(board, None, fight.tweaks, fight.ended)
+        fight = FightOf(board, None, fight.tweaks, fight.ended, fight.explores, fight.chapter)
     else:
         for event in body.events:
             if type(event) in _TABLE_EVENTS:
@@ -76,16 +92,41 @@ def _fold(table: Table, body: Body) -> Table:
                 fight = table.fight
             else:
                 fight = evolve_fight(fight, event)
-    chain, activity = chain_after(table.chain, body, first=table.seq < 0), _activity(table, body)
-    clock = with_giver_joined(table.clock, body)
     after = TableOf(
-        table.seq + 1, table.identity, fight, table.seating, chain, activity, table.edition, clock
+        table.seq + 1,
+        table.identity,
+        fight,
+        table.seating,
+        chain_after(table.chain, body, first=table.seq < 0),
+        _activity(table, body),
+        table.edition,
+        with_giver_joined(table.clock, body),
+        None,
+        table.chapters,
+        table.restarted_at,
     )
-    return _with_secrecy(after, table.secrecy, body) if table.secrecy else after
+    after = after if is_plain else _with_any_restart(after, body)
+    if table.secrecy:
+        return _with_secrecy(after, table.secrecy, body, first=after.seq == 0 or not had_secrecy)
+    return after
 
 
-def _with_secrecy(table: Table, secrecy: Secrecy, body: Body) -> Table:
-    chain = chain_after(secrecy.chain, secret_half(body), first=table.seq == 0)
+def _with_any_restart(table: Table, body: Body) -> Table:
+    """Turns are counted from 1 again, so the ids of decisions need a new epoch."""
+    seq, kinds = table.seq, set(map(type, body.events))
+    if kinds & _FROM_TURN_1:
+        person_turn = table.activity.person_turn and 1
+        activity = Activity(seq, seq, {}, None, body.time_ms, person_turn)
+        return table.but(pace=activity, restarted_at=seq)
+    is_rewind = Rewound in kinds and not takes_back(body)
+    return table.but(restarted_at=seq) if is_rewind or Ended in kinds else table
+
+
+def _with_secrecy(table: Table, secrecy: Secrecy, body: Body, *, first: bool) -> Table:
+    half, chain = secret_half(body), secrecy.chain
+    if first and half.anchor:
+        chain = first_chain(half).but(salt=chain.salt)
+    chain = chain_after(chain, half, first=first)
     to = revealed_by(body)
     revealed = secrecy.revealed if to is None else max(secrecy.revealed, to)
     table = table.but(secrecy=Secrecy(chain, revealed))
@@ -113,6 +154,8 @@ def evolve(table: Table, event: Event) -> Table:
         return table.but(fight=evolve_fight(table.fight, event))
     if isinstance(event, Rewound):
         return table.but(fight=under_edition(fight_after(event, table.fight), table.edition))
+    if isinstance(event, ChapterBegan):
+        return _in_chapter(table, event)
     if isinstance(event, EditionSet):
         return table.but(fight=under_edition(table.fight, event.edition), edition=event.edition)
     if isinstance(event, Forked):
@@ -121,6 +164,22 @@ def evolve(table: Table, event: Event) -> Table:
         )
         return table.but(identity=identity)
     return table.but(seating=reseat(table.seating, event))
+
+
+def _in_chapter(table: Table, event: ChapterBegan[Any]) -> Table:
+    fight: Fight = FightOf(event.board, explores=event.explore, chapter=event.chapter)
+    if secrets_of(event.board):
+        table = hiding_from_now(table, ChainPosition(b"", 0, 0, table.chain.salt))
+    return table.but(
+        fight=under_edition(fight, table.edition),
+        seating=reseat(table.seating, event),
+        chapters=event.chapter.number,
+    )
+
+
+def hiding_from_now(table: Table, secret_chain: ChainPosition) -> Table:
+    """The records so far count as revealed."""
+    return table if table.secrecy else table.but(secrecy=Secrecy(secret_chain, table.seq))
 
 
 def chain_after(chain: ChainPosition, body: Body, *, first: bool) -> ChainPosition:
@@ -134,7 +193,7 @@ def chain_after(chain: ChainPosition, body: Body, *, first: bool) -> ChainPositi
 
 def _activity(table: Table, body: Body) -> Activity:
     activity, request, seq = table.activity, body.command, table.seq + 1
-    by_person = request.origin == "person"
+    by_person = request.origin in _BY_A_PERSON
     person_turn = table.fight.board.turn if by_person else activity.person_turn
     if request.decision:
         acted = {**activity.acted, owner_of(request.decision): seq}

@@ -5,7 +5,17 @@ from functools import cache
 from typing import Any, NamedTuple, get_origin
 
 from ..facts import Fact, FactPaths, fact_paths, facts_of
-from ..fight import Answered, Asked, Closed, Ended, Tweaked
+from ..fight import (
+    Answered,
+    Asked,
+    Closed,
+    Ended,
+    ExploringBegan,
+    FightBegan,
+    Resumed,
+    Tweaked,
+    Won,
+)
 from ..house_rules import HouseRule
 from ..rolls import RollChanged, Rolled
 from ..ruleset import AnyRules
@@ -48,13 +58,24 @@ TABLE_LINES: Mapping[Any, TableLine] = {
         roll="tweak.rule",
     ),
     Ended: _line("The side `winner` wins. With none it is a draw.", "winner"),
+    Won: _line("The side `winner` wins, and goes on to explore.", "winner"),
+    Resumed: _line("A fight that was over goes on."),
+    ExploringBegan: _line("There are no turns from here on."),
+    FightBegan: _line("The exploring ends, and turn 1 begins."),
+    table.Planned: _line("A plan gives this record's command for `figure`.", "figure"),
+    table.Ordered: _line("A standing order gives this record's command for `figure`.", "figure"),
+    table.ChapterBegan: _line(
+        "The chapter of that `number` and `title` begins.",
+        number="chapter.number",
+        title="chapter.title",
+    ),
     table.Opened: _line(
         "The table opens under its `title`, perhaps for `practice`.",
         title="identity.title",
         practice="identity.practice",
     ),
     HouseRule: _line(
-        "In record 0: the table differs from the standard in the option, number or data of that "
+        "As a chapter begins: it differs from the standard in the option, number or data of that "
         "`name` and `kind`. An option or a number has its `value` here, and its `standard` one.",
         *("name", "kind", "value", "standard"),
     ),

@@ -2,22 +2,29 @@
 
 from typing import Literal, TypeAlias
 
-from ..fight import DICE, FIGHT_EVENTS, STALLED, Answered, Asked, Closed, Ended, Tweaked
+from ..fight import FIGHT_EVENTS, Tweaked
 from ..house_rules import HouseRule, house_rules
-from ..rolls import MAIN_ROLL, Modifier, Roll, RollChanged, Rolled, Tweak
+from ..rolls import Roll, Rolled
 from ..rulebook import TABLE_BOOK
 from ..ruleset import AnyRules, NameOf
 from ..table import Seating, Table
 from ..values import GM, Event, Frozen, RuleId
+from .decision_ids import owner_of
+from .fight_sentences import fight_sentence
+from .fight_sentences import modifier_text as modifier_text
+from .fight_sentences import roll_name as roll_name
 from .line_facts import kind_of
 from .records import ENGINE_EVENTS, Body
 from .table_events import (
+    ChapterBegan,
     ClockSet,
     EditionSet,
     HistoryLost,
     Joined,
     Opened,
+    Ordered,
     OrderGiven,
+    Planned,
     Revealed,
     Rewound,
     Ruled,
@@ -43,6 +50,7 @@ _OWN_EVENT_RULES: dict[type, RuleId] = {
     EditionSet: "table.edition",
     HistoryLost: "table.history",
     Revealed: "sight.reveal",
+    ChapterBegan: "table.next",
 }
 
 
@@ -64,13 +72,13 @@ class Line(Frozen):
     withheld: Withheld = ""
 
 
-TIME_RAN_OUT = Line("timeout", "Time ran out, so the default answer is given.", "table.time-limit")
+_TIME_RAN_OUT = Line("timeout", "Time ran out, so the default answer is given.", "table.time-limit")
 
 
 def narrate(rules: AnyRules, before: Table | None, after: Table, body: Body) -> list[Line]:
     """The lines of one record, given the table before and after it."""
     name, seating = namer(before, after), (before or after).seating
-    lines = [TIME_RAN_OUT] if body.command.origin == "timeout" else []
+    lines = origin_lines(before, body, name)
     sources = iter([die.source for die in body.dice])
     for event in body.events:
         if type(event) is Rolled:
@@ -78,9 +86,22 @@ def narrate(rules: AnyRules, before: Table | None, after: Table, body: Body) -> 
             add_roll(rules, lines, event, drawn, name(event.roll.figure))
         elif text := sentence(rules, event, body, name, seating):
             lines.append(line_of(event, text))
-            if type(event) is Opened:
+            if type(event) in (Opened, ChapterBegan):
                 lines += house_rule_lines(rules, after.fight.board)
     return finished(lines)
+
+
+def origin_lines(before: Table | None, body: Body, name: NameOf) -> list[Line]:
+    """Who gave the command, if no person did just then. An order's answer to a question says so."""
+    origin = body.command.origin
+    if origin == "timeout":
+        return [_TIME_RAN_OUT]
+    if origin == "plan" or (origin == "order" and before and not before.fight.paused):
+        who = owner_of(body.command.decision)
+        if origin == "plan":
+            return [line_of(Planned(who), f"{name(who)} follows a plan.")]
+        return [line_of(Ordered(who), f"{name(who)} follows a standing order.")]
+    return []
 
 
 def sentence(
@@ -90,7 +111,7 @@ def sentence(
     if type(event) not in ENGINE_EVENTS:
         return rules.narrate(event, name)
     if type(event) in FIGHT_EVENTS:
-        return _fight_sentence(rules, event, body, name)
+        return fight_sentence(rules, event, body, name)
     return table_sentence(rules, event, body, name, seating)
 
 
@@ -126,22 +147,6 @@ def importance(rules: AnyRules, line: Line) -> Importance:
     return "routine" if name in rules.book.routine or name in TABLE_BOOK.routine else ""
 
 
-def modifier_text(rules: AnyRules, modifier: Modifier) -> str:
-    """A modifier's phrase, without its number: "from the side"."""
-    phrase = rules.book.phrase(modifier) or TABLE_BOOK.phrase(modifier)
-    return phrase or modifier.why or modifier.rule
-
-
-def roll_name(rules: AnyRules, rule: RuleId, nth: int = 1) -> str:
-    """A kind of roll, to follow "Ada's": "roll to hit", or "roll to miss (number 2)"."""
-    words = rules.book.rolls.get(rule) or f'under "{_rule_title(rules, rule)}"'
-    return f"roll {words}" + (f" (number {nth})" if nth > 1 else "")
-
-
-def _rule_title(rules: AnyRules, rule: RuleId) -> str:
-    return rules.rule_index[rule].title if rule in rules.rule_index else rule
-
-
 def needs_text(rules: AnyRules, roll: Roll) -> str:
     """The number needed and how it came about: "needs 9: 12, -4 from the side"."""
     terms = _terms(rules, roll, "needs")
@@ -157,9 +162,11 @@ def _terms(rules: AnyRules, roll: Roll, on: str) -> str:
 
 
 def namer(before: Table | None, after: Table) -> NameOf:
+    # The record that renames a figure tells of it by its old name. A new chapter may reuse ids.
+    earlier = before if before and before.fight.chapter is after.fight.chapter else after
+
     def name(figure: str) -> str:
-        # The record that renames a figure tells of it by its old name.
-        found = (before or after).fight.board.figures.get(figure)
+        found = earlier.fight.board.figures.get(figure)
         found = found or after.fight.board.figures.get(figure)
         return found.name if found else "The GM" if figure == GM else figure
 
@@ -230,52 +237,3 @@ def _own_rule(event: Event) -> RuleId:
     if isinstance(event, Rewound):
         return "gm.rewind" if event.why else "table.take-back"
     return _OWN_EVENT_RULES.get(type(event), "")
-
-
-def _fight_sentence(rules: AnyRules, event: Event, body: Body, name: NameOf) -> str | None:
-    match event:
-        case RollChanged():
-            whose = "their own" if event.by == event.figure else f"{name(event.figure)}'s"
-            return (
-                f"{name(event.by)} uses {_rule_title(rules, event.rule)} to set {whose} die "
-                f"to {event.face}, for a total of {event.total}."
-            )
-        case Answered() if event.kind != DICE and body.command.origin == "order":
-            return f"{name(event.owner)} follows a standing order{_ordered(rules, event)}."
-        case Answered() if event.answer.kind == "decline":
-            return f"{name(event.owner)} {_declining(rules, event)}."
-        case Asked() if event.question.kind == STALLED:
-            return "The rules changed while this action waited. The GM must cancel it or rewind."
-        case Closed(how="cancelled"):
-            return "The rest of the waiting action is cancelled."
-        case Tweaked():
-            return _tweak_sentence(rules, event.tweak, name)
-        case Ended(winner=None):
-            return "The fight ends in a draw."
-        case Ended():
-            return f"The fight is over: the {event.winner} side wins."
-    return None
-
-
-def _declining(rules: AnyRules, event: Answered) -> str:
-    return rules.book.declines.get(event.kind, "does not react")
-
-
-def _ordered(rules: AnyRules, event: Answered) -> str:
-    kind = event.answer.kind
-    if kind == "decline":
-        return f", and {_declining(rules, event)}"
-    return f" ({rules.order_topics.get(kind) or kind.replace('-', ' ')})"
-
-
-def _tweak_sentence(rules: AnyRules, tweak: Tweak, name: NameOf) -> str:
-    any_check = tweak.rule in ("", MAIN_ROLL)
-    kind = "check" if any_check else roll_name(rules, tweak.rule, tweak.nth)
-    roll = f"{name(tweak.figure)}'s next {kind}"
-    if not tweak.drop:
-        return f"{roll} is at {tweak.value:+}."
-    if tweak.which is None:
-        return f'{roll} leaves out every modifier for "{_rule_title(rules, tweak.drop)}".'
-    amount = "" if tweak.amount is None else f"{tweak.amount:+} "
-    phrase = modifier_text(rules, Modifier(tweak.drop, 0, tweak.which))
-    return f'{roll} leaves out the modifier "{amount}{phrase}".'

@@ -4,11 +4,12 @@ from typing import Any
 
 import msgspec
 
+from ..fight import Chapter
 from ..rolls import Die, Roll
 from ..values import Event
 from .dice import Anchor
 from .records import Body, BodyOf, Request
-from .table_events import Failed, Forked, HistoryLost
+from .table_events import ChapterBegan, Failed, Forked, HistoryLost
 
 _DECODING_FAULTS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
@@ -69,6 +70,9 @@ def _event(data: msgspec.Raw) -> Event | None:
             return roll.but(secret=rolled.roll.secret).outcome(rolled.faces)
         case "failed":
             return Failed()
+        case "chapter-began":
+            no_board: Any = None
+            return ChapterBegan(Chapter(0, ""), no_board)
         case "forked":
             return Forked("", "", b"")
         case "history-lost":

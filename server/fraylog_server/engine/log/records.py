@@ -17,10 +17,10 @@ from ..table import Table, TableOf
 from ..values import Command, Event, Frozen, Value
 from .dice import Anchor
 from .editions import as_stored
-from .table_events import FORMAT, PLAIN_TABLE_EVENTS, SECRET_FORMAT, Opened, Rewound
+from .table_events import FORMAT, PLAIN_TABLE_EVENTS, SECRET_FORMAT, ChapterBegan, Opened, Rewound
 from .unknown import unknown_parts
 
-Origin: TypeAlias = Literal["person", "bot", "order", "timeout", "server"]
+Origin: TypeAlias = Literal["person", "plan", "bot", "order", "timeout", "server"]
 
 
 class Request(Frozen):
@@ -47,7 +47,8 @@ class BodyOf(Frozen, Generic[E]):
 
     `link` is the chain link that this record discloses, leaving `links_left`. `anchor` starts a new
     chain: before the link in record 0, and after it in any other. In format 2 a second chain does
-    the same for secret rolls, and `salt` keeps the body from being guessed from its hash.
+    the same for secret rolls, and `salt` keeps the body from being guessed from its hash. A chapter
+    that is the first to hide something anchors that chain, as record 0 otherwise does.
     """
 
     seq: int
@@ -90,9 +91,8 @@ class Codec:
         union: Any = Union
         in_fight = union[(*FIGHT_EVENTS, *rules.events)]
         board = rules.board_type
-        any_event = union[
-            (in_fight, _of(Opened, board), _of(Rewound, board, in_fight), *PLAIN_TABLE_EVENTS)
-        ]
+        with_boards = (_of(Opened, board), _of(ChapterBegan, board), _of(Rewound, board, in_fight))
+        any_event = union[(in_fight, *with_boards, *PLAIN_TABLE_EVENTS)]
         self.body_type = _of(BodyOf, any_event)
         self._body = msgspec.msgpack.Decoder(self.body_type)
         self._table = msgspec.msgpack.Decoder(_of(TableOf, board, in_fight))
@@ -132,7 +132,7 @@ class Codec:
         return table
 
 
-ENGINE_EVENTS = frozenset({*FIGHT_EVENTS, *PLAIN_TABLE_EVENTS, Opened, Rewound})
+ENGINE_EVENTS = frozenset({*FIGHT_EVENTS, *PLAIN_TABLE_EVENTS, Opened, ChapterBegan, Rewound})
 
 
 def _of(generic: Any, *parameters: Any) -> Any:

@@ -1,6 +1,8 @@
 """How records change who sits at the table, and whose clock runs."""
 
-from ..table import SERVER, Clock, Seating, Table
+from typing import Any
+
+from ..table import BOT, SERVER, Clock, Seat, Seating, Table
 from ..values import GM, Event
 from . import table_events as events
 from .records import Body
@@ -28,7 +30,20 @@ def reseat(seating: Seating, event: Event) -> Seating:
             return seating.but(time_limit_seconds=event.seconds)
         case events.SharingSet(allowed=allowed):
             return seating.but(sharing=allowed, sharing_bans=seating.sharing_bans + (not allowed))
+        case events.ChapterBegan():
+            return _with_newcomers(seating, event)
     return seating
+
+
+def _with_newcomers(seating: Seating, event: events.ChapterBegan[Any]) -> Seating:
+    """Those left behind keep their seats and orders for a rewind, unless their ids are reused."""
+    new = event.board.figures.keys() - event.kept
+    added = [name for name in event.seats.values() if name != BOT and name not in seating.seats]
+    return seating.but(
+        seats=seating.seats | dict.fromkeys(added, Seat("player")),
+        assigned={who: to for who, to in seating.assigned.items() if who not in new} | event.seats,
+        orders={who: each for who, each in seating.orders.items() if who not in new},
+    )
 
 
 def with_giver_joined(clock: Clock, body: Body) -> Clock:

@@ -2,7 +2,7 @@
 
 from typing import Generic
 
-from ..fight import E, FightOf, S
+from ..fight import Chapter, E, FightOf, S
 from ..table import Edition, Identity, Order, Seat, Seating
 from ..values import Event, Id
 from .changes import Changes
@@ -19,6 +19,18 @@ class Opened(Event, Generic[S], tag="opened"):
     identity: Identity
     seating: Seating
     board: S
+    explore: bool = False
+
+
+class ChapterBegan(Event, Generic[S], tag="chapter-began"):
+    """`board` is the next scenario, with the `kept` figures on it. The others have their sides'
+    seats or else these `seats`, any of which that the table lacks is added."""
+
+    chapter: Chapter
+    board: S
+    kept: tuple[Id, ...] = ()
+    seats: dict[Id, str] = {}
+    explore: bool = False
 
 
 class Forked(Event, tag="forked"):
@@ -126,8 +138,22 @@ class Failed(Event, tag="failed"):
     """A fault in the rules stopped the command after it drew dice. Its link is used up."""
 
 
+class Planned(Event, tag="planned"):
+    """It is never stored, but made for the story of a command that a plan gave."""
+
+    figure: Id
+    rule: str = "table.plan"
+
+
+class Ordered(Event, tag="ordered"):
+    """The same for a standing order that answers no question."""
+
+    figure: Id
+    rule: str = "table.orders"
+
+
 PLAIN_TABLE_EVENTS = (
     *(Forked, HistoryLost, Ruled, Noted, EditionSet, Failed, Joined, ClockSet, Revealed),
     *(SeatSet, SeatRenamed, SeatRemoved, Assigned, OrderGiven, TimeLimitSet, SharingSet),
 )
-"""All but the two that hold a board."""
+"""All that are stored, but the three that hold a board."""

@@ -16,6 +16,8 @@ def table_sentence(
         case events.Opened():
             practice = " This is a practice table." if event.identity.practice else ""
             return f'The table opens: "{event.identity.title}".{practice}'
+        case events.ChapterBegan(chapter=chapter):
+            return f'Chapter {chapter.number} begins: "{chapter.title}".'
         case events.Forked():
             return "The fight is copied from another table, and goes on here with new dice."
         case events.HistoryLost():
@@ -57,6 +59,14 @@ def _reader(seating: Seating, seat: str) -> str:
     return "the GM" if seat == GM else "seat " + seating.label_of(seat).replace('"', "'")
 
 
+def _in_larger_units(seconds: int) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3_600)):
+        if not seconds % length:
+            count = seconds // length
+            return f" ({count} {unit}{'s' * (count > 1)})"
+    return ""
+
+
 def _seating_sentence(rules: AnyRules, event: Event, name: NameOf, seating: Seating) -> str | None:
     match event:
         case events.SeatSet():
@@ -74,7 +84,9 @@ def _seating_sentence(rules: AnyRules, event: Event, name: NameOf, seating: Seat
         case events.TimeLimitSet(seconds=0):
             return "There is no time limit now."
         case events.TimeLimitSet():
-            return f"Each decision now has {event.seconds} seconds."
+            return (
+                f"Each decision now has {event.seconds} seconds{_in_larger_units(event.seconds)}."
+            )
         case events.ClockSet():
             return "The clock is paused." if event.paused else "The clock runs again."
         case events.SeatRenamed():

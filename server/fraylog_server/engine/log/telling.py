@@ -18,7 +18,7 @@ from .decision_ids import owner_of
 from .line_facts import line_facts
 from .narration import Line, Withheld
 from .records import ENGINE_EVENTS
-from .table_events import Noted, Opened, OrderGiven
+from .table_events import ChapterBegan, Noted, Opened, OrderGiven
 from .timeline import Moment, jump_of
 
 
@@ -34,7 +34,8 @@ class Telling:
 
     def __init__(self, rules: AnyRules, moment: Moment) -> None:
         self.rules = rules
-        self.moment = moment
+        # Nothing that was known of the last chapter counts in the next.
+        self.moment = moment.but(before=None) if moment.begins_a_chapter else moment
         self.name = narration.namer(moment.before, moment.after)
 
     @cached_property
@@ -86,8 +87,8 @@ class _Story:
         names_command = self._names_command()
         if self._moment.is_ruling and not names_command:
             del lines[0]
-        if body.command.origin == "timeout" and names_command:
-            lines.insert(0, narration.TIME_RAN_OUT)
+        if names_command:
+            lines[:0] = narration.origin_lines(self._moment.before, body, self._telling.name)
         for change in self._changes_in_view():
             lines.insert(_place_for(change, lines), change)
         return Told(lines, names_command)
@@ -123,7 +124,7 @@ class _Story:
         if text:
             event = self._without_unknown(event)
             self._lines.append(narration.line_of(event, text).but(only=self._facts(event, outward)))
-        if isinstance(event, Opened):
+        if isinstance(event, Opened | ChapterBegan):
             # The scenario's own creatures and gear say what lies in wait.
             self._lines += narration.house_rule_lines(self._rules, event.board, with_data=False)
 

@@ -9,7 +9,7 @@ from ..fight import Closed
 from ..table import Table
 from ..values import Frozen
 from .records import Body
-from .table_events import Failed, Noted, Rewound, Ruled
+from .table_events import ChapterBegan, Failed, Noted, Rewound, Ruled
 
 Jump: TypeAlias = tuple[int, int]
 """A rewind: its own record, and the one that it went back to."""
@@ -31,9 +31,18 @@ class Moment(Frozen):
         return bool(self.body.events) and isinstance(self.body.events[0], Ruled)
 
     @property
+    def begins_a_chapter(self) -> bool:
+        """Record 0 aside."""
+        return bool(self.body.events) and isinstance(self.body.events[0], ChapterBegan)
+
+    @property
+    def changes_chapter(self) -> bool:
+        return self.before is not None and self.before.fight.chapter != self.after.fight.chapter
+
+    @property
     def outlasts_rewinds(self) -> bool:
         """Whether it is about the table, as notes, orders and seats are, and not the fight."""
-        in_the_fight = self.body.command.decision or self.is_ruling or jump_of(self.body)
+        in_the_fight = self.body.command.decision or self.begins_an_action or jump_of(self.body)
         return self.before is not None and not in_the_fight
 
     @property
@@ -47,7 +56,7 @@ class Moment(Frozen):
     @property
     def begins_an_action(self) -> bool:
         acts = bool(self.body.command.decision) and not self.answers_a_question
-        return self.is_ruling or (acts and not self.failed)
+        return self.is_ruling or self.begins_a_chapter or (acts and not self.failed)
 
     @property
     def finishes_an_action(self) -> bool:

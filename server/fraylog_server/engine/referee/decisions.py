@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
+from ..exploring import EXPLORE
 from ..fight import DICE, STALLED, Question
 from ..log.audiences import observed_table, owns
 from ..log.decision_ids import decision_id, owner_of
@@ -27,6 +28,11 @@ class Decision(Frozen):
         return self.source.owner
 
     @property
+    def is_optional(self) -> bool:
+        """Whether nothing waits for it."""
+        return self.source.kind == EXPLORE
+
+    @property
     def default(self) -> Command:
         source = self.source
         return source.default if isinstance(source, Prompt) else source.options[0]
@@ -37,17 +43,15 @@ def open_decisions(rules: AnyRules, table: Table) -> list[Decision]:
 
 
 def deciders(rules: AnyRules, table: Table) -> list[Id]:
-    """The owners of the open decisions, without the cost of their ids."""
-    return [source.owner for source in _waiting(rules, table)]
+    """The owners of the decisions that the table waits for, without the cost of their ids."""
+    return [source.owner for source in _waiting(rules, table) if source.kind != EXPLORE]
 
 
 def _waiting(rules: AnyRules, table: Table) -> Sequence[Prompt | Question]:
     fight = table.fight
-    if fight.ended:
-        return ()
     if fight.paused and fight.paused.question:
         return (fight.paused.question,)
-    return rules.prompts(fight.board)
+    return () if fight.ended else rules.open_prompts(fight.board)
 
 
 def find_decision(
@@ -66,7 +70,7 @@ def find_decision(
         raise Refusal("table.decision", "The fight is over.", Reason.STALE)
     paused = table.fight.paused
     if paused and paused.question:
-        set_aside = [_decision(table, prompt).id for prompt in rules.prompts(paused.board)]
+        set_aside = [_decision(table, prompt).id for prompt in rules.open_prompts(paused.board)]
         if wanted in set_aside:
             asked = "Someone" if audience else name_of(table, paused.question.owner)
             message = f"{asked} must answer a question first."
@@ -108,6 +112,8 @@ def question_text(rules: AnyRules, table: Table, decision: Decision) -> str:
     source = decision.source
     if source.kind == STALLED:
         return "The rules changed while this action waited. Cancel the rest of it, or rewind."
+    if decision.is_optional:
+        return f"{name_of(table, source.owner)} may move freely."
     if source.kind == DICE and isinstance(source, Question):
         dice = f"{source.about['dice']}d{source.about['sides']}"
         purpose = rules.roll_purpose(str(source.about["rule"]))

@@ -13,11 +13,17 @@ class MemoryTable:
     """Every record's time is 0, so the same secret and commands give the same bytes."""
 
     def __init__(
-        self, rules: AnyRules, secret: Secret, identity: Identity, seating: Seating, board: Board
+        self,
+        rules: AnyRules,
+        secret: Secret,
+        identity: Identity,
+        seating: Seating,
+        board: Board,
+        explore: bool = False,
     ) -> None:
         self.rules = rules
         self.referee = Referee(rules, secret)
-        self.steps = [self.referee.open(identity, seating, board, 0)]
+        self.steps = [self.referee.open(identity, seating, board, 0, explore=explore)]
 
     @property
     def table(self) -> Table:

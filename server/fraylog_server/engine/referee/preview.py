@@ -20,7 +20,7 @@ from ..secrets import hides
 from ..sight import Audience
 from ..table import Table
 from ..values import GM, Command, Frozen, Id
-from .decide import action_for, answer_for, check_not_over, free_kind
+from .decide import action_for, answer_for, free_kind
 from .decisions import as_its_owner_knows, faces_blank, find_decision, name_of
 from .table_commands import TABLE_COMMANDS
 from .table_forms import Context, check_role
@@ -74,7 +74,6 @@ def preview(
         return _preview_form(rules, table, form, context, seat, command.args, context.names)
     if audience:
         raise not_revealed("try rulings on")
-    check_not_over(table.fight)
     args = {name: value for name, value in command.args.items() if name != WHY.name}
     ruling, names = ruling_index(rules)[kind], known_names(rules, board)
     seen = _preview_form(rules, table, ruling, board, GM, args, names)

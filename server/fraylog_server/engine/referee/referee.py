@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from ..log.dice import Anchor, ChainDice, Secret
 from ..log.editions import as_stored, edition_args, latest_edition
-from ..log.evolve import fold, opening, takes_back
+from ..log.evolve import fold, hiding_from_now, opening, takes_back
 from ..log.records import Body, BodyOf, Request, codec
 from ..log.table_events import FORMAT, SECRET_FORMAT, Failed, Forked, HistoryLost, Opened
 from ..refusal import Refusal
@@ -15,8 +15,10 @@ from ..ruleset import AnyRules
 from ..secrets import secrets_of
 from ..table import SERVER, ChainPosition, Edition, Identity, Seating, Table
 from ..values import Board, Frozen
+from .chapters import NextScenario
 from .clock import deadline_ms
-from .decide import Outcome, begin, decide
+from .decide import begin, decide
+from .running import Outcome
 from .table_forms import History
 
 OPEN = "open"
@@ -56,9 +58,18 @@ class Referee:
         self._secret = secret
         self._codec = None if only_in_memory else codec(rules)
 
-    def open(self, identity: Identity, seating: Seating, board: Board, time_ms: int) -> Step:
+    def open(
+        self,
+        identity: Identity,
+        seating: Seating,
+        board: Board,
+        time_ms: int,
+        *,
+        explore: bool = False,
+    ) -> Step:
         hides, request = bool(secrets_of(board)), open_request(latest_edition(self.rules))
-        opened = Opened(SECRET_FORMAT if hides else FORMAT, identity, seating, as_stored(board))
+        number = SECRET_FORMAT if hides else FORMAT
+        opened = Opened(number, identity, seating, as_stored(board), explore)
         anchors = {
             "anchor": self._secret.anchor(0),
             "secret_anchor": self._secret.for_secret_rolls.anchor(0) if hides else None,
@@ -66,8 +77,7 @@ class Referee:
         bare: Body = BodyOf(0, time_ms, "", request, (opened,))
         unopened = opening(bare.but(**anchors))
         dice = self._dice(unopened)
-        outcome = begin(self.rules, unopened, dice)
-        outcome = outcome.but(events=(opened, *outcome.events))
+        outcome = begin(self.rules, unopened, dice).after(opened)
         body = self._body(unopened, request, outcome, dice, time_ms).but(**anchors)
         return Step(body, fold(None, body))
 
@@ -102,6 +112,21 @@ class Referee:
             # Whether a command fails may depend on its faces, so that link must not be used again.
             body = self._body(table, request, Outcome((Failed(),)), dice, time_ms)
             return Step(body, fold(table, body), fault)
+
+    def next_fight(
+        self, table: Table, request: Request, scenario: NextScenario, time_ms: int
+    ) -> Step:
+        """The step for a `next-fight` that brings in that scenario, or a `Refusal`."""
+        before, anchor = table, None
+        if secrets_of(scenario.board) and not table.secrecy:
+            salt = table.chain.salt
+            anchor = self._secret.for_secret_rolls.anchor(0, salt)
+            table = hiding_from_now(table, ChainPosition(anchor.hash, anchor.links, 0, salt))
+        dice = self._dice(table)
+        outcome = decide(self.rules, table, request, dice, lambda _: table.fight, scenario)
+        body = self._body(table, request, outcome, dice, time_ms)
+        body = body.but(secret_anchor=anchor or body.secret_anchor)
+        return Step(body, fold(before, body))
 
     def submit_further(self, first: Step, requests: Sequence[Request]) -> list[Step]:
         """`first`, and then the steps of the commands given with it, up to one that is refused.

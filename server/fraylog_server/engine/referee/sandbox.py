@@ -23,7 +23,9 @@ from ..table import (
     TableOf,
 )
 from ..values import GM, Command, Frozen
-from .decide import Outcome, begin, decide
+from .chapters import NextScenario
+from .decide import begin, decide
+from .running import Outcome
 
 _NO_CHAIN = ChainPosition(b"", 0, 0)
 
@@ -55,9 +57,16 @@ class Sandbox:
     def begin(self, dice: Dice) -> Played:
         return self._apply(Request("", GM, "open"), begin(self.rules, self.table, dice))
 
-    def give(self, command: Command, dice: Dice, decision_id: str = "") -> Played:
+    def give(
+        self,
+        command: Command,
+        dice: Dice,
+        decision_id: str = "",
+        scenario: NextScenario | None = None,
+    ) -> Played:
         request = Request("", GM, command.kind, command.args, decision_id)
-        return self._apply(request, decide(self.rules, self.table, request, dice, _no_history))
+        outcome = decide(self.rules, self.table, request, dice, _no_history, scenario)
+        return self._apply(request, outcome)
 
     def _apply(self, request: Request, outcome: Outcome) -> Played:
         before = self.table

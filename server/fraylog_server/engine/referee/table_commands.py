@@ -15,6 +15,7 @@ from ..rulings import WHY
 from ..secrets import check_can_hide
 from ..table import Edition, Order, Table
 from ..values import GM, Event
+from .chapters import NextFight
 from .decisions import name_of
 from .seat_commands import SEAT_COMMANDS
 from .table_forms import EVERY_SEAT, Context, History, TableCommand, check_control, check_role
@@ -219,5 +220,14 @@ class SetEdition(TableCommand):
 
 TABLE_COMMANDS: Mapping[str, type[TableCommand]] = {
     command.kind: command
-    for command in (Note, GiveOrder, TakeBack, Rewind, *SEAT_COMMANDS, SetEdition, Reveal)
+    for command in (
+        Note,
+        GiveOrder,
+        TakeBack,
+        Rewind,
+        *SEAT_COMMANDS,
+        SetEdition,
+        Reveal,
+        NextFight,
+    )
 }

@@ -12,7 +12,7 @@ from ..reading import field_marks
 from ..refusal import Refusal
 from ..ruleset import AnyRules
 from ..table import Table
-from ..values import Frozen, Id
+from ..values import Board, Frozen, Id
 from .decisions import Decision, name_of
 from .preview import Preview, preview_action
 
@@ -40,7 +40,7 @@ def offers_against(
     direct = _aimed(rules, table, prompt.kind, prompt.owner, target)
     found = {_key(offer): TargetedOffer(offer, seen.forecast) for offer, seen in direct}
     moves = []
-    tries = max(_FEWEST_MOVES, min(_MOST_MOVES, _MOVES_TIMES_FIGURES // len(board.figures)))
+    tries = moves_to_try(board)
     for approach in rules.approaches(board, prompt, target):
         if approach.board is not None and (tries := tries - 1) < 0:
             break
@@ -58,6 +58,10 @@ def offers_against(
         found.values(), key=lambda e: order.index((e.follow_up or e.offer).command.kind)
     )
     return ranked + moves
+
+
+def moves_to_try(board: Board) -> int:
+    return max(_FEWEST_MOVES, min(_MOST_MOVES, _MOVES_TIMES_FIGURES // len(board.figures)))
 
 
 def _after(

@@ -6,6 +6,7 @@ from ..log.dice import ALGORITHM
 from ..log.evolve import chain_after, first_chain
 from ..log.outline import outline
 from ..log.records import Body, codec, digest, secret_half
+from ..log.table_events import ChapterBegan
 from ..refusal import Reason, Refusal
 from ..rolls import Die
 from ..ruleset import AnyRules
@@ -70,24 +71,28 @@ class _DiceAudit:
         chain = self._chain or first_chain(body)
         for text in self._order_faults(seq, body):
             report.problems.append(Finding(seq, "chain", text))
-        if seq == 0 and body.secret_anchor:
+        may_begin_hiding = seq == 0 or (body.events and isinstance(body.events[0], ChapterBegan))
+        begins_hiding = bool(may_begin_hiding and body.secret_anchor and not self._secret_chain)
+        if begins_hiding:
             self._secret_chain = first_chain(secret_half(body))
         for anchor in filter(None, (body.anchor, body.secret_anchor)):
             if self._knows_the_algorithm and anchor.algorithm != ALGORITHM:
                 self._knows_the_algorithm = False
                 text = f'Its dice use "{anchor.algorithm[:80]}": that needs a newer Fraylog.'
                 report.unchecked.append(Finding(seq, "dice", text))
-        for text in self._dice_faults(body, chain) if self._knows_the_algorithm else ():
+        faults = self._dice_faults(body, chain, begins_hiding)
+        for text in faults if self._knows_the_algorithm else ():
             report.problems.append(Finding(seq, "dice", text))
         self._chain = chain_after(chain, body, first=seq == 0)
         if self._secret_chain:
-            self._secret_chain = chain_after(self._secret_chain, secret_half(body), first=seq == 0)
+            half = secret_half(body)
+            self._secret_chain = chain_after(self._secret_chain, half, first=begins_hiding)
         self._dice.append(body.dice)
         self.records += 1
 
-    def _dice_faults(self, body: Body, chain: ChainPosition) -> Iterator[str]:
+    def _dice_faults(self, body: Body, chain: ChainPosition, begins_hiding: bool) -> Iterator[str]:
         yield from dice_faults(body, chain, self._dice)
-        yield from secret_dice_faults(body, self._secret_chain, first=not self.records)
+        yield from secret_dice_faults(body, self._secret_chain, first=begins_hiding)
 
     def _order_faults(self, seq: int, body: Body) -> Iterator[str]:
         if body.seq - seq != self._numbering:

@@ -13,6 +13,7 @@ from ..log.narration import narrate
 from ..log.records import Body, Codec, codec, plain
 from ..log.rewinds import fight_after
 from ..log.table_events import (
+    ChapterBegan,
     EditionSet,
     Failed,
     Forked,
@@ -24,9 +25,11 @@ from ..log.table_events import (
 )
 from ..log.timeline import Moment
 from ..referee.automatic import may_give
-from ..referee.decide import Outcome, begin, decide, read_action
+from ..referee.chapters import NextScenario
+from ..referee.decide import begin, decide
 from ..referee.decisions import find_decision
 from ..referee.referee import fork_request, open_request
+from ..referee.running import Outcome, read_action
 from ..refusal import Refusal
 from ..rolls import Dice, Die, Roll
 from ..ruleset import AnyRules
@@ -43,6 +46,7 @@ _MARKED: dict[type, str] = {
     HistoryLost: "lost",
     EditionSet: "edition",
     Revealed: "reveal",
+    ChapterBegan: "chapter",
 }
 
 
@@ -69,6 +73,9 @@ class RulingsAudit:
         self._adoptions.follow(seq, body)
         if self._reuse and (fault := self._reuse.fault(Moment(body, self.table, after))):
             problems.append(Finding(seq, "dice", fault))
+        if not before.secrecy and bool(after.secrecy) != bool(body.secret_anchor):
+            text = "It must anchor secret dice if it begins to hide something, and only then."
+            problems.append(Finding(seq, "dice", text))
         if fault := self._fault(before, body):
             problems.append(Finding(seq, "ruling", fault))
         self._report.marks.extend(self._marks(seq, before, body))
@@ -98,7 +105,9 @@ class RulingsAudit:
             return "The rules cannot decide its command."
 
     def _decide(self, before: Table, body: Body, dice: Dice) -> Outcome:
-        return decide(self._rules, before, body.command, dice, self._fights.__getitem__)
+        first = body.events[0] if body.events else None
+        scenario = NextScenario.recorded_in(first) if isinstance(first, ChapterBegan) else None
+        return decide(self._rules, before, body.command, dice, self._fights.__getitem__, scenario)
 
     def _opening_fault(self, before: Table, body: Body) -> str | None:
         seating, roles = before.seating, {GM: "gm", SPECTATOR: "spectator"}
@@ -114,15 +123,17 @@ class RulingsAudit:
         ):
             return "It does not open a table as the server does."
         outcome = begin(self._rules, before, _RecordedDice(body))
-        return self._mismatch(before, body, outcome.but(events=(body.events[0], *outcome.events)))
+        return self._mismatch(before, body, outcome.after(body.events[0]))
 
     def _giver_fault(self, before: Table, body: Body) -> str | None:
         """`decide` checks that a seat may give its command, but takes the server's on trust."""
         request = body.command
         if request.seat == SERVER:
-            sound = may_give(before, find_decision(self._rules, before, request.decision), request)
+            decision = find_decision(self._rules, before, request.decision)
+            sound = may_give(self._rules, before, decision, request)
         else:
-            sound = request.seat in before.seating.seats and request.origin in ("person", "bot")
+            origins = ("person", "bot", "plan") if request.decision else ("person", "bot")
+            sound = request.seat in before.seating.seats and request.origin in origins
         return None if sound else f"{seat_name(body)} could not have given its command."
 
     def _failure_fault(self, before: Table, body: Body) -> str | None:
@@ -195,7 +206,8 @@ class RulingsAudit:
         if self._version and body.rules_version != self._version:
             yield Finding(seq, "upgrade", "From here the server ran another version of the rules.")
         if kind := _mark_kind(body):
-            yield Finding(seq, kind, " ".join(self._told(before, body)))
+            told = self._told(before, body)
+            yield Finding(seq, kind, " ".join(told[:1] if kind == "chapter" else told))
         if body.dice or body.link or body.secret_link:
             yield from dice_marks(seq, body, _whose_dice(before, body))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, Self, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
 
 from msgspec import field, structs
 
@@ -101,6 +101,11 @@ class Figure(BaseFigure):
     it has `spent_either` action, that counts as the one which it does not take next.
     """
 
+    turn_fields: ClassVar = (
+        *("last_turn", "spent", "forfeited", "owed", "spent_either"),
+        *("struck", "strikes", "halt"),
+    )
+
     speed: int
     aptitudes: tuple[str, ...] = ()
     armor: str | None = None
@@ -163,8 +168,8 @@ class StepCosts(NamedTuple):
 class Board(BaseBoard[Figure], kw_only=True):
     """`sides` lists the sides as they play.
 
-    `turn` counts rounds. `side` is unset until initiative is settled, and `actor` is the figure
-    that is partway through its turn.
+    `turn` counts rounds. `side` is unset until initiative is settled, and empty while exploring.
+    `actor` is the figure that is partway through its turn.
 
     It has 15 fields. With a 16th, msgspec writes a longer header, and every board's bytes change.
     """
@@ -181,6 +186,14 @@ class Board(BaseBoard[Figure], kw_only=True):
     actor: Id | None = field(default=None, name="acting")
     last_harm_turn: int = field(default=0, name="harmed_turn")
     house_numbers: dict[str, int] = field(default_factory=dict, name="numbers")
+
+    @property
+    def exploring(self) -> bool:
+        return self.side == ""
+
+    def afresh(self, *, exploring: bool) -> Self:
+        sides = tuple(dict.fromkeys([each.side for each in self.everyone()]))
+        return self.rested().but(sides=sides, side="" if exploring else None)
 
     @property
     def is_decided(self) -> bool:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...engine.drawing import Map
+from ...engine.offers import Planning
 from ...engine.ruleset import RuleSet
 from ...engine.values import Id
 from . import bot, invariants, turn
@@ -12,6 +13,7 @@ from .combat.attack_commands import Attack, Hurl
 from .combat.equipment import PickUp, Ready
 from .combat.maneuvers import Disarm, Shove, Trip
 from .events import EVENTS
+from .exploring import EXPLORING
 from .gm.editing import EditFigure
 from .gm.hiding import HIDING
 from .gm.maps import MAP_RULINGS
@@ -47,6 +49,8 @@ class Llcf(RuleSet[Board]):
     demo_sample = "ambush"
     token_facts_type = facts.FigureFacts
     sight: outward.OutwardSight = outward.OutwardSight()
+    exploring = EXPLORING
+    planning = Planning(others=("trip", "disarm", "shove", "grapple", "stand"))
 
     set_up = staticmethod(scenario.set_up)
     write_figures = staticmethod(writing.write_figures)

@@ -35,6 +35,9 @@ class Pass(TurnAction):
         spend(play, who)
         play.emit(TurnEnded(who, idle))
 
+    def label(self, board: Board, who: Id) -> str:
+        return "Wait" if board.exploring else self.title
+
     @classmethod
     def candidates(cls, board: Board, who: Id) -> Iterable[Self]:
         return (cls(),)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, Self, TypeAlias
 
 from msgspec import field
 
@@ -20,7 +20,7 @@ from .trait import Trait
 Posture: TypeAlias = Literal["standing", "kneeling", "prone"]
 Status: TypeAlias = Literal["active", "helpless", "unconscious", "dead"]
 Part: TypeAlias = Literal["body", "head", "right arm", "left arm", "leg"]
-Phase: TypeAlias = Literal["initiative", "choice", "movement", "actions", "retreats"]
+Phase: TypeAlias = Literal["initiative", "choice", "movement", "actions", "retreats", "exploring"]
 
 PARTS: tuple[Part, ...] = ("body", "head", "right arm", "left arm", "leg")
 ARMS: tuple[Part, ...] = ("right arm", "left arm")
@@ -70,6 +70,11 @@ class Figure(BaseFigure):
     Each `_until` is the last turn in which that state lasts. `reloading` gives the turns that
     each of its crossbows still needs. `nature` is None if it is the usual one: see `nature_of`.
     """
+
+    turn_fields: ClassVar = (
+        *("shocked_until", "floored_until", "off_balance_until", "swooped_on", "swooped_until"),
+        *("reloading", "last_shot_taken", "turn"),
+    )
 
     facing: Facing
     st: int
@@ -184,6 +189,15 @@ class Board(BaseBoard[Figure], kw_only=True):
     @property
     def catalog(self) -> Catalog:
         return self.stored_catalog.in_edition_2 if self.edition > 1 else self.stored_catalog
+
+    @property
+    def exploring(self) -> bool:
+        return self.phase == "exploring"
+
+    def afresh(self, *, exploring: bool) -> Self:
+        return self.rested().but(
+            phase="exploring" if exploring else "initiative", sides=(), side=""
+        )
 
     def nature_of(self, figure: Figure) -> Nature:
         """The first release stored no nature, so its dragons are known by their claws and size."""

@@ -7,7 +7,7 @@ from ...engine.drawing import Drawing, FiguresRead, Kit, Map, Token
 from ...engine.fight import Question
 from ...engine.house_rules import DataTable
 from ...engine.odds import Forecast
-from ...engine.offers import Approach, Prompt
+from ...engine.offers import Approach, Planning, Prompt
 from ...engine.play import Play
 from ...engine.ruleset import NameOf, RuleSet
 from ...engine.values import Command, Event, Id
@@ -19,6 +19,7 @@ from .combat.attack_commands import ATTACKS
 from .combat.defense import Defend, Dodge
 from .combat.equipment import PickUp, Ready
 from .events import EVENTS
+from .exploring import EXPLORING
 from .gm.rulings import RULINGS
 from .grappling.grapple import Grapple
 from .grappling.hold_contests import EFFECTS, Break, Develop, Finish, Release
@@ -80,6 +81,8 @@ class Tft(RuleSet[Board]):
     side_rolls = ("attack.line",)
     demo_sample = "duel"
     sight: OutwardSight = OutwardSight()
+    exploring = EXPLORING
+    planning = Planning(guards=("defend",), others=("hurl", "tackle", "grapple", "dodge", "stand"))
     token_facts_type = facts.FigureFacts
     write_figures = staticmethod(writing.write_figures)
 
@@ -91,6 +94,9 @@ class Tft(RuleSet[Board]):
 
     def prompts(self, board: Board) -> Sequence[Prompt]:
         return turn.prompts(board)
+
+    def answers_for_orders(self, board: Board, prompt: Prompt) -> Sequence[Command]:
+        return turn.answers_for_orders(board, prompt)
 
     def quiet_turns(self, board: Board) -> int:
         return max(0, board.turn - 1 - board.last_harm_turn)

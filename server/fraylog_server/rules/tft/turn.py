@@ -3,6 +3,7 @@
 from ...engine.offers import Prompt
 from ...engine.play import Play
 from ...engine.values import Command, Id
+from ...kit.hexes import neighbors, toward
 from ...kit.traits import end_expired_effects
 from .acting_order import may_act, next_actor
 from .actions import ACTION, INITIATIVE, MOVEMENT, RETREAT
@@ -14,11 +15,12 @@ from .combat.shock import end_spent_shock
 from .combat.tail import sweep, sweep_after_actions, waits_to_sweep
 from .events.turn import ActorCalled, PhaseBegan, PlaceTaken, SideCalled, TurnBegan
 from .initiative import leaders, moving_order, settle_initiative
-from .movement.engagement import note_ended_engagements
+from .movement.engagement import engagers, note_ended_engagements
 from .movement.posture import rise
-from .movement.retreat import retreat_hexes
+from .movement.retreat import ForceRetreat, retreat_hexes
 
-MOVE_FIRST, STAY, PASS = Command("move-first"), Command("stay"), Command("pass")
+MOVE_FIRST, MOVE_LAST = Command("move-first"), Command("move-last")
+STAY, PASS = Command("stay"), Command("pass")
 
 
 def prompts(board: Board) -> list[Prompt]:
@@ -32,6 +34,20 @@ def prompts(board: Board) -> list[Prompt]:
         case "retreats":
             return [Prompt(who, RETREAT, DECLINE) for who in _pushers(board)]
     return []
+
+
+def answers_for_orders(board: Board, prompt: Prompt) -> tuple[Command, ...]:
+    """A retreat that an order forces is as straight back as can be, and is not followed."""
+    figure = board.figures[prompt.owner]
+    if prompt.kind == INITIATIVE:
+        return MOVE_FIRST, MOVE_LAST
+    if prompt.kind == MOVEMENT:
+        return (STAY,) if not figure.turn.halt and engagers(board, figure) else ()
+    if prompt.kind == RETREAT and (hexes := list(retreat_hexes(board, figure))):
+        enemy = board.figures[figure.turn.wounded]
+        behind = neighbors(enemy.at, toward(figure.at, enemy.at, figure.facing))
+        return ForceRetreat(min(hexes, key=behind.index)).command(), DECLINE
+    return ()
 
 
 def settle(play: Play[Board]) -> None:

@@ -81,7 +81,7 @@ class PickUp(TurnAction):
         play.emit(PickedUp(who, lying.item, lying.at))
 
     def label(self, board: Board, who: Id) -> str:
-        return f"Pick up the {self.item}, as the {self.using} action"
+        return f"Pick up the {self.item}" + (f", as the {self.using} action" if self.using else "")
 
     @classmethod
     def candidates(cls, board: Board, who: Id) -> Iterable[Self]:
@@ -89,6 +89,8 @@ class PickUp(TurnAction):
         if not board.ground or not (lying := lying_in_reach(board, figure)):
             return ()
         items = dict.fromkeys([each.item for each in lying])
+        if board.exploring:
+            return [cls(item) for item in items]
         return [cls(item, slot) for item in items for slot in SLOTS if figure.has(slot)]
 
     def _slot(self, figure: Figure) -> Slot:

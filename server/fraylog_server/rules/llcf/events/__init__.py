@@ -2,6 +2,7 @@
 
 from ....engine.values import Event
 from ....kit.events import events_in, ruling_events
+from ....kit.exploring import TurnsReset
 from ....kit.map_events import MAP_EVENTS
 from ....kit.sight_events import SIGHT_EVENTS
 from ....kit.tool_events import TOOL_EVENTS, effect_events
@@ -15,5 +16,6 @@ EVENTS: tuple[type[Event], ...] = (
     *TOOL_EVENTS,
     *MAP_EVENTS,
     *SIGHT_EVENTS,
+    TurnsReset,
     *effect_events(Trait),
 )

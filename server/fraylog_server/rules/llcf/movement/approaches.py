@@ -31,7 +31,7 @@ def approaches(board: Board, prompt: Prompt, target: Id) -> Iterator[Approach]:
         return
     can_strike = beside and me.has("main") and not me.spent_either
     if not can_strike and distance(nearest, foe.at) < distance(me.at, foe.at):
-        yield Approach(Move.open_offer(f"Move toward {foe.name}", path=ways[nearest]))
+        yield Approach(Move.open_offer(f"Move toward {foe.name}", path=ways[nearest]), nearer=True)
     in_sight = (to for to in ways if not wall_between(board.map, to, foe.at))
     for to in dict.fromkeys(
         [*sorted(beside, key=cost), *islice(in_sight, _VANTAGE_POINTS), nearest]

@@ -113,7 +113,7 @@ class Stand(TurnAction):
         return Forecast(cautions=tuple([caution(each, "Standing up", at) for each in enemies]))
 
     def label(self, board: Board, who: Id) -> str:
-        return "Stand up (takes the whole turn)"
+        return self.title if board.exploring else "Stand up (takes the whole turn)"
 
     @classmethod
     def candidates(cls, board: Board, who: Id) -> Iterable[Self]:

@@ -49,6 +49,8 @@ def kit() -> Kit:
 
 
 def _caption(board: Board) -> str:
+    if board.exploring:
+        return "Exploring"
     if board.is_decided:
         return f"Round {board.turn}: the fight is over"
     if board.actor:

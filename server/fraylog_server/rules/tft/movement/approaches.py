@@ -46,7 +46,7 @@ def approaches(board: Board, prompt: Prompt, target: Id) -> Iterator[Approach]:
     if not any(hexes_left(each) == 1 for each in near) and outside:
         nearest = min(outside, key=hexes_left)
         if _path(nearest) and (move := _facing_the_foe(board, me, foe, _path(nearest))):
-            yield Approach(Offer(f"Move toward {foe.name}", move.command()))
+            yield Approach(Offer(f"Move toward {foe.name}", move.command()), nearer=True)
         # A shot that is blocked from here may be clear after a step.
         near += [each for each in walks if len(_path(each)) == 1 and each not in near]
     for option in sorted(near, key=lambda each: (bool(_path(each)), hexes_left(each))):

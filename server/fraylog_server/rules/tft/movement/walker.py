@@ -34,7 +34,7 @@ class Walker:
         if self.took_off:
             whole = whole * board.number("figure.flight.takeoff") // 100
         self.allowance = max(0, whole - so_far.spent)
-        self.half = half_ma(board, whole) - so_far.spent
+        self.half = (whole if board.exploring else half_ma(board, whole)) - so_far.spent
         self.fallen_cost = board.number("move.blocked.cost")
         self.crawl_hexes = max(0, board.number("move.crawl.hexes") - len(so_far.path))
         self.crawl_cost = self.crawl_hexes * self.fallen_cost

@@ -20,7 +20,7 @@ from .facts import FigureFacts, figure_facts
 
 def draw(board: Board) -> Drawing:
     return Drawing(
-        f"Turn {board.turn}: {_caption(board)}",
+        "Exploring" if board.exploring else f"Turn {board.turn}: {_caption(board)}",
         board.roster,
         tuple([Link(hold.by, hold.on, _grip(hold)) for hold in board.holds]),
         tuple([GroundItem(each.item, each.at) for each in board.ground]),

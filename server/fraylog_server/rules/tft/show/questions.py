@@ -28,6 +28,9 @@ ORDER_TOPICS = {
     "strike": "Strike a tackler with a pole weapon",
     "own-hex": "A failed tackler falls in its own hex",
     "far-side": "A failed tackler falls beyond its target",
+    "move-first": "Move first, on winning the initiative",
+    "force-retreat": "Force a retreat, without following",
+    "stay": "Stay put while engaged",
 }
 _ATTACKS = {
     "attack": "attacks",
