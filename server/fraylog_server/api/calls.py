@@ -14,6 +14,7 @@ from fraylog_eventlog import archive
 from fraylog_eventlog.store import Grant, NoSuchTable, Unavailable
 
 from ..engine.refusal import Reason, Refusal, invalid
+from ..engine.values import GM
 from ..history.log import no_such_table
 from ..live import limits, metrics
 from ..live.access import AccessControl, token_hash
@@ -29,13 +30,14 @@ MESSAGE_BYTES = files.MAX_BYTES + _ENVELOPE_BYTES
 IMPORT_BYTES = archive.MAX_FILE_BYTES + _ENVELOPE_BYTES
 OPEN_BYTES = MESSAGE_BYTES + images.BYTES_AT_A_TABLE
 MAP_BYTES = 128 * 2**20 + _ENVELOPE_BYTES
-# Only the host may make these calls. An image a little too large still gets a refusal by its name.
+# Only the host or a GM may make these calls. An image a little too large is still refused by name.
 _LARGE_REQUESTS = {
     "ImportTable": IMPORT_BYTES,
     "ImportMap": MAP_BYTES,
     "OpenTable": OPEN_BYTES,
     "CheckScenario": OPEN_BYTES,
     "CheckImage": OPEN_BYTES,
+    "NextFight": OPEN_BYTES,
 }
 
 STATUS_NAMES = {
@@ -100,7 +102,10 @@ class Call(NamedTuple):
         if self.method.containing_service is TABLE_SERVICE:
             hashed = token_hash(secret)
             understood = features.features_in(headers.get(features.HEADER, ""))
-            return Caller(await access.grant(hashed), hashed, understood)
+            grant = await access.grant(hashed)
+            if self.method.name in _LARGE_REQUESTS and grant.seat != GM:
+                raise Refusal("table.seat", "Only the GM can do that.", Reason.NOT_YOURS)
+            return Caller(grant, hashed, understood)
         if self.method.name != "ListRuleSets":
             access.check_host(secret)
         return None

@@ -6,10 +6,11 @@ from fraylog_eventlog.records import Record
 
 from ..engine.fight import Tweaked
 from ..engine.log.records import Body, codec
-from ..engine.log.table_events import FORMAT, EditionSet, HistoryLost, Opened, Rewound
+from ..engine.log.table_events import EditionSet, HistoryLost, Rewound
 from ..engine.refusal import Reason, Refusal
 from ..engine.rolls import Tweak
 from ..engine.ruleset import AnyRules
+from ..engine.table import Table
 from . import first_release
 
 HEADER = "fraylog-features"
@@ -24,8 +25,11 @@ ARCHIVE_RECORDS = "archive-records-2"
 lacks."""
 ARCHIVE_IMAGES = "archive-images"
 """An archive may be of version 2, which carries images."""
+MAPS = "maps"
 HIDDEN = "hidden"
 """A log may be in format 2."""
+CHAPTERS = "chapters"
+"""A table may have decisions that nothing waits for, and go on to other scenarios."""
 ARCHIVE_FEATURES = frozenset(
     {ARCHIVE_EDITIONS, ARCHIVE_CHANGES, ARCHIVE_RECORDS, ARCHIVE_IMAGES, HIDDEN}
 )
@@ -33,6 +37,17 @@ ARCHIVE_FEATURES = frozenset(
 
 def features_in(header: str) -> frozenset[str]:
     return frozenset(name.strip().lower() for name in header.split(","))
+
+
+def table_features(rules: AnyRules, table: Table) -> list[str]:
+    """What a client must understand to be sent the record that led to `table`."""
+    fight = table.fight
+    needed = list(rules.features_needed(fight.board))
+    if table.chapters > 1:
+        needed += [CHAPTERS, MAPS, HIDDEN] if table.secrecy else [CHAPTERS, MAPS]
+    elif fight.explores or rules.is_exploring(fight.board):
+        needed.append(CHAPTERS)
+    return needed
 
 
 def check_features(understood: Collection[str], needed: Iterable[str]) -> None:
@@ -46,6 +61,8 @@ def archive_features(rules: AnyRules, records: Iterable[Record]) -> Iterator[str
     """What a client must understand to be given these records as an archive."""
     for record in records:
         body = codec(rules).body(record.seq, record.body)
+        if body.secret_anchor:
+            yield HIDDEN
         if named := list(_features_of_events(body)):
             yield from named
         elif not first_release.could_read(rules, record.body, body.command):
@@ -60,5 +77,3 @@ def _features_of_events(body: Body) -> Iterator[str]:
             yield ARCHIVE_EDITIONS
         if isinstance(event, HistoryLost) or (isinstance(event, Rewound) and event.changes):
             yield ARCHIVE_CHANGES
-        if isinstance(event, Opened) and event.format != FORMAT:
-            yield HIDDEN

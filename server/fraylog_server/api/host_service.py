@@ -12,21 +12,20 @@ from fraylog_eventlog.store import Grant
 
 from ..engine.fight import FightOf
 from ..engine.referee.sandbox import Sandbox
-from ..engine.refusal import invalid
 from ..engine.values import GM
 from ..live.images import checked_images
 from ..live.opening import import_table, open_table
 from ..live.registry import TableRegistry
 from ..live.summaries import summarized_tables
 from ..rules import rule_set
-from ..scenarios.images import check_count
-from ..scenarios.scenario import Illustrated, load_scenario, load_with_images, sample
-from .images import FILE_NAME_CHARACTERS, check_image
+from ..scenarios.scenario import Illustrated, load_scenario, load_with_images
+from .images import check_image
 from .links import Links
 from .map_import import import_map
 from .notifications.calls import NotificationCalls
 from .offline import archive_of
 from .page import is_page
+from .scenario_source import scenario_source, source_with_images
 from .wire import catalog, views
 from .wire.maps import ground
 
@@ -98,7 +97,7 @@ class HostService(NotificationCalls):
 
 
 def _drawn(message: pb.Scenario) -> pb.CheckScenarioResponse:
-    data, name, files = _source(message)
+    data, name, files = scenario_source(message)
     scenario = load_scenario(data, name)
     rules = scenario.rules
     table = Sandbox(rules, FightOf(scenario.board)).table.but(seating=scenario.seating())
@@ -116,17 +115,4 @@ def _figures(request: pb.ReadFiguresRequest) -> pb.ReadFiguresResponse:
 
 
 def _illustrated(message: pb.Scenario) -> Illustrated:
-    check_count(message.images)
-    data, name, files = _source(message)
-    return load_with_images(data, name, files | {each.name: each.data for each in message.images})
-
-
-def _source(message: pb.Scenario) -> tuple[bytes, str, dict[str, bytes]]:
-    """A scenario's file and its name, and a sample's images."""
-    match message.WhichOneof("source"):
-        case "sample":
-            found = sample(message.sample)
-            return found.data, found.name, found.image_files()
-        case "file":
-            return message.file, message.file_name[-FILE_NAME_CHARACTERS:] or "scenario", {}
-    raise invalid("scenario", "name a sample, or give a file.")
+    return load_with_images(*source_with_images(message))

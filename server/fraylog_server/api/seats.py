@@ -11,7 +11,7 @@ from ..live.registry import TableRegistry
 from ..live.table import LiveTable
 from ..live.viewers import check_still_seated, is_viewer, seat_seen_from
 from .calls import Caller
-from .features import check_features
+from .features import check_features, table_features
 from .reader import Reader
 
 # What each kind of call counts for against a seat's rate of reads.
@@ -63,7 +63,7 @@ class Seats:
 def check_caller(caller: Caller, live: LiveTable, logged: LoggedRecord) -> None:
     """Refuse a caller who may not be sent that record, or could not follow it."""
     check_still_seated(live.head.table, caller.grant)
-    check_features(caller.features, live.rules.features_needed(logged.table.fight.board))
+    check_features(caller.features, table_features(live.rules, logged.table))
 
 
 def check_gm(caller: Caller, table_id: str) -> None:

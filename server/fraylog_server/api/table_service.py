@@ -29,10 +29,13 @@ from ..live.viewers import is_viewer, seat_seen_from, viewer_grant, viewer_token
 from ..live.watching import Watcher
 from . import whole_logs
 from .calls import Caller
+from .chapter_calls import ChapterCalls
 from .decision_calls import DecisionCalls
 from .features import ARCHIVE_RECORDS, check_features
 from .images import image_pieces
 from .links import Links
+from .next_fight import NextFightCalls, is_next_fight
+from .plan_calls import PlanCalls
 from .reader import Reader
 from .seats import LOOK, SEEK, WHAT_IF, WHOLE_LOG, Seats, check_caller, check_gm
 from .updates import Updates, Writer
@@ -40,7 +43,7 @@ from .wire import commands
 from .wire.views import ViewWriter
 
 
-class TableService(DecisionCalls):
+class TableService(DecisionCalls, PlanCalls, NextFightCalls, ChapterCalls):
     def __init__(self, registry: TableRegistry, links: Links) -> None:
         super().__init__(Seats(registry))
         self._registry = registry
@@ -57,6 +60,8 @@ class TableService(DecisionCalls):
         return await reader.get_rules(request.seq if request.HasField("seq") else None)
 
     async def submit(self, caller: Caller, request: pb.SubmitRequest) -> pb.SubmitResponse:
+        if is_next_fight(request):
+            return await self._submit_next_fight(caller, request)
         table_id, command_id, seat = request.table_id, request.command_id, caller.grant.seat
         live = await self._seats.writing(caller, table_id, command_id, 1 + len(request.further))
         first, *further = _requests(seat, request)
@@ -100,6 +105,10 @@ class TableService(DecisionCalls):
                     if writer:
                         await writer.drained()
                     raise
+                finally:
+                    if request.remember and not is_viewer(caller.grant) and watcher.last_sent >= 0:
+                        seat = caller.grant.seat
+                        live.tasks.spawn(live.seat_data.note_leaving(seat, watcher.last_sent))
 
     play = watch
     """The gRPC transport joins this to `submit`."""
@@ -207,7 +216,8 @@ class TableService(DecisionCalls):
         except Refusal as refusal:
             # A log that this release cannot load can still be carried away whole.
             unloadable = refusal.reason in (Reason.TOO_NEW, Reason.DAMAGED)
-            if not unloadable or request.format > pb.EXPORT_FORMAT_FRAY:
+            whole = request.format <= pb.EXPORT_FORMAT_FRAY and not request.HasField("chapter")
+            if not (unloadable and whole):
                 raise
             if refusal.reason is Reason.TOO_NEW:
                 check_features(caller.features, [ARCHIVE_RECORDS])
@@ -233,6 +243,8 @@ class TableService(DecisionCalls):
         if is_viewer(caller.grant):
             info.role = ROLE_VIEWER
             del info.offers[:]
+        elif (left_at := live.seat_data.left_at(caller.grant.seat)) is not None:
+            info.left_at_seq = min(left_at, info.head_seq)
         return info
 
     async def _parts_stored(self, table_id: str, seat: str, command_id: str) -> int:

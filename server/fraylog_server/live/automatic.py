@@ -1,4 +1,4 @@
-"""Gives a table's automatic commands: standing orders, bots and timeouts."""
+"""Gives a table's automatic commands: plans, standing orders, bots and timeouts."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -7,7 +7,6 @@ import structlog
 
 from fraylog_eventlog.store import Unavailable
 
-from ..engine.log.records import Request
 from ..engine.referee.automatic import automatic_request, request_for
 from ..engine.referee.clock import clock_start_ms, deadline_ms
 from ..engine.referee.decisions import open_decisions
@@ -17,6 +16,8 @@ from ..engine.table import Table
 from . import metrics
 from .table import ActionFailed, LiveTable, now_ms
 
+# A limit of days must still run out on a server that is restarted every night.
+_MOST_GRACE_SECONDS = 3_600
 _NO_FAULT_OF_THE_RULES = (Reason.TRY_AGAIN, Reason.NOT_FOUND, Reason.TOO_NEW)
 
 _logger = structlog.get_logger()
@@ -50,7 +51,11 @@ class AutomaticCommands:
             while self._woken and not self.stopped:
                 self._woken = False
                 try:
-                    await self._live.commit(self._answers)
+                    if self._live.plans.is_due(self._live.head.table):
+                        await self._live.plans.carry_out_one()
+                        self._woken = True
+                    else:
+                        await self._live.commit(self._answers)
                     self._after_fault = False
                 except Unavailable:
                     return  # The table stays due, so a sweep will come back to it.
@@ -70,11 +75,14 @@ class AutomaticCommands:
         self._woken = self._after_fault = not self._after_fault
 
     async def _answers(self, table: Table) -> Sequence[Step]:
+        if self._live.plans.is_due(table):
+            self._woken = True
+            return []
         late_ms = self._overdue_start_ms(table)
 
         def answers() -> Sequence[Step]:
             if request := automatic_request(self._live.rules, table, think=not self._after_fault):
-                return [self._step(table, request)]
+                return [self._live.step(table, request)]
             return [] if late_ms is None else self._timeouts(table, late_ms)
 
         return await self._live.playing.run(answers)
@@ -87,8 +95,9 @@ class AutomaticCommands:
         start_ms = deadline - 1000 * seconds
         # The wait seen here counts too, since the time of day may have been set back.
         overdue = self._seconds_seen_waiting(table, start_ms) >= seconds or now_ms() >= deadline
-        # Nobody could answer while the server or its store was down, so the clock starts again.
-        return start_ms if overdue and self._serving_seconds() >= seconds else None
+        # Nobody could answer while the server or its store was down, so they get some time again.
+        grace_seconds = min(seconds, _MOST_GRACE_SECONDS)
+        return start_ms if overdue and self._serving_seconds() >= grace_seconds else None
 
     def _seconds_seen_waiting(self, table: Table, start_ms: int) -> float:
         now = time.monotonic()
@@ -101,10 +110,7 @@ class AutomaticCommands:
         waiting = open_decisions(rules, table)
         overdue = {each.id for each in waiting if clock_start_ms(table, each.owner) == start_ms}
         while late := [each for each in open_decisions(rules, table) if each.id in overdue]:
-            steps.append(self._step(table, request_for(late[0], late[0].default, "timeout")))
+            steps.append(self._live.step(table, request_for(late[0], late[0].default, "timeout")))
             table = steps[-1].table
             overdue.remove(late[0].id)
         return steps
-
-    def _step(self, table: Table, request: Request) -> Step:
-        return self._live.referee.submit(table, request, now_ms(), lambda _: table.fight)

@@ -18,7 +18,7 @@ from ..engine.referee.automatic import has_automatic_request
 from ..engine.referee.referee import Referee
 from ..engine.refusal import Reason, Refusal, over_limit
 from ..engine.ruleset import AnyRules
-from ..engine.table import Table
+from ..engine.table import BOT, Table
 from ..history.computing import Compute
 from ..history.disputes import check_record
 from ..history.images import Images, images_named
@@ -55,12 +55,17 @@ async def open_table(
     """`images` must have been checked."""
     await _check_room(registry)
     key = secrets.token_bytes(32) if seed is None else practice_key(seed)
+    scenario.check_can_open()
+    seating, figures = scenario.seating(bots, time_limit_seconds), scenario.board.figures
+    keepers = {seating.seat_of(who, each.side) for who, each in figures.items()} - {BOT}
     step = await asyncio.to_thread(
         _referee(scenario.rules, key).open,
         scenario.identity(_new_table_id(), practice=seed is not None),
-        scenario.seating(bots, time_limit_seconds),
+        seating,
         scenario.board,
         now_ms(),
+        # Bots do not explore, so by themselves they would never meet.
+        explore=scenario.explore and not all(seating.seats[each].bot for each in keepers),
     )
     first = next_logged(None, step.body, step.table)
     named = await asyncio.to_thread(images_named, [first.record]) if images else {}

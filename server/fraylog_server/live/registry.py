@@ -11,7 +11,6 @@ import structlog
 from fraylog_eventlog.store import Change, NoSuchTable, Store, StoreError, Unavailable
 
 from ..engine.log.dice import Secret
-from ..engine.referee.automatic import has_automatic_request
 from ..engine.referee.referee import Referee
 from ..engine.refusal import Reason, Refusal
 from ..history.log import Log, no_such_table, rules_of
@@ -96,6 +95,18 @@ class TableRegistry:
                 _logger.error("a table cannot be loaded", table=table_id, cause=str(error))
         self._to_reload.discard(table_id)
 
+    async def carry_out_plans(self, live: LiveTable) -> None:
+        """Those that are due now. It goes on even if the caller is cancelled."""
+
+        async def carry_out() -> None:
+            try:
+                while live.plans.is_due(live.head.table):
+                    await live.plans.carry_out_one()
+            finally:
+                self._wake(live)
+
+        await live.tasks.run_to_completion(carry_out())
+
     async def delete(self, table_id: str) -> None:
         async def delete() -> None:
             await self.store.delete_table(table_id)
@@ -131,6 +142,7 @@ class TableRegistry:
                 await log.head(),
             )
             live = LiveTable(self.store, log, referee, head, self._wake, self._on_gone)
+            await live.seat_data.reload()
             await self._seen.record_any_loss(live)
         except NoSuchTable:
             raise no_such_table() from None
@@ -141,11 +153,11 @@ class TableRegistry:
         self._loaded[table_id] = _LoadedTable(live, self._health)
         self._unloadable.discard(table_id)
         metrics.TABLES_LOADED.inc()
-        if has_automatic_request(live.rules, live.head.table):
+        if live.has_automatic_command(live.head.table):
             self._wake(live)
         if self.store.shared:
             # Another server's change during the load was ignored, so look for one now.
-            self._on_change(Change(table_id, "records"))
+            self._on_change(Change(table_id, "seat-data"))
         return live
 
     def _unload(self, table_id: str) -> None:
@@ -180,7 +192,7 @@ class TableRegistry:
         elif change.kind == "access":
             self._in_background(self._recheck(change.table_id))
         elif loaded := self._loaded.get(change.table_id):
-            self._in_background(self._refresh(loaded.live))
+            self._in_background(self._refresh(loaded.live, seat_data=change.kind == "seat-data"))
 
     async def _recheck(self, table_id: str) -> None:
         """The table may have been deleted, and even restored since."""
@@ -188,9 +200,14 @@ class TableRegistry:
         if loaded := self._loaded.get(table_id):
             await self._refresh(loaded.live)
 
-    async def _refresh(self, live: LiveTable) -> None:
+    async def _refresh(self, live: LiveTable, *, seat_data: bool = True) -> None:
         try:
             await live.refresh()
+            if seat_data:
+                await live.seat_data.reload()
+                # It may have been left just as this server opened the decision that it answers.
+                if live.plans.is_due(live.head.table):
+                    self._wake(live)
         except Unavailable:
             self._missed_changes = True
         except Refusal as refusal:

@@ -32,7 +32,9 @@ from ..history.log import (
     wants_snapshot,
 )
 from . import metrics
+from .plans import Plans
 from .room import check_room
+from .seat_data import SeatData
 from .summaries import packed_summary
 from .tasks import Tasks
 from .threads import WorkQueue
@@ -67,7 +69,7 @@ def due_ms(rules: AnyRules, table: Table, *, automatic: bool) -> int | None:
 
 
 class LiveTable:
-    """`on_automatic` is called when a commit leaves an order or a bot with something to say.
+    """`on_automatic` is called when a commit leaves a plan, an order or a bot with an answer.
 
     `on_gone` is called, with what callers are told, when the store no longer holds the head.
     """
@@ -92,6 +94,8 @@ class LiveTable:
         self.reading = WorkQueue()
         self.unsure = False
         """Whether the store may hold a record of ours that we never heard back about."""
+        self.seat_data = SeatData(store, log.table_id)
+        self.plans = Plans(self, store, self.seat_data)
         self._store = store
         self._on_automatic = on_automatic
         self._on_gone = on_gone
@@ -116,6 +120,19 @@ class LiveTable:
     def recent(self, seq: int) -> LoggedRecord | None:
         index = seq - self._recent[0].seq
         return self._recent[index] if 0 <= index < len(self._recent) else None
+
+    def has_automatic_command(self, table: Table) -> bool:
+        return has_automatic_request(self.rules, table) or self.plans.is_due(table)
+
+    def step(self, table: Table, request: Request) -> Step:
+        """For an answer to a decision, which needs no history."""
+        return self.referee.submit(table, request, now_ms(), lambda _: table.fight)
+
+    async def store_when_due(self) -> None:
+        """For when that has changed with no new record."""
+        table = self.head.table
+        due = due_ms(self.rules, table, automatic=self.has_automatic_command(table))
+        await self._store.set_due(self.log.table_id, table.seq + 1, due)
 
     async def submit(self, request: Request, further: Sequence[Request] = ()) -> Receipt:
         async def plan(table: Table) -> Sequence[Step]:
@@ -173,7 +190,7 @@ class LiveTable:
         check_room(self.head, logged_records)
         table, started = logged_records[-1].table, time.perf_counter()
         entries = [entry_for(logged.record, logged.moment.body) for logged in logged_records]
-        automatic = has_automatic_request(self.rules, table)
+        automatic = self.has_automatic_command(table)
         try:
             await self._store.append(
                 self.log.table_id,

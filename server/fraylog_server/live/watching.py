@@ -24,6 +24,10 @@ class Watcher:
         self._send_now = send_now
         self._caught_up = False
 
+    @property
+    def last_sent(self) -> int:
+        return min(self._seq - 1, self._live.head.seq)
+
     def on_record(self, logged: LoggedRecord) -> None:
         is_next = self._caught_up and logged.seq == self._seq and not self._stream.ended
         if is_next and self._send_now(logged):

@@ -6,6 +6,7 @@ from functools import lru_cache
 from fraylog.v1 import command_pb2
 from fraylog.v1 import view_pb2 as pb
 
+from ...engine.fight import Chapter
 from ...engine.offers import Prompt
 from ...engine.referee.decisions import Decision, open_decisions, question_text
 from ...engine.ruleset import AnyRules
@@ -38,13 +39,16 @@ class PartWriter:
         self._seat(table.seating, drawing.figures, board.figures)
         tokens = self._tokens.write(board, drawing.figures)
         links, items = (list(map(views.prop, each)) for each in (drawing.links, drawing.items))
+        paused = table.fight.paused is not None
         decisions = [
-            _decision(owner, table.seat_of(owner), text, table.fight.paused is not None)
+            _decision(owner, table.seat_of(owner), text, paused, rest.exploring and not paused)
             for owner, text in self._questions(table)
         ]
         lists = [tokens, links, items, decisions, self._seats, self._orders]
-        if self._rules.map_varies(board):
-            lists.append(self._map.write(self._rules.draw_map(board)))
+        if views.has_own_map(self._rules, table):
+            rest.ClearField("chapter")
+            chapter = [_chapter(table.fight.chapter)] if table.fight.chapter else []
+            lists.append([*chapter, *self._map.write(self._rules.draw_map(board))])
         return rest, lists
 
     def _seat(self, seating: Seating, shown: Sequence[Id], figures: Mapping[Id, Figure]) -> None:
@@ -71,7 +75,7 @@ class PartWriter:
         if setting != self._setting:
             self._texts = {}
         self._setting, found = setting, []
-        for prompt in rules.prompts(board):
+        for prompt in rules.open_prompts(board):
             asked, known = (prompt, board.figures.get(prompt.owner)), self._texts.get(prompt.owner)
             if known is None or known[0] != asked:
                 text = question_text(rules, table, Decision("", prompt))
@@ -81,9 +85,16 @@ class PartWriter:
 
 
 @lru_cache(maxsize=_PARTS_KEPT)
-def _decision(owner: Id, seat: str, question: str, interrupts: bool) -> bytes:
+def _chapter(chapter: Chapter) -> bytes:
+    return pb.View(chapter=views.chapter(chapter)).SerializeToString()
+
+
+@lru_cache(maxsize=_PARTS_KEPT)
+def _decision(owner: Id, seat: str, question: str, interrupts: bool, optional: bool) -> bytes:
     """Nobody answers it in a replay, so it has no id, offers or default."""
-    part = command_pb2.Decision(owner=owner, seat=seat, question=question, interrupts=interrupts)
+    part = command_pb2.Decision(
+        owner=owner, seat=seat, question=question, interrupts=interrupts, optional=optional
+    )
     return pb.View(decisions=[part]).SerializeToString()
 
 

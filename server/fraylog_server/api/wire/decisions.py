@@ -28,6 +28,7 @@ _AS_DEFAULT = field(command_pb2.Decision.DEFAULT_COMMAND_FIELD_NUMBER)
 _AS_COMMAND = field(command_pb2.Offer.COMMAND_FIELD_NUMBER)
 _AS_DECISION_ID = field(command_pb2.Command.DECISION_ID_FIELD_NUMBER)
 _OFFERS_OMITTED = command_pb2.Decision(offers_omitted=True).SerializeToString()
+_OPTIONAL = command_pb2.Decision(optional=True).SerializeToString()
 # A Struct that holds a dict cannot be hashed, so its bytes are its key.
 _pack = msgspec.msgpack.Encoder().encode
 
@@ -52,7 +53,7 @@ def _of_others(
     """Only who is waited for. That an enemy is asked a question would say why it might be."""
     board, paused = table.fight.board, table.fight.paused
     known = observed_board(rules, board, audience).figures
-    for decision in decisions:
+    for decision in [each for each in decisions if not each.is_optional]:
         owner = decision.owner
         if owner == GM:
             shows = not paused or paused.actor == GM or paused.actor in known
@@ -85,6 +86,8 @@ def _decision(rules: AnyRules, table: Table, decision: Decision, with_offers: bo
         _asking(owner, table.seat_of(owner), question, table.fight.paused is not None),
         _AS_DEFAULT(answers + _command(rules, what, _pack(decision.default))),
     ]
+    if decision.is_optional:
+        parts.append(_OPTIONAL)
     if with_offers:
         for offer in offers(rules, table, decision):
             parts += (_offer(rules, what, _pack(offer), len(answers)), answers)

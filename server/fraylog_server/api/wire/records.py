@@ -19,12 +19,13 @@ from ...engine.referee.preview import ruling_offers, seat_offers
 from ...engine.rolls import Roll
 from ...engine.ruleset import AnyRules
 from ...engine.rulings import sides
-from ...engine.secrets import secrets_of
+from ...engine.secrets import Secrets, secrets_of
 from ...engine.table import Table
 from ...engine.values import GM
 from ...history.disputes import RecordContext
 from ...history.log import LoggedRecord
 from ...history.stories import told
+from ..features import table_features
 from . import commands, facts, views
 from .joining import field
 from .maps import ground
@@ -62,6 +63,7 @@ def serialized_update(
         time_ms=body.time_ms,
         rewound_to=jump[1] if jump else None,
         revealed_to=revealed_by(body),
+        chapter=views.chapter(moment.after.chapter) if moment.changes_chapter else None,
     )
     if viewer:
         story, names_command = told(rules, logged, viewer)
@@ -172,7 +174,9 @@ def table_info(
     the seat is shown that record."""
     table, identity = head.table, head.table.identity
     forms, first = forms_for(rules, "nothing"), (opening or table).fight.board
-    secrets, revealed = secrets_of(first), table.secrecy.revealed if table.secrecy else -1
+    secrets, revealed = secrets_of(table.fight.board), -1
+    if table.secrecy:
+        secrets, revealed = secrets or Secrets(("secrets",)), table.secrecy.revealed
     known = observed_board(rules, first, viewer.audience) if viewer else first
     every_side = sides(first) + (sides(table.fight.board) if seat == GM else [])
     return pb.TableInfo(
@@ -189,7 +193,7 @@ def table_info(
         order_topics=[pb.OrderTopic(topic=k, label=v) for k, v in rules.order_topics.items()],
         head_seq=head.seq,
         head_hash=head.record.hash,
-        features=rules.features_needed(table.fight.board),
+        features=dict.fromkeys(table_features(rules, table)),
         hide=secrets.hide if secrets else (),
         revealed_to=revealed if revealed >= 0 else None,
         sides=dict.fromkeys(every_side) if secrets and not viewer else (),

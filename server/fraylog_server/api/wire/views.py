@@ -5,9 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
+from msgspec.structs import astuple
+
 from fraylog.v1 import view_pb2 as pb
 
 from ...engine.drawing import Drawing, GroundItem, Link, Map
+from ...engine.fight import Chapter
 from ...engine.log.audiences import (
     Viewer,
     observed_board,
@@ -65,7 +68,7 @@ class ViewWriter:
         parts += map(prop, drawing.links + drawing.items)
         parts += lasting.tokens(table.fight.board, board, drawing.figures)
         parts.append(lasting.seats(known, drawing))
-        if audience or rules.map_varies(board):
+        if audience or has_own_map(rules, table):
             parts.append(lasting.map(rules.draw_map(board)))
         if audience:
             parts.append(lasting.fog(table.fight.board, audience))
@@ -126,6 +129,16 @@ class _LastingParts:
         return latest[1]
 
 
+def has_own_map(rules: AnyRules, table: Table) -> bool:
+    """Whether the map may differ from that of record 0."""
+    return table.fight.chapter is not None or rules.map_varies(table.fight.board)
+
+
+def chapter(plain: Chapter) -> pb.Chapter:
+    number, title, about, first = astuple(plain)
+    return pb.Chapter(number=number, title=title, about=about, first_seq=first)
+
+
 def _names_any(text: str, names: Iterable[str]) -> bool:
     return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in names)
 
@@ -150,6 +163,8 @@ def overview(
         sharing_forbidden=not table.seating.sharing,
         take_back_seat="" if viewer and viewer.seat != undo_seat else undo_seat,
         result=pb.Result(winner=fight.ended.winner) if fight.ended else None,
+        chapter=chapter(fight.chapter) if fight.chapter else None,
+        exploring=rules.is_exploring(fight.board) and not fight.ended,
     )
 
 
