@@ -17,6 +17,7 @@ const SETTLE_MS = 80;
 
 const GIVERS: Record<string, string> = {
   bot: "the bot",
+  plan: "a plan",
   order: "a standing order",
   timeout: "the time limit",
   server: "the server",

@@ -2,8 +2,10 @@
 
 import { Importance, type Line } from "fraylog-client";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ChapterHeading } from "../chapters/ChapterList";
 import { textOf } from "../play/values";
-import type { Entry } from "../table/log";
+import { chapterName } from "../table/chapters";
+import type { Entry, Log } from "../table/log";
 import type { Scene } from "../table/scene";
 import { classes } from "../ui/classes";
 import { Button, Switch } from "../ui/controls";
@@ -24,7 +26,10 @@ export function LogPanel(props: Scene & { onOpen: () => void }) {
   /** The record that the reader has paged to, while looking at `from`. */
   const [paged, setPaged] = useState<{ to: number; from?: number }>();
   const middle = paged && paged.from === moment ? paged.to : (moment ?? size);
-  const [first, end] = windowAround(log.entries, middle, size);
+  const [first, end] = windowAround(log, middle, size);
+  const runs = log.runs.value;
+  const headings = new Map(runs.length > 1 ? runs.map((run) => [run.first, run]) : []);
+  const unread = first === log.first.value ? log.runAt(first - 1) : undefined;
 
   useLayoutEffect(() => {
     const list = panel.current;
@@ -56,6 +61,11 @@ export function LogPanel(props: Scene & { onOpen: () => void }) {
     onOpen();
   }
 
+  async function pageBack() {
+    await fight.readBackTo(first - 1);
+    setPaged({ to: first, from: moment });
+  }
+
   const [everything, setEverything] = useState(false);
   const told = (entry: Entry) =>
     everything || entry.seq === moment || noted.has(entry.seq)
@@ -65,16 +75,22 @@ export function LogPanel(props: Scene & { onOpen: () => void }) {
   return (
     <section ref={panel} class="panel log" aria-label="Log" onScroll={onScroll}>
       <div>
-        {first > 0 && (
-          <Button kind="quiet" onClick={() => setPaged({ to: first, from: moment })}>
-            Earlier
+        {middle < first && (
+          <p class="faint reading" role="status">
+            Reading and checking the earlier chapters…
+          </p>
+        )}
+        {first > 0 && middle >= first && (
+          <Button kind="quiet" onClick={pageBack}>
+            {unread ? `Earlier, in ${chapterName(unread.chapter)}` : "Earlier"}
           </Button>
         )}
         <ol>
           {log.entries.slice(first, end).map((entry) => {
             const { seq, ruling, rewoundTo, pinnedTo } = entry;
             const lines = told(entry);
-            if (isSilent(entry) && seq !== middle) return null;
+            const run = headings.get(seq);
+            if (isSilent(entry) && seq !== middle && !run) return null;
             const [open, abandoned] = [seq === moment, log.isAbandoned(seq)];
             const kind = {
               open,
@@ -85,6 +101,7 @@ export function LogPanel(props: Scene & { onOpen: () => void }) {
             };
             return (
               <li key={seq} data-seq={seq} class={classes("entry", kind)}>
+                {run && <ChapterHeading run={run} />}
                 {(lines.length > 0 || open) && (
                   <button aria-expanded={open} onClick={() => toggle(seq)}>
                     <span class="seq">{seq}</span>
@@ -133,10 +150,12 @@ const isPrivateNote = ({ kind, facts }: Line) => kind === "noted" && textOf(fact
 const isSilent = (entry?: Entry) => entry?.sealed && !entry.lines.length;
 
 /** The first record to list, and the one after the last. Those that tell nothing use up no room. */
-function windowAround(entries: Entry[], middle: number, size: number): [number, number] {
-  let [first, end, room] = [Math.min(middle, size), Math.min(middle, size), WINDOW];
+function windowAround(log: Log, middle: number, size: number): [number, number] {
+  const [entries, least] = [log.entries, log.first.value];
+  const start = Math.max(least, Math.min(middle, size));
+  let [first, end, room] = [start, start, WINDOW];
   while (end < size && room > HALF) if (!isSilent(entries[end++])) room--;
-  while (first > 0 && room > 0) if (!isSilent(entries[--first])) room--;
+  while (first > least && room > 0) if (!isSilent(entries[--first])) room--;
   while (end < size && room > 0) if (!isSilent(entries[end++])) room--;
   return [first, end];
 }

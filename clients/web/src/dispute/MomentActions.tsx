@@ -41,7 +41,9 @@ export function MomentActions(
 
   const kind = explanation.update?.kind;
   const aside =
-    entry.rewoundTo !== undefined || info.offers.some((offer) => offer.command?.kind === kind);
+    entry.rewoundTo !== undefined ||
+    kind === "next-fight" ||
+    info.offers.some((offer) => offer.command?.kind === kind);
   const isAction = seq > 0 && !aside && entry.origin !== "server";
   const sealed = isSealed(props, seq);
   const before = explanation.beganAt - 1;
@@ -80,6 +82,12 @@ export function MomentActions(
       },
     ...(controller.isGm.value
       ? [
+          kind === "next-fight" && {
+            icon: Undo2,
+            text: "Undo this chapter",
+            onClick: () =>
+              open("Rewind to the end of the chapter before", "rewind", { to: seq - 1 }),
+          },
           isAction && {
             icon: Undo2,
             text: "Rewind to before",

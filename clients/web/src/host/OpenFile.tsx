@@ -34,6 +34,7 @@ export function OpenFile({ host, ruleSets, onSound, onMend, onMap, onImported }:
       else if (found.kind === "map") setMapFile(main);
       else if (found.kind === "roster")
         toast(`The roster gains ${counted(found.added, "figure")}.`);
+      else if (!found.plan.figure.length) onMend(found.plan);
       else if (!found.fault) onSound(found.plan);
       else {
         setFaulty(found.plan);

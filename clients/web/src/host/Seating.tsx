@@ -12,7 +12,7 @@ import { useMemo } from "preact/hooks";
 import { enter } from "../address";
 import { Board } from "../board/Board";
 import { Lobby } from "../ui/Brand";
-import { Button, Field, Picker, Problem, Switch } from "../ui/controls";
+import { Button, Problem, Switch } from "../ui/controls";
 import { Stepper } from "../ui/Stepper";
 import { Invites, seatTitle } from "../ui/Links";
 import { counted, listed } from "../ui/lists";
@@ -26,14 +26,8 @@ import { imagesToSend, missingImages } from "./plan/images";
 import type { Plan } from "./plan/plan";
 import { scenarioFile } from "./plan/saving";
 import { SeatList } from "./SeatList";
+import { TimeLimit } from "./TimeLimit";
 import { useImageUrls } from "./useImageUrls";
-
-const TIME_LIMITS = [
-  { label: "None", seconds: 0 },
-  { label: "30 s", seconds: 30 },
-  { label: "1 min", seconds: 60 },
-  { label: "5 min", seconds: 300 },
-];
 
 interface SeatingProps {
   host: Host;
@@ -80,14 +74,10 @@ export function Seating({ host, draft, ruleSet, onOpened, onEdit, onBack }: Seat
             <FileWorkSign work={work} />
             <SeatList {...{ draft, view, botSeats }} />
             {ruleSet.canHide && <WhatIsHidden plan={draft.plan} map={map} />}
-            <Field label="Time allowed for a decision">
-              <Picker
-                label="Time limit"
-                choices={TIME_LIMITS.map(({ label }) => label)}
-                picked={TIME_LIMITS.findIndex(({ seconds }) => seconds === timeLimitSeconds)}
-                onPick={(index) => choose({ timeLimitSeconds: TIME_LIMITS[index]?.seconds ?? 0 })}
-              />
-            </Field>
+            <TimeLimit
+              seconds={timeLimitSeconds}
+              onChange={(seconds) => choose({ timeLimitSeconds: seconds })}
+            />
             <Switch on={seed !== undefined} onChange={(on) => choose({ seed: on ? 1 : undefined })}>
               Practice table: the same seed gives the same dice
             </Switch>

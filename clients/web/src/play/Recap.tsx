@@ -13,7 +13,7 @@ const OTHERS_SHOWN = 2;
 /** With `blowsOnly`, as above a form, it keeps out of the way unless someone was struck. */
 export function Recap({ fight: { log }, info, blowsOnly }: Scene & { blowsOnly: boolean }) {
   const end = log.shown.value + 1;
-  const recent = log.entries.slice(Math.max(0, end - MOST_RECORDS), end);
+  const recent = log.held(end - MOST_RECORDS, end);
   // What came of the seat's own command is part of the news.
   const acted = recent.findLastIndex(
     ({ seat, outlastsRewinds }) => seat === info.seat && !outlastsRewinds,

@@ -5,8 +5,8 @@ import { counted } from "../ui/lists";
 import type { Log } from "./log";
 
 export function Waiting({ log }: { log: Log }) {
-  const sealed = log.entries.filter((entry) => entry.sealed).length;
-  const rolls = log.entries.reduce((sum, { uncheckedLines }) => sum + uncheckedLines.length, 0);
+  const sealed = log.held().filter((entry) => entry.sealed).length;
+  const rolls = log.held().reduce((sum, { uncheckedLines }) => sum + uncheckedLines.length, 0);
   if (!sealed) return null;
   const waits = [
     `What ${sealed === 1 ? "1 sealed record holds" : `${sealed} sealed records hold`}. The hashes fix it now, but until the reveal all that you are told of it is on the server's word, bar the faces of public dice.`,

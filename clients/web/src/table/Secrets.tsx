@@ -5,6 +5,7 @@ import { Eye, LockOpen } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Controller } from "../play/controller";
 import { Button, Dialog, Field, Picker } from "../ui/controls";
+import type { Run } from "./chapters";
 import type { Scene } from "./scene";
 import { lastSeeable } from "./seeAs";
 
@@ -21,10 +22,19 @@ type Seated = Scene & { controller: Controller };
 export const isSealed = ({ fight, info }: Scene, seq: number): boolean =>
   info.hide.length > 0 && info.role !== Role.GM && seq > fight.log.revealedTo.value;
 
+/** A reveal opens all that came before it, so none of that may be of the chapter being played. */
+export function mayRevealChapter({ fight: { log }, info }: Scene, { last }: Run): boolean {
+  const present = log.runs.value.at(-1)?.chapter.firstSeq ?? 0;
+  return (
+    info.role === Role.GM && info.hide.length > 0 && log.revealedTo.value < last && last < present
+  );
+}
+
 export function Secrets(scene: Seated) {
   const { fight, controller, info } = scene;
   if (!info.hide.length) return null;
   const [revealed, last] = [fight.log.revealedTo.value, fight.log.shown.value];
+  const finished = fight.log.runs.value.findLast((run) => mayRevealChapter(scene, run));
   const kept = Object.keys(KEPT).flatMap((kind) => (info.hide.includes(kind) ? KEPT[kind] : []));
   return (
     <>
@@ -33,15 +43,18 @@ export function Secrets(scene: Seated) {
         Kept from players: {kept.join("; ")}.{" "}
         {revealed < 0 ? "Nothing is revealed yet." : `Records 0 to ${revealed} are revealed.`}
       </p>
+      {finished && <Reveal controller={controller} run={finished} />}
       {controller.isGm.value && revealed < last && <Reveal controller={controller} />}
     </>
   );
 }
 
-/** With no `to`, every record so far. */
-export function Reveal({ controller, to }: { controller: Controller; to?: number }) {
+/** Up to record `to`, or to the end of a chapter's `run`. With neither, every record so far. */
+export function Reveal(props: { controller: Controller; to?: number; run?: Run }) {
+  const { controller, run, to = run?.last } = props;
   const [asking, setAsking] = useState(false);
-  const label = to === undefined ? "Reveal everything" : "Reveal up to here";
+  const all = run ? `Reveal chapter ${run.chapter.number}` : "Reveal everything";
+  const label = props.to === undefined ? all : "Reveal up to here";
   function reveal() {
     setAsking(false);
     return controller.outbox.send(label, [command("reveal", to === undefined ? {} : { to })]);
@@ -53,7 +66,7 @@ export function Reveal({ controller, to }: { controller: Controller; to?: number
       </Button>
       {asking && (
         <Dialog
-          title={to === undefined ? "Reveal everything?" : `Reveal records 0 to ${to}?`}
+          title={props.to === undefined ? `${label}?` : `Reveal records 0 to ${to}?`}
           onClose={() => setAsking(false)}
         >
           <p>
@@ -61,8 +74,9 @@ export function Reveal({ controller, to }: { controller: Controller; to?: number
             secret rolls and private notes. <b>This cannot be undone</b>, even by a rewind.
           </p>
           <p>
-            Record 0 holds the whole map and every figure that began on it, even those that the
-            players have not met yet. Later records stay sealed.
+            {run && `That is records 0 to ${to}, with any earlier chapter. `}
+            The first record of a chapter holds its whole map and every figure that began on it,
+            even those that the players have not met. Later records stay sealed.
           </p>
           <Button kind="danger" icon={LockOpen} onClick={reveal}>
             Reveal for good

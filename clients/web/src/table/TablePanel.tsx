@@ -1,23 +1,24 @@
 /** Who sits where, their links, the map's key, and the fight as a file. */
 
-import { command, ExportFormat, Role } from "fraylog-client";
-import { Download, Smartphone } from "lucide-preact";
+import { command, Role, type View } from "fraylog-client";
+import { Smartphone } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { doorTitle } from "../board/Doors";
 import { Swatch } from "../board/Ground";
+import { Onward } from "../chapters/Onward";
 import { visitTo } from "../memory";
 import { OfferButtons } from "../play/Offers";
 import { SeatLinks } from "../start/Visits";
 import { Button, Dialog, Switch } from "../ui/controls";
-import { download } from "../ui/files";
 import { LinkBox, LocalWarning } from "../ui/Links";
+import { Exports } from "./Exports";
 import { HouseRules } from "./HouseRules";
 import type { Scene } from "./scene";
 import { Seats } from "./Seats";
-import { isSealed, Secrets } from "./Secrets";
+import { Secrets } from "./Secrets";
 import { ViewingLink } from "./ViewingLink";
 
-/** These have controls of their own, on a log line, a seat or the banner. */
+/** These have controls of their own, on a log line, a seat, the banner or a dialog. */
 const OFFERED_ELSEWHERE = [
   "note",
   "rewind",
@@ -28,28 +29,23 @@ const OFFERED_ELSEWHERE = [
   "clock",
   "sharing",
   "reveal",
+  "next-fight",
 ];
 
-const FILES = [
-  { label: "Replay page", format: ExportFormat.HTML, extension: "html" },
-  { label: "Transcript", format: ExportFormat.MARKDOWN, extension: "md" },
-  { label: "Archive", format: ExportFormat.FRAY, extension: "fray" },
-  { label: "JSON lines", format: ExportFormat.JSONL, extension: "jsonl" },
-];
-
-export function TablePanel(scene: Scene) {
+/** `shown` is the board on show, whose chapter it describes. */
+export function TablePanel({ shown, ...scene }: Scene & { shown: View }) {
   const { fight, controller, info, view } = scene;
   const otherSeats = visitTo(info.tableId)?.seats.filter(
     ({ link }) => link !== controller?.live.link,
   );
-  const map = view.map ?? scene.map;
+  const map = shown.map ?? scene.map;
   const terrain = map.terrain.filter(({ cells, edges }) => cells.length + edges.length > 0);
   const doors = new Map(map.doors.map((door) => [doorTitle(door), door]));
-  const revealed = fight.log.revealedTo.value;
-  const partly = isSealed(scene, fight.log.shown.value);
+  const { about } = shown.chapter ?? info;
   return (
     <section class="panel stack" aria-label="Table">
-      {info.about && <p>{info.about}</p>}
+      {about && <p>{about}</p>}
+      {controller && <Onward {...scene} controller={controller} />}
       {terrain.length + doors.size > 0 && (
         <ul class="row legend" aria-label="The map's key">
           {terrain.map(({ key, label, look }) => (
@@ -90,26 +86,7 @@ export function TablePanel(scene: Scene) {
               out.
             </Switch>
           )}
-          {partly && (
-            <p class="faint">
-              The transcript is the story as you were told it. The other files hold whole records,
-              so they {revealed < 0 ? "wait for the GM's reveal" : `end at record ${revealed}`}.
-            </p>
-          )}
-          <div class="offers">
-            {FILES.map(({ label, format, extension }) => (
-              <Button
-                key={label}
-                icon={Download}
-                disabled={partly && revealed < 0 && format !== ExportFormat.MARKDOWN}
-                onClick={async () =>
-                  download(await controller.live.table.export(format), info.title, extension)
-                }
-              >
-                {label}
-              </Button>
-            ))}
-          </div>
+          <Exports {...scene} controller={controller} />
         </>
       )}
     </section>

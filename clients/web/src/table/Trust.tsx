@@ -19,13 +19,15 @@ const NOT_CHECKED = [
 
 export function TrustBadge(scene: Scene) {
   const [open, setOpen] = useState(false);
-  const { failed, losses, entries, shown, revision } = scene.fight.log;
-  const records = shown.value + 1;
+  const { log } = scene.fight;
+  const { failed, losses, first, shown, revision } = log;
+  const records = shown.value + 1 - first.value;
   const sealed = useMemo(
-    () => entries.slice(0, records).filter((entry) => entry.sealed).length,
+    () => log.held(0, shown.value + 1).filter((entry) => entry.sealed).length,
     [records, revision.value],
   );
-  const state = sealed ? `chained, ${sealed} sealed` : "checked";
+  const since = first.value ? `, from chapter ${log.runAt(first.value)?.chapter.number}` : "";
+  const state = (sealed ? `chained, ${sealed} sealed` : "checked") + since;
   const alarm =
     (failed.length ? `, ${counted(failed.length, "roll")} thrown away` : "") +
     (losses.length ? ", some lost" : "");
@@ -50,18 +52,20 @@ export function TrustBadge(scene: Scene) {
 
 function TrustDialog({ fight, controller, info, onClose }: Scene & { onClose: () => void }) {
   const { log, remembered } = fight;
-  const head = log.entries.at(-1);
+  const [entries, first] = [log.held(), log.first.value];
+  const head = entries.at(-1);
   const dice = (source: string) => log.dice.get(source) ?? 0;
-  const sealed = log.entries.some((entry) => entry.sealed);
-  const whole = log.entries.filter((entry) => !entry.sealed).length;
+  const sealed = entries.some((entry) => entry.sealed);
+  const whole = entries.filter((entry) => !entry.sealed).length;
   const hides = info.hide.length > 0;
   const faces = (source: string, kind: string) =>
     dice(source) > 0 &&
-    `${counted(dice(source), `${kind}die face`)}, worked out again from a secret that was fixed before ${dice(source) === 1 ? "it was" : "they were"} rolled.`;
+    `${counted(dice(source), `${kind}die face`)}, worked out again from ${first ? "one unbroken chain of secrets" : `a secret that was fixed before ${dice(source) === 1 ? "it was" : "they were"} rolled`}.`;
   const checks = [
-    `${counted(log.entries.length, "record")}, each chained by its hash to the one before.`,
+    `${counted(entries.length, "record")}${first ? `, from record ${first} on` : ""}, each chained by its hash to the one before.`,
     faces("chain", hides ? "public " : "") ||
-      `The secret behind the ${hides ? "public " : ""}dice is fixed. None has been drawn from it yet.`,
+      (!first &&
+        `The secret behind the ${hides ? "public " : ""}dice is fixed. None has been drawn from it yet.`),
     faces("secret", "secret "),
     whole > 0 &&
       `${sealed ? "In the revealed records, each" : "Each"} roll shown, with its number needed, modifiers, total and outcome, and the words of each note and reason. No roll is missing.`,
@@ -70,6 +74,9 @@ function TrustDialog({ fight, controller, info, onClose }: Scene & { onClose: ()
       !controller.isGm.value &&
       whole > 0 &&
       `${counted(whole, "revealed record")}, read whole. Any that this browser saw sealed has the hash, dice and rolls that it kept from then.`,
+    first > 0 &&
+      log.openedTo >= 0 &&
+      `Records 0 to ${log.openedTo}, read whole at their reveal, and held to what this browser was shown of them sealed.`,
     remembered &&
       `The log has only grown since your last visit, when it ended at record ${remembered.seq}.`,
   ];
@@ -86,6 +93,7 @@ function TrustDialog({ fight, controller, info, onClose }: Scene & { onClose: ()
           </li>
         ))}
       </ul>
+      {first > 0 && <EarlierChapters fight={fight} />}
       {hides && <FromTheStart log={log} />}
       <Waiting log={log} />
       <Excuse
@@ -132,6 +140,21 @@ function TrustDialog({ fight, controller, info, onClose }: Scene & { onClose: ()
       </p>
       {controller && <Audit table={controller.live.table} head={head?.hash} lookAt={lookAt} />}
     </Dialog>
+  );
+}
+
+function EarlierChapters({ fight }: Pick<Scene, "fight">) {
+  return (
+    <section class="stack" aria-label="Earlier chapters">
+      <h3>Earlier chapters</h3>
+      <p>
+        This page began reading at record {fight.log.first.value}, so that joining stays quick. That
+        the dice follow from the secret fixed in record 0 is not checked until it reads the rest.
+      </p>
+      <Button icon={SearchCheck} onClick={() => fight.readBackTo(0)}>
+        Check the whole log
+      </Button>
+    </section>
   );
 }
 

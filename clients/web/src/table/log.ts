@@ -1,6 +1,6 @@
-/** The records so far, without their boards, and which of them a rewind has left behind. */
+/** The records that the page has read, without their boards, and which a rewind has left behind. */
 
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import {
   CheckError,
   openingFigures,
@@ -8,6 +8,7 @@ import {
   type OpeningFigure,
   type Update,
 } from "fraylog-client";
+import { runsOf, type Run, type Start } from "./chapters";
 
 export type Entry = Pick<
   Update,
@@ -32,7 +33,13 @@ export interface Span {
 }
 
 export class Log {
+  /** Each record under its number. There are none before `first`. */
   readonly entries: Entry[] = [];
+  /** The first record that has been read. Earlier chapters are read when they are asked for. */
+  readonly first = signal(0);
+  private readonly starts = signal<Start[]>([]);
+  /** The chapters of the whole log, read or not. */
+  readonly runs = computed(() => runsOf(this.starts.value, this.shown.value));
   /** The rewinds, rulings and notes. */
   landmarks: Entry[] = [];
   /** How many dice came from each source. */
@@ -41,13 +48,15 @@ export class Log {
   failed: Entry[] = [];
   /** The records that went on with new dice after the server lost others. */
   losses: Entry[] = [];
-  /** The first record at this table: record 0, or else the one that forked it. */
+  /** The first record at this table, if it has been read: record 0, or the one that forked it. */
   opening?: Entry;
   /** The last record that the page has shown. Later ones wait for their turn to be animated. */
   readonly shown = signal(-1);
   /** The last record that everyone may read whole, at a table that hides something. */
   readonly revealedTo = signal(-1);
-  /** Goes up whenever a reveal has rewritten earlier entries. */
+  /** The last record that a reveal has had checked whole, from record 0, in this visit. */
+  openedTo = -1;
+  /** Goes up whenever earlier entries have been read, or rewritten by a reveal. */
   readonly revision = signal(0);
   /** Who was there in record 0, once that can be read. */
   firstFigures: OpeningFigure[] = [];
@@ -63,9 +72,18 @@ export class Log {
     return spans;
   });
 
+  /** Say where the chapters start, and which record will be the first to be added. */
+  begin(starts: Start[], first: number): void {
+    this.starts.value = starts;
+    this.first.value = first;
+  }
+
   add(update: Update, checked: Checked): Entry {
-    const entry = this.entryOf(update, checked);
-    this.entries.push(entry);
+    const { seq, chapter } = update;
+    const entry = (this.entries[seq] = this.entryOf(update, checked));
+    const starts = this.starts.peek();
+    if (chapter && seq > (starts.at(-1)?.first ?? -1))
+      this.starts.value = [...starts, { chapter, first: seq }];
     this.index(entry);
     return entry;
   }
@@ -76,13 +94,30 @@ export class Log {
       if (this.entries[record.seq]?.sealed)
         this.entries[record.seq] = this.entryOf(record, record.checked);
     }
-    [this.landmarks, this.failed, this.losses] = [[], [], []];
-    this.dice.clear();
-    for (const entry of this.entries) this.index(entry);
-    this.revision.value++;
+    this.reindex();
   }
 
-  private entryOf(update: Update, checked: Checked): Entry {
+  /** Take in records that run from before `first` to some that are held, and were checked as one. */
+  extend(entries: Entry[]): void {
+    for (const entry of entries) {
+      if (!entry.sealed || !this.entries[entry.seq]) this.entries[entry.seq] = entry;
+    }
+    batch(() => {
+      this.first.value = Math.min(this.first.peek(), entries[0]?.seq ?? Infinity);
+      this.reindex();
+    });
+  }
+
+  /** The records that have been read, from `first` to just before `end`. */
+  held(first = 0, end?: number): Entry[] {
+    return this.entries.slice(Math.max(first, this.first.value), end);
+  }
+
+  runAt(seq: number): Run | undefined {
+    return this.runs.value.findLast(({ first }) => first <= seq);
+  }
+
+  entryOf(update: Update, checked: Checked): Entry {
     const { hash, dice, failed, lostHistory, objection, outlastsRewinds } = checked;
     const { sealed, uncheckedLines } = checked;
     const { seq, seat, origin, timeMs, lines, rewoundTo, pinnedTo, ruling } = update;
@@ -92,6 +127,13 @@ export class Log {
     const told = { seq, seat, origin, timeMs, lines, rewoundTo, pinnedTo, ruling };
     const nature = { failed, lostHistory, objection, outlastsRewinds };
     return { ...told, ...nature, hash, dice, sealed, uncheckedLines };
+  }
+
+  private reindex(): void {
+    [this.landmarks, this.failed, this.losses] = [[], [], []];
+    this.dice.clear();
+    for (const entry of this.held()) this.index(entry);
+    this.revision.value++;
   }
 
   private index(entry: Entry): void {

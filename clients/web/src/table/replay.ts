@@ -11,6 +11,7 @@ import {
   type Rule,
   type View,
 } from "fraylog-client";
+import { firstChapter } from "./chapters";
 import { Fight, type Past } from "./fight";
 import { Images } from "./images";
 import { StoredViews } from "./storedViews";
@@ -40,6 +41,7 @@ export function replayedFight(base64: string): Fight {
     replay = unpacked(base64);
     views = new StoredViews(replay);
     fight.info.value = replay.table;
+    if (replay.table) fight.log.begin([{ chapter: firstChapter(replay.table), first: 0 }], 0);
     const checker = new Checker();
     const { headSeq, headHash } = replay.table ?? {};
     const last = replay.records.at(-1)?.update;

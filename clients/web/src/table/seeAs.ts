@@ -28,6 +28,7 @@ export function useSeenAs(own: Scene): Scene | undefined {
 class SideWatch {
   readonly fight: Fight;
   private readonly table;
+  private readonly leaving = new AbortController();
 
   constructor(
     private readonly live: Live,
@@ -37,19 +38,22 @@ class SideWatch {
     const own = live.fight;
     // A `Table` of its own, so that nothing sealed for that side is taken for what this seat was shown.
     this.table = join(live.link, { patienceMs: Infinity });
-    this.fight = new Fight(pastAt(this.table, side), own.images, own.moment);
+    this.fight = new Fight(pastAt(this.table, this.leaving.signal, side), own.images, own.moment);
   }
 
   /** Follow it until the returned function is called. */
   follow(): () => void {
-    const leaving = new AbortController();
+    const { leaving } = this;
     this.read(leaving.signal).catch((error: unknown) => this.live.cannotSeeAs(error));
     return () => leaving.abort();
   }
 
   private async read(signal: AbortSignal): Promise<void> {
     const { fight, side, last } = this;
-    for await (const update of this.table.updates({ ...WATCHING, signal, asSide: side })) {
+    const { log } = this.live.fight;
+    const from = log.runAt(last)?.first ?? 0;
+    fight.log.begin(log.runs.peek(), from);
+    for await (const update of this.table.updates({ ...WATCHING, signal, from, asSide: side })) {
       const { seq } = fight.log.add(update, update.checked);
       const view = update.view ?? (seq === last ? await fight.past.view(seq) : undefined);
       if (view && (update.caughtUp || seq === last)) fight.show(seq, view);

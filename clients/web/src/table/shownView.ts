@@ -31,6 +31,7 @@ export function useShownView(fight: Fight, present: View, before: boolean): Show
     [fight, wanted, fight.log.revision.value],
     SCRUB_SETTLE_MS,
   );
+  const read = useLoad(() => fight.readBackTo(moment ?? Infinity), [fight, moment]);
   const loading = wanted !== undefined && !(old.current && old.value?.view);
   const late = useLasting(loading);
   const past =
@@ -43,7 +44,7 @@ export function useShownView(fight: Fight, present: View, before: boolean): Show
     view: late ? empty : view,
     seq,
     loading,
-    error: old.current ? old.error : undefined,
+    error: [old, read].find(({ current, error }) => current && error)?.error,
     wounds,
   };
 }
@@ -54,9 +55,9 @@ function useWounds({ log }: Fight, view: View, pastSeq?: number): Wounds {
   const last = useRef({ log, view, seq, live, wounds: new Map() as Wounds });
   const was = last.current;
   if (view === was.view) return was.wounds;
-  const played = log === was.log && live && was.live && !log.rewoundSince(was.seq);
-  const stepped =
-    log === was.log && seq === was.seq + 1 && log.entries[seq]?.rewoundTo === undefined;
+  const sameFight = log === was.log && view.chapter?.number === was.view.chapter?.number;
+  const played = sameFight && live && was.live && !log.rewoundSince(was.seq);
+  const stepped = sameFight && seq === was.seq + 1 && log.entries[seq]?.rewoundTo === undefined;
   const wounds: Wounds = new Map(played ? was.wounds : []);
   const before = new Map(was.view.tokens.map((token) => [token.id, token]));
   for (const token of played || stepped ? view.tokens : []) {

@@ -40,6 +40,12 @@ const PANELS = {
   Rules: SlidersHorizontal,
 };
 const CHECK_SETTLE_MS = 150;
+const NO_FIGURES = "Place some figures, or keep just the map for a table's Next fight.";
+
+const readiness = (plan: Plan) =>
+  sidesOf(plan).length > 1
+    ? "Ready to play."
+    : "Ready, with one side: a party to go exploring, or foes for a table's Next fight.";
 
 interface BuilderProps {
   host: Host;
@@ -77,7 +83,7 @@ export function Builder(props: BuilderProps) {
   const waiting = unplaced(plan, ruleSet);
   const lack = waiting.length
     ? `Off the map: ${listed(waiting.map(({ name }) => name))}.`
-    : sidesOf(plan).length < 2 && "Place figures for at least two sides.";
+    : !plan.figure.length && NO_FIGURES;
   const checked = useLoad(
     () => (lack ? undefined : host.checkScenario({ file: scenarioFile(plan, ruleSet) })),
     [plan],
@@ -147,7 +153,7 @@ export function Builder(props: BuilderProps) {
         onPlace={place}
       >
         <p class={`banner ${lack ? "" : checked.error ? "offline" : "over"}`} role="status">
-          {lack || (checked.error ? messageOf(checked.error) : "Ready to play.")}
+          {lack || (checked.error ? messageOf(checked.error) : readiness(plan))}
           {waiting.length > 0 && (
             <Button kind="chip" onClick={() => editing.change((p) => withAllPlaced(p, ruleSet))}>
               Bring them in

@@ -103,6 +103,12 @@ function Brushes({ editing, map, brush, onBrush }: GroundProps) {
           {chip(TOOLS.eraseCells, "Erase cells", Eraser)}
           {chip(TOOLS.pan, "Move the view", Hand)}
         </div>
+        {brush.name === "start" && (
+          <p class="faint small">
+            When this is a table's next fight, the party comes in on these cells, in the order that
+            they are painted, and then on those nearby.
+          </p>
+        )}
         {darkness && (
           <div class="row">
             <Button kind="quiet" onClick={() => darkenAll(darkness)}>

@@ -21,8 +21,8 @@ export function Secrets({ editing, map }: { editing: Editing; map: GroundMap }) 
   return (
     <>
       <p class="faint">
-        These are settled when the table opens. The GM sees everything, and can reveal the log
-        afterwards for all to check.
+        These are settled when the table opens, or the chapter begins. The GM sees everything, and
+        can reveal the log afterwards for all to check.
       </p>
       {HIDE_CHOICES.map((choice) => {
         const [label, hint] = WORDS[choice];

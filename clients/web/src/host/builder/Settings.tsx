@@ -23,7 +23,12 @@ export function Settings({ editing, ruleSets }: { editing: Editing; ruleSets: Ru
       toast("Other rules need another map and other figures. Undo brings these back.");
     }
     const hide = other.canHide ? plan.hide : undefined;
-    change(() => ({ ...newPlan(other, plan.title), about: plan.about, hide }));
+    change(() => ({
+      ...newPlan(other, plan.title),
+      about: plan.about,
+      explore: plan.explore,
+      hide,
+    }));
   }
 
   return (
@@ -51,6 +56,15 @@ export function Settings({ editing, ruleSets }: { editing: Editing; ruleSets: Ru
           onPick={changeRules}
         />
       </Field>
+      <Switch
+        on={plan.explore === true}
+        onChange={(on) => setValue(editing, ["explore"], on || undefined)}
+      >
+        Begin by exploring
+        <small>
+          Figures move freely until a side sees an enemy, and again once the fight is won.
+        </small>
+      </Switch>
       <h3>Options</h3>
       {ruleSet.options.map((option) => (
         <OptionInput key={option.name} editing={editing} option={option} />

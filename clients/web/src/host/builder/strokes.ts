@@ -12,7 +12,7 @@ import {
 import type { Geometry, Point } from "../../board/geometry";
 import { boxKeys, liesOnEdges, pictureBox, type DoorFlags } from "../plan/ground";
 import type { Keys } from "../plan/keys";
-import { isDarkness, withDoors, withoutTerrain, withTerrain, withWalls } from "../plan/painting";
+import { layerOf, withDoors, withoutTerrain, withTerrain, withWalls } from "../plan/painting";
 import { isBarrier, type Edge } from "../plan/painting";
 import { cornersAlong, edgesThrough, nearestCorner, sameCorner } from "./corners";
 import { dragged } from "./pictureBoxes";
@@ -70,10 +70,9 @@ export function startStroke(
   }
   if (kind) return overCells(geometry, keys, (now, cells) => withTerrain(now, map, cells, kind));
   const first = geometry.cellAt(start);
-  const isDark = map.terrain
-    .filter(isDarkness)
-    .some((t) => t.cells.some((c) => sameCell(c, first)));
-  return overCells(geometry, keys, (now, cells) => withoutTerrain(now, map, cells, isDark));
+  const there = map.terrain.filter(({ cells }) => cells.some((cell) => sameCell(cell, first)));
+  const topmost = Math.max(0, ...there.map(layerOf));
+  return overCells(geometry, keys, (now, cells) => withoutTerrain(now, map, cells, topmost));
 }
 
 function overCells(

@@ -21,10 +21,11 @@ export const liesOnEdges = ({ look }: Terrain): boolean =>
   look === "barrier" || look.endsWith("wall");
 export const pairOf = ({ x, y }: Point): number[] => [x, y];
 
-/** Any map can have these. A rule set lists only the kinds of terrain that are its own. */
+/** Any map can have these, and `start` is painted as terrain is. A rule set lists only the kinds of terrain that are its own. */
 const COMMON_TERRAIN = [
   create(TerrainSchema, { key: "barriers", label: "Barrier", look: "barrier" }),
   create(TerrainSchema, { key: "dark", label: "Darkness", look: "dark" }),
+  create(TerrainSchema, { key: "start", label: "Party's start", look: "start" }),
 ];
 
 function kindsOfTerrain({ map }: RuleSet): Terrain[] {

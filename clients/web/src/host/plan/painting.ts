@@ -18,16 +18,18 @@ const edgeKeys = ({ terrain }: GroundMap) => [
 ];
 const pairsOf = (edge: Edge) => edge.toSorted((a, b) => a.x - b.x || a.y - b.y).map(pairOf);
 
-/** The kinds of terrain of which a cell has only one. Darkness lies over any of them. */
-const layerOf = ({ terrain }: GroundMap, isDark: boolean) =>
-  terrain.filter((each) => !liesOnEdges(each) && isDarkness(each) === isDark).map(({ key }) => key);
+/** A cell has one kind of terrain in each layer. Darkness lies over the ground, and the start over that. */
+export const layerOf = ({ look }: Terrain): number => ["dark", "start"].indexOf(look) + 1;
+
+const keysOf = ({ terrain }: GroundMap, layer: number) =>
+  terrain.filter((each) => !liesOnEdges(each) && layerOf(each) === layer).map(({ key }) => key);
 
 export function withTerrain(keys: Keys, map: GroundMap, cells: Point[], kind: Terrain): Keys {
-  return withPlaces(keys, layerOf(map, isDarkness(kind)), cells.map(pairOf), kind.key);
+  return withPlaces(keys, keysOf(map, layerOf(kind)), cells.map(pairOf), kind.key);
 }
 
-export function withoutTerrain(keys: Keys, map: GroundMap, cells: Point[], isDark: boolean): Keys {
-  return withPlaces(keys, layerOf(map, isDark), cells.map(pairOf));
+export function withoutTerrain(keys: Keys, map: GroundMap, cells: Point[], layer: number): Keys {
+  return withPlaces(keys, keysOf(map, layer), cells.map(pairOf));
 }
 
 /** The keys with these edges built as `kind`, or with none cleared of walls and doors. */

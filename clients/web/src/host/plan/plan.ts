@@ -19,7 +19,17 @@ export interface Plan extends Keys {
 }
 
 /** The keys that the builder asks for by itself, under any rules. */
-export const PLAN_KEYS = ["title", "about", "rules", "options", "numbers", "hide", "map", "figure"];
+export const PLAN_KEYS = [
+  "title",
+  "about",
+  "rules",
+  "explore",
+  "options",
+  "numbers",
+  "hide",
+  "map",
+  "figure",
+];
 export const FIGURE_KEYS = [
   "id",
   "name",

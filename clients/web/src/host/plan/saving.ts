@@ -20,11 +20,19 @@ export function scenarioFile(plan: Plan, ruleSet: RuleSet): string {
 
 /** Saves the scenario, and beside it its images. Returns how many those are. */
 export async function saveScenario(plan: Plan, ruleSet: RuleSet): Promise<number> {
-  download(new Blob([scenarioFile(plan, ruleSet)]), plan.title, "toml");
   const images = await imageFiles(plan);
+  await saveWithImages(scenarioFile(plan, ruleSet), plan.title, images);
+  return images.length;
+}
+
+export async function saveWithImages(
+  scenario: string,
+  title: string,
+  images: { name: string; file: Blob }[],
+): Promise<void> {
+  download(new Blob([scenario]), title, "toml");
   for (const { name, file } of images) {
     await new Promise((resolve) => setTimeout(resolve, BETWEEN_DOWNLOADS_MS));
     saveAs(file, name);
   }
-  return images.length;
 }
