@@ -45,6 +45,12 @@ export function showMoment(tableId: string, seq?: number): void {
     holdInHistory({}, tableAddress(tableId, seq?.toString()));
 }
 
+/** The seat that a notification names, if this browser has it, or else its most powerful one. */
+function knownLink(tableId: string, seat: string | null): string | undefined {
+  const seats = visitTo(tableId)?.seats ?? [];
+  return (seats.find(({ name }) => name === seat) ?? seats[0])?.link;
+}
+
 /** Read the address, and move any secret from it to this tab's history, where a reload finds it. */
 export function arrive(): Place {
   const fields = new URLSearchParams(location.hash.slice(1));
@@ -55,7 +61,7 @@ export function arrive(): Place {
     fields.delete("at");
     const link = fields.has("token")
       ? `${here()}#${fields}`
-      : (kept.link ?? visitTo(tableId)?.seats[0]?.link);
+      : (kept.link ?? knownLink(tableId, fields.get("seat")));
     if (!link) return { page: "start", locked: true, at };
     history.replaceState({ link }, "", tableAddress(tableId, at));
     return { page: "table", tableId, link, at };

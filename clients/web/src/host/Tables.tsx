@@ -1,7 +1,7 @@
 /** The tables that the server keeps. */
 
 import { Role, type Host, type RuleSet, type TableSummary } from "fraylog-client";
-import { Crown, Trash2 } from "lucide-preact";
+import { Bell, Crown, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { enter } from "../address";
 import { forgetVisit, visitTo } from "../memory";
@@ -11,6 +11,7 @@ import { Button, IconButton, Problem } from "../ui/controls";
 import { seatTitle } from "../ui/Links";
 import { counted, origin } from "../ui/lists";
 import { useLoad } from "../ui/useLoad";
+import { Notifications } from "./Notifications";
 
 const FIRST_SHOWN = 3;
 const PAGE = 10;
@@ -23,6 +24,7 @@ function standing({ over, winner, awaits }: TableSummary): string {
 export function Tables({ host, ruleSets }: { host: Host; ruleSets: RuleSet[] }) {
   const [deleted, setDeleted] = useState<string>();
   const [doomed, setDoomed] = useState<TableSummary>();
+  const [notifying, setNotifying] = useState<string>();
   const [shown, setShown] = useState(FIRST_SHOWN);
   const { value: tables = [], error } = useLoad(() => host.tables(), [host, deleted]);
 
@@ -64,6 +66,11 @@ export function Tables({ host, ruleSets }: { host: Host; ruleSets: RuleSet[] }) 
                   Sit as GM
                 </Button>
                 <IconButton
+                  icon={Bell}
+                  label={`Notifications for ${title}`}
+                  onClick={() => setNotifying(tableId)}
+                />
+                <IconButton
                   icon={Trash2}
                   label={`Delete ${title}`}
                   onClick={() => setDoomed(table)}
@@ -75,6 +82,9 @@ export function Tables({ host, ruleSets }: { host: Host; ruleSets: RuleSet[] }) 
       </ul>
       {tables.length > shown && (
         <Button onClick={() => setShown(shown + PAGE)}>Show older tables</Button>
+      )}
+      {notifying && (
+        <Notifications host={host} tableId={notifying} onClose={() => setNotifying(undefined)} />
       )}
       {doomed && (
         <ConfirmRemoval

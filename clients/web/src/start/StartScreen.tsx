@@ -12,7 +12,12 @@ export function StartScreen({ locked, at }: { locked?: boolean; at?: string }) {
     <Lobby narrow>
       <section class="card stack">
         <h2>Take your seat</h2>
-        {locked && <Notice>This link leads to a table where this browser has no seat yet.</Notice>}
+        {locked && (
+          <Notice>
+            This link leads to a table where this browser has no seat yet. Open your invite link
+            here once, and such links will take you to your seat.
+          </Notice>
+        )}
         <PasteLink label="Paste the invite link that your GM sent you" at={at} />
       </section>
       <Visits />
