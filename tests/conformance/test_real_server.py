@@ -206,6 +206,7 @@ def test_every_call_of_the_api(language, drivers, server, fought):
         "adopted_at": len(log),
         "practice": True,
         "revoked": "unauthenticated",
+        "notified": ["gm", "JSON", True],
         "deleted": True,
         "viewer": ROLE_VIEWER,
         "against": against,

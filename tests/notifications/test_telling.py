@@ -8,7 +8,7 @@ import pytest
 
 from fraylog.v1 import host_service_pb2 as pb
 from tests.live.scenes import STANDOFF, answer
-from tests.live.test_secrets import CORRIDOR, own, understanding
+from tests.live.test_secrets import CORRIDOR, FEATURES, own, understanding
 from tests.support.inbox import Inbox
 from tests.support.servers import Server
 from tests.support.wire import eventually, host_of, open_seats, refused, seat_all
@@ -16,6 +16,14 @@ from tests.support.wire import eventually, host_of, open_seats, refused, seat_al
 QUICK = ("--notify-seconds", "0", "--log-level", "debug")
 NEVER = ("--notify-seconds", "3600")
 GREETING = "will come here"
+CELLAR = b"""
+title = "The cellar"
+rules = "llcf"
+explore = true
+hide = ["figures", "map"]
+map = { width = 9, height = 1, start = [[0, 0]], doors = [{ between = [[3, 0], [4, 0]] }] }
+figure = [{ id = "lurker", side = "green", at = [7, 0] }]
+"""
 
 
 class WithoutApprise(Server):
@@ -94,6 +102,21 @@ def test_each_audience_is_told_only_what_it_may_know(server, inbox):
     for secret in ("lurker", "guard", "trap", "for blue alone"):
         assert [path for path in audiences if secret in told[path]] == ["gm"], secret
     assert "for red alone" not in told["table"]
+
+
+def test_nobody_is_awaited_while_exploring_and_the_next_chapter_gives_the_title(server, inbox):
+    seats = open_seats(server, STANDOFF)
+    gm = seats["gm"]
+    gm.transport.features = f"{FEATURES},chapters"
+    host_at(server, seats).call("SetNotification", url=inbox.url(), seat="red")
+    inbox.until(GREETING)
+
+    gm.call("NextFight", command_id="next", file=CELLAR, keep={"ids": ["ada"]})
+
+    assert "Waiting" not in inbox.until("The cellar")
+    assert inbox.posts[-1][1]["title"] == "Fraylog: The cellar"
+    assert gm.decision().optional
+    assert "lurker" not in str(inbox.posts).lower()
 
 
 def test_a_dead_address_fails_alone_and_catches_up_when_it_is_back(server, inbox):

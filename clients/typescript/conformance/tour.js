@@ -33,6 +33,9 @@ export async function tour({ link, web, key, seq, scenario, crowded }) {
   Object.assign(report, await aimAndPass(join(crowded)));
   await gm.revokeInvites("spectator");
   report.revoked = await guest.info().catch((error) => error.reason);
+  await host.setNotification(opened.tableId, web.replace("http", "json"), "gm");
+  const [{ seat, service }] = (await host.notifications(opened.tableId)).notifications;
+  report.notified = [seat, service, await host.removeNotification(opened.tableId, "gm")];
   await host.deleteTable(opened.tableId);
   report.deleted = !(await host.tables()).some((each) => each.tableId === opened.tableId);
   return report;

@@ -63,6 +63,9 @@ func tour(table *fraylog.Table, r request) object {
 	succeed(gm.RevokeInvites(ctx, "spectator"))
 	_, err := guest.Info(ctx)
 	report["revoked"], _ = errors.AsType[fraylog.Reason](err)
+	must(host.SetNotification(ctx, opened.TableId, "gm", "json://"+r.GRPC))
+	address := must(host.Notifications(ctx, opened.TableId)).Notifications[0]
+	report["notified"] = []any{address.Seat, address.Service, must(host.RemoveNotification(ctx, opened.TableId, "gm"))}
 	succeed(host.DeleteTable(ctx, opened.TableId))
 	report["deleted"] = listed(opened.TableId) == nil
 	return report

@@ -48,7 +48,7 @@ async def read_news(
     awaited = await work.run(partial(_awaited, rules, table, seat))
     is_cut = bool(story) and (first > first_seq or len(story) == _LINES_KEPT)
     standing = _standing(rules, table, seat, awaited)
-    return News(table.identity.title, list(story), is_cut, tuple(awaited), standing)
+    return News(table.chapter.title, list(story), is_cut, tuple(awaited), standing)
 
 
 def _story_of(rules: AnyRules, logged: LoggedRecord, head: Table, seat: str) -> list[str]:
