@@ -61,8 +61,6 @@ def archive_features(rules: AnyRules, records: Iterable[Record]) -> Iterator[str
     """What a client must understand to be given these records as an archive."""
     for record in records:
         body = codec(rules).body(record.seq, record.body)
-        if body.secret_anchor:
-            yield HIDDEN
         if named := list(_features_of_events(body)):
             yield from named
         elif not first_release.could_read(rules, record.body, body.command):
@@ -70,6 +68,8 @@ def archive_features(rules: AnyRules, records: Iterable[Record]) -> Iterator[str
 
 
 def _features_of_events(body: Body) -> Iterator[str]:
+    if body.secret_anchor:
+        yield HIDDEN
     for event in body.events:
         tweak = event.tweak if isinstance(event, Tweaked) else None
         is_newer = tweak and tweak != Tweak(tweak.figure, tweak.value, tweak.rule, tweak.drop)

@@ -14,7 +14,7 @@ from ..fight import (
 )
 from ..refusal import Reason, Refusal
 from ..rolls import RollChanged, Rolled
-from ..secrets import Discovery, secrets_of
+from ..secrets import Discovery
 from ..table import Activity, ChainPosition, Secrecy, Table, TableOf
 from ..values import GM, Event
 from .decision_ids import owner_of
@@ -168,7 +168,8 @@ def evolve(table: Table, event: Event) -> Table:
 
 def _in_chapter(table: Table, event: ChapterBegan[Any]) -> Table:
     fight: Fight = FightOf(event.board, explores=event.explore, chapter=event.chapter)
-    if secrets_of(event.board):
+    # `secrets_of` would tie snapshots to every line of the rules: see `history.fingerprint`.
+    if getattr(event.board, "secrets", None):
         table = hiding_from_now(table, ChainPosition(b"", 0, 0, table.chain.salt))
     return table.but(
         fight=under_edition(fight, table.edition),
