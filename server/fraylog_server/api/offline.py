@@ -38,6 +38,9 @@ class OfflineFight:
     async def get_rules(self, seq: int | None = None) -> pb.GetRulesResponse:
         return await Reader(*await self._open()).get_rules(seq)
 
+    async def list_chapters(self) -> list[pb.ChapterSpan]:
+        return list((await Reader(*await self._open()).list_chapters()).spans)
+
     async def updates(
         self, from_seq: int = 0, *, as_side: str = ""
     ) -> AsyncIterator[record_pb2.Update]:
@@ -61,8 +64,14 @@ class OfflineFight:
             verdict.ok = not (verdict.problems or verdict.unchecked)
         return verdict
 
-    async def export(self, format: pb.ExportFormat.ValueType, seq: int | None = None) -> bytes:
-        pieces = Reader(*await self._open()).export(format, seq)
+    async def export(
+        self,
+        format: pb.ExportFormat.ValueType,
+        seq: int | None = None,
+        *,
+        chapter: int | None = None,
+    ) -> bytes:
+        pieces = Reader(*await self._open()).export(format, seq, chapter)
         return b"".join([piece async for piece in pieces])
 
     async def _open(self) -> tuple[Log, LoggedRecord]:

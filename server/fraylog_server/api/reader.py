@@ -12,12 +12,14 @@ from ..engine.log.audiences import Viewer, not_revealed, observed_board, side_na
 from ..engine.log.records import digest
 from ..engine.refusal import Refusal, invalid, over_limit
 from ..engine.values import GM
-from ..history import disputes, transcripts
+from ..history import disputes, parties, transcripts
+from ..history.chapters import check_chapter, spans_of
 from ..history.computing import Compute, at_once
 from ..history.images import no_such_image
 from ..history.log import Log, LoggedRecord
 from ..history.verifying import archive_pieces
 from ..scenarios.export import case_file
+from ..scenarios.party import party_file
 from . import page
 from .features import ARCHIVE_IMAGES, archive_features
 from .replays.contents import replay_of
@@ -25,7 +27,8 @@ from .wire import books, commands, records, views
 from .wire import disputes as wire
 
 RECORDS_IN_A_PAGE_EXPORT = 20_000
-TOLD_FORMATS = (pb.EXPORT_FORMAT_JSONL, pb.EXPORT_FORMAT_MARKDOWN, pb.EXPORT_FORMAT_HTML)
+_TRANSCRIPTS = (pb.EXPORT_FORMAT_JSONL, pb.EXPORT_FORMAT_MARKDOWN)
+TOLD_FORMATS = (*_TRANSCRIPTS, pb.EXPORT_FORMAT_HTML)
 """The exports that tell the whole story. `export` does that work itself, not through `compute`."""
 
 
@@ -58,7 +61,7 @@ class Reader:
 
     async def table_info(self, seat: str) -> record_pb2.TableInfo:
         table = self._head.table
-        varies = table.secrecy or self._rules.map_varies(table.fight.board)
+        varies = table.secrecy or views.has_own_map(self._rules, table)
         first = await self.logged_at(0) if varies else self._head
         describe = partial(records.table_info, self._rules, self._head, seat)
         return await self._compute(partial(describe, first.table, self.viewer(first)))
@@ -77,6 +80,30 @@ class Reader:
                 state="" if viewer else digest(logged.table.fight),
             )
         )
+
+    async def list_chapters(self) -> pb.ListChaptersResponse:
+        return pb.ListChaptersResponse(
+            spans=[
+                pb.ChapterSpan(
+                    chapter=views.chapter(chapter), first_seq=first, last_seq=last, abandoned=undone
+                )
+                for chapter, first, last, undone in await spans_of(self._log, self._head)
+            ]
+        )
+
+    async def get_party(self, named: Sequence[str] | None, seq: int | None) -> pb.GetPartyResponse:
+        logged = await self.logged_at(seq)
+        if self.viewer(logged) and not parties.own_sides(logged.table, self._seat):
+            logged = await self.last_open(verb := "save the figures of")
+            if seq is not None:
+                raise not_revealed(verb)
+        rules, table, sealed = self._rules, logged.table, bool(self.viewer(logged))
+        sides = parties.own_sides(table, self._seat)
+        ids = parties.chosen_figures(rules, table, named, sides, sealed=sealed)
+        files = await parties.portrait_files(self._log.images, table, ids)
+        text = await self._compute(partial(party_file, rules, table, ids, files))
+        images = {name: image for image, name in files.items()}
+        return pb.GetPartyResponse(ids=ids, scenario=text, images=images)
 
     async def get_rules(self, seq: int | None) -> pb.GetRulesResponse:
         logged = await self.logged_at(seq)
@@ -98,7 +125,9 @@ class Reader:
             explanation.rules.extend(books.rules_cited(rules, board, explanation.update.lines))
             if before:
                 earlier = viewer and viewer_of(before, self._head.table, self._seat, as_side)
-                explanation.before.CopyFrom(views.view(rules, before, earlier or viewer))
+                # The sides of one chapter mean nothing in another.
+                earlier = earlier if logged.moment.changes_chapter else earlier or viewer
+                explanation.before.CopyFrom(views.view(rules, before, earlier))
             return explanation
 
         return await self._compute(explain)
@@ -126,50 +155,60 @@ class Reader:
         if image not in portraits and not (picture and picture.image == image):
             raise no_such_image()
 
-    async def replay(self) -> pb.Replay:
-        last = await self.last_open("export")
+    async def replay(self, last: LoggedRecord | None = None) -> pb.Replay:
+        last = last or await self.last_open("export")
         logged_records = [logged async for logged in self._log.walk(0, last.seq)]
         return replay_of(self._rules, logged_records, await self._log.image_files(last.seq))
 
-    async def archive_features(self) -> set[str]:
+    async def archive_features(self, last: int) -> set[str]:
         def needs(stored: list[Record]) -> set[str]:
             return set(archive_features(self._rules, stored))
 
-        last = (await self.last_open("export")).seq
         needed = {ARCHIVE_IMAGES} if await self._log.image_sizes(last) else set()
         async for stored in self._log.pages(last):
             with suppress(Refusal):  # A log that cannot be read can still be carried away.
                 needed |= await self._compute(partial(needs, stored))
         return needed
 
-    def check_export(self, kind: pb.ExportFormat.ValueType) -> None:
+    async def last_exported(
+        self, kind: pb.ExportFormat.ValueType, chapter: int | None = None
+    ) -> LoggedRecord:
+        """The last record that an export is made from, or else why there can be none.
+
+        Markdown is the seat's own story, and every other kind of file holds whole records. A
+        transcript of one chapter reads on past it, to tell what later rewinds have undone.
+        """
         if kind not in pb.ExportFormat.values():
             raise invalid("format", "this server does not know it.")
-        if kind == pb.EXPORT_FORMAT_HTML and self._head.seq >= RECORDS_IN_A_PAGE_EXPORT:
+        last = self._head if kind == pb.EXPORT_FORMAT_MARKDOWN else await self.last_open("export")
+        if chapter is not None:
+            check_chapter(chapter, self._head)
+            if not (spans := await spans_of(self._log, last, chapter)):
+                raise not_revealed("export")
+            last = last if kind in _TRANSCRIPTS else await self.logged_at(spans[-1].last)
+        if kind == pb.EXPORT_FORMAT_HTML and last.seq >= RECORDS_IN_A_PAGE_EXPORT:
             raise over_limit("records for a page (export an archive)", RECORDS_IN_A_PAGE_EXPORT)
-
-    async def last_exported(self, kind: pb.ExportFormat.ValueType) -> LoggedRecord:
-        """A transcript is the seat's own story. Every other kind of file holds whole records."""
-        return self._head if kind == pb.EXPORT_FORMAT_MARKDOWN else await self.last_open("export")
+        return last
 
     async def export(
-        self, kind: pb.ExportFormat.ValueType, seq: int | None
+        self, kind: pb.ExportFormat.ValueType, seq: int | None, chapter: int | None = None
     ) -> AsyncIterator[bytes]:
         """A file, in pieces of any size."""
-        self.check_export(kind)
-        log, head = self._log, await self.last_exported(kind)
-        if seq is not None and head.seq < seq <= self._head.seq:
+        log, head = self._log, await self.last_exported(kind, chapter)
+        if kind == pb.EXPORT_FORMAT_CASE and seq is not None and chapter is not None:
+            raise invalid("", "A case is of one action: name a record or a chapter, not both.")
+        if seq is not None and chapter is None and head.seq < seq <= self._head.seq:
             raise not_revealed("export")
         if kind == pb.EXPORT_FORMAT_CASE:
             action = await disputes.action_at(log, head, seq, self._compute)
             yield await self._compute(lambda: case_file(self._rules, action).encode())
         elif kind == pb.EXPORT_FORMAT_HTML:
-            yield page.replay_page((await self.replay()).SerializeToString(deterministic=True))
+            yield page.replay_page((await self.replay(head)).SerializeToString(deterministic=True))
         elif kind == pb.EXPORT_FORMAT_JSONL:
-            async for text in transcripts.json_lines(log, head):
+            async for text in transcripts.json_lines(log, head, chapter):
                 yield text.encode()
         elif kind == pb.EXPORT_FORMAT_MARKDOWN:
-            async for text in transcripts.markdown(log, head, self._seat):
+            async for text in transcripts.markdown(log, head, self._seat, chapter):
                 yield text.encode()
         else:
             async for piece in archive_pieces(log, head):

@@ -23,15 +23,15 @@ def write_verdict(
 def write_export(
     kind: pb.ExportFormat.ValueType,
     seat: str,
+    chapter: int | None,
     records: Sequence[Record],
     out: BinaryIO,
     *,
     images: Images,
 ) -> None:
     async def write() -> None:
-        async for piece in Reader(*await log_in_memory(records, images), seat=seat).export(
-            kind, None
-        ):
+        reader = Reader(*await log_in_memory(records, images), seat=seat)
+        async for piece in reader.export(kind, None, chapter):
             out.write(piece)
 
     asyncio.run(write())

@@ -9,12 +9,11 @@ from typing import BinaryIO
 from fraylog.v1 import table_service_pb2 as pb
 
 from ..engine.log.audiences import viewer_of
-from ..engine.log.records import format_of
-from ..engine.log.table_events import FORMAT
 from ..engine.refusal import Reason, Refusal
 from ..engine.values import GM
 from ..history.images import TableImages
 from ..history.log import LoggedRecord, read_pages
+from ..history.unloadable import before_any_secret
 from ..history.verifying import write_archive
 from ..history.worker import Job
 from ..live.long_jobs import LongJobs
@@ -65,11 +64,12 @@ async def export(
     jobs: LongJobs, live: LiveTable, seat: str, request: pb.ExportRequest, features: Collection[str]
 ) -> AsyncGenerator[bytes]:
     reader, kind = Reader(live.log, live.head, live.reading.run, seat), request.format
-    reader.check_export(kind)
+    chapter = request.chapter if request.HasField("chapter") else None
+    last = await reader.last_exported(kind, chapter)
     if kind in TOLD_FORMATS:
-        last = await reader.last_exported(kind)
         # Cut short, a log no longer holds the record that revealed it.
-        job = partial(write_export, kind, seat if kind == pb.EXPORT_FORMAT_MARKDOWN else GM)
+        reads_as = seat if kind == pb.EXPORT_FORMAT_MARKDOWN else GM
+        job = partial(write_export, kind, reads_as, chapter)
         async with _output(
             jobs, live, last, job, with_images=kind == pb.EXPORT_FORMAT_HTML
         ) as file:
@@ -77,8 +77,9 @@ async def export(
                 yield data
         return
     if kind <= pb.EXPORT_FORMAT_FRAY and not ARCHIVE_FEATURES.issubset(features):
-        check_features(features, sorted(await reader.archive_features()))
-    async for data in reader.export(kind, request.seq if request.HasField("seq") else None):
+        check_features(features, sorted(await reader.archive_features(last.seq)))
+    seq = request.seq if request.HasField("seq") else None
+    async for data in reader.export(kind, seq, chapter):
         yield data
 
 
@@ -88,11 +89,11 @@ async def stored_archive(
     """The archive of a table that cannot be loaded, and so cannot be told what it has revealed."""
     async with registry.long_jobs.turn(table_id):
         records = [each async for page in read_pages(registry.store, table_id) for each in page]
-        if seat != GM and not (records and format_of(records[0].body) == FORMAT):
+        if seat != GM and not (records := await asyncio.to_thread(before_any_secret, records)):
             message = "This table cannot be loaded and may hide things: only the GM can export it."
             raise Refusal("sight.reveal", message, Reason.NOT_YOURS)
         stored = TableImages(registry.store, table_id)
-        sizes = await stored.named_in(read_pages(registry.store, table_id))
+        sizes = await stored.named_in(read_pages(registry.store, table_id, len(records) - 1))
         check_features(features, [ARCHIVE_IMAGES] if sizes else [])
         data = await asyncio.to_thread(write_archive, records, await stored.read(sizes))
     del records

@@ -97,7 +97,11 @@ async def action_at(
     log: Log, head: LoggedRecord, seq: int | None, compute: Compute
 ) -> PlayedAction:
     """The action that a record is part of; with no record named, the latest."""
-    seq = (await _beginning(log, head)).seq if seq is None else seq
+    if seq is None:
+        latest = await _beginning(log, head)
+        if latest.moment.begins_a_chapter:
+            raise invalid("", f"Nobody has acted yet in chapter {latest.table.chapter.number}.")
+        seq = latest.seq
     moments, _ = await _moments_from(log, head, seq, compute)
     return next(played_actions(moments))
 
@@ -137,8 +141,10 @@ def _count_undone(
 async def _moments_from(
     log: Log, head: LoggedRecord, seq: int, compute: Compute
 ) -> tuple[list[Moment], bool]:
-    """A record's line, from the start of its action on, and whether that was too long."""
+    """A record's line from its action to the end of its chapter, and whether that was too long."""
     logged = await log.logged_at(check_record(seq, head))
+    if logged.moment.begins_a_chapter:
+        raise invalid("", f"Record {seq} begins a chapter, and is not an action or a ruling.")
     if not (logged.moment.begins_an_action or logged.moment.answers_a_question):
         raise invalid("", f"Record {seq} is not an action or a ruling.")
     first = await _beginning(log, logged)
@@ -147,6 +153,8 @@ async def _moments_from(
     for stretch in await compute(lambda: line_through(seq, head.seq, jumps)):
         await asyncio.sleep(0)
         async for each in log.walk(max(stretch.start, first.seq), stretch[-1]):
+            if each.moment.begins_a_chapter:
+                return moments, False
             moments.append(each.moment)
             if len(moments) > WHAT_IF_RECORDS:
                 return moments, True

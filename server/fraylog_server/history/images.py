@@ -46,6 +46,9 @@ class TableImages:
     def pieces(self, image: str) -> AsyncIterator[bytes]:
         return self._source.image_pieces(self._table_id, image)
 
+    async def start_of(self, image: str) -> bytes:
+        return await anext(self.pieces(image), b"")
+
     async def read(self, images: Iterable[str]) -> dict[str, bytes]:
         return {
             name: await asyncio.to_thread(b"".join, [each async for each in self.pieces(name)])

@@ -17,7 +17,7 @@ from fraylog_eventlog.store import Unavailable
 from ..engine.log.editions import check_edition
 from ..engine.log.evolve import fold
 from ..engine.log.records import Body, codec, encode, rules_name
-from ..engine.log.table_events import Opened
+from ..engine.log.table_events import ChapterBegan, Opened
 from ..engine.log.timeline import Moment
 from ..engine.refusal import Reason, Refusal
 from ..engine.ruleset import AnyRules
@@ -39,6 +39,7 @@ _BATCH = 128
 _SECONDS_BETWEEN_PAUSES = 0.001
 _LARGE_BYTES = 64 * 1024
 _LARGE_SNAPSHOTS_KEPT = 2
+_WITH_A_NEW_BOARD = (Opened, ChapterBegan)
 
 
 class LoggedRecord(msgspec.Struct, gc=False):
@@ -213,7 +214,7 @@ class Log:
                     raise Refusal("", message, Reason.DAMAGED)
                 large = len(data) > _LARGE_BYTES
                 body = self._large_body(seq, data) if large else self._codec.body(seq, data)
-                if not table and body.events and isinstance(body.events[0], Opened):
+                if body.events and isinstance(body.events[0], _WITH_A_NEW_BOARD):
                     share_data(body.events[0].board)
                 before, table = table, fold(table, body)
                 # Even a snapshot may be from a release that has a later edition than this one.
@@ -260,7 +261,8 @@ async def log_in_memory(
 
 
 def wants_snapshot(logged: LoggedRecord) -> bool:
-    return logged.seq > 0 and logged.seq % SNAPSHOT_EVERY == 0
+    """With one at each chapter's beginning, reading a chapter folds nothing of an earlier one."""
+    return (logged.seq > 0 and logged.seq % SNAPSHOT_EVERY == 0) or logged.moment.begins_a_chapter
 
 
 def no_such_table() -> Refusal:

@@ -9,7 +9,7 @@ from fraylog_eventlog.records import Record
 from fraylog_eventlog.store import Entry
 
 from ..engine.log.records import Body, codec
-from ..engine.log.table_events import Noted, Rewound
+from ..engine.log.table_events import ChapterBegan, Noted, Rewound
 from ..engine.ruleset import AnyRules
 from .images import Images, ImageSource
 
@@ -26,8 +26,8 @@ class Source(ImageSource, Protocol):
 
 
 def entry_for(record: Record, body: Body) -> Entry:
-    """Notes and rewinds are marked, since they bear on records long before them."""
-    marked = bool(body.events) and isinstance(body.events[0], Noted | Rewound)
+    """Notes, rewinds and chapters are marked, since they bear on records far from them."""
+    marked = bool(body.events) and isinstance(body.events[0], Noted | Rewound | ChapterBegan)
     return Entry(record, body.command.seat, body.command.id, marked)
 
 

@@ -35,7 +35,7 @@ def case_file(rules: AnyRules, action: PlayedAction) -> str:
     if fight.ended:
         raise invalid("", f"Record {action.seq} is a ruling after the end, which no case can hold.")
     case = {
-        "title": f"{action.start.identity.title}, record {action.seq}",
+        "title": f"{action.start.chapter.title}, record {action.seq}",
         "rules": rules.name,
         "edition": plain(action.start.edition),
         "step": [_step(rules, action)],

@@ -31,8 +31,8 @@ export class StoredViews {
       addPart(view, part);
     }
     this.decoded = decoded;
-    const { tokens, links, items, decisions, seats, orders, map } = view;
-    return { ...stored.rest, tokens, links, items, decisions, seats, orders, map };
+    const { tokens, links, items, decisions, seats, orders, map, chapter } = view;
+    return { ...stored.rest, tokens, links, items, decisions, seats, orders, map, chapter };
   }
 
   private list(wanted: number): number[] {
@@ -63,6 +63,7 @@ function addPart(view: View, part: View): void {
   view.items.push(...part.items);
   view.decisions.push(...part.decisions);
   view.orders.push(...part.orders);
+  if (part.chapter) view.chapter = part.chapter;
   if (part.map) addGround((view.map ??= { ...part.map, terrain: [], doors: [] }), part.map);
   for (const seat of part.seats) {
     const before = seat.name ? undefined : view.seats.at(-1);

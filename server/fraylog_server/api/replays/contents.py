@@ -53,7 +53,8 @@ def _rules_changes(
     book = _texts(books.rule_book(rules))
     house: dict[tuple[str, str], HouseRule] = {}
     for logged in logged_records:
-        if logged.seq and not (logged.moment.is_ruling or jump_of(logged.moment.body)):
+        moment = logged.moment
+        if logged.seq and not (moment.is_ruling or moment.changes_chapter or jump_of(moment.body)):
             continue
         board = logged.table.fight.board
         now = {(each.kind, each.name): each for each in books.differences(rules, board)}

@@ -14,7 +14,7 @@ from ..wire import joining
 _REPEATED = ("tokens", "links", "items", "decisions", "seats", "orders")
 LISTS = (*_REPEATED, "map")
 """The fields of a view that are stored as parts, in the order that a `StoredView` has them. A view
-with no map has no list for one."""
+with no map has no list for one. Its chapter, if it has one, comes first in that list."""
 
 
 @dataclass(slots=True)
