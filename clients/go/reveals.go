@@ -60,7 +60,7 @@ func (u Update) UncheckedLines() (places []int) {
 	return places
 }
 
-// OpeningFigure is a figure as the table opened.
+// OpeningFigure is a figure as the table opened, or as a chapter began.
 type OpeningFigure struct {
 	ID, Name, Side string
 	// At is nil under a rule set that keeps no cell there.
@@ -68,7 +68,7 @@ type OpeningFigure struct {
 	Hidden bool
 }
 
-// OpeningFigures says who stood where, in order of id, by decoding the body of record 0.
+// OpeningFigures says who stood where, in order of id, by decoding a chapter's first record.
 // There are none if it is sealed.
 func OpeningFigures(record *pb.Update) ([]OpeningFigure, error) {
 	if len(record.GetBody()) == 0 {
@@ -85,7 +85,7 @@ func OpeningFigures(record *pb.Update) ([]OpeningFigure, error) {
 			} `msgpack:"figures"`
 		} `msgpack:"board"`
 	}
-	if err == nil && len(b.events) > 0 && b.events[0].Event == "opened" {
+	if err == nil && len(b.events) > 0 && (b.events[0].Event == "opened" || b.begins().isSet) {
 		err = msgpack.Unmarshal(b.Events[0], &opened)
 	}
 	if err != nil {

@@ -28,3 +28,30 @@ barriers = [[[1, 1], [2, 1]]]
 doors = [{ between = [[1, 0], [2, 0]] }]
 """
 """Ada stands at a shut door. Behind it are Bram, and Imp, who is hidden."""
+
+
+INN = """
+title = "The inn"
+rules = "llcf"
+figure = [{ id = "ada", side = "red", at = [1, 0], ready = ["sword"] }]
+map = { width = 5, height = 2 }
+"""
+"""With one side, it begins by exploring."""
+
+CELLAR = """
+title = "The cellar"
+about = "It smells of rats."
+rules = "llcf"
+hide = ["figures", "map"]
+explore = true
+options = { initiative = "fixed" }
+figure = [{ id = "rat", name = "Rat", side = "vermin", at = [3, 0], ready = ["dagger"] }]
+
+[map]
+width = 5
+height = 2
+start = [[1, 0]]
+barriers = [[[1, 1], [2, 1]]]
+doors = [{ between = [[1, 0], [2, 0]] }]
+"""
+"""It has only a foe. Whoever comes stands at a shut door, and Rat is behind it."""

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import fraylog_client as sdk
-from fraylog.v1.command_pb2 import Decision
+from fraylog.v1.command_pb2 import Decision, Plan
 from fraylog_client import AsyncHost, AsyncTable, Host, Table, command
 
 NOTE = command("note", on=0, text="Hi")
@@ -51,6 +51,12 @@ def table_uses(server):
         "revoke_invites": ("blue",),
         "submit": (NOTE,),
         "adopt": (10**6, [], "No such record"),
+        "next_fight": ("no-such-sample",),
+        "list_chapters": (),
+        "get_party": (["ada"],),
+        "set_plan": (Plan(figure="ada"),),
+        "get_plans": (),
+        "get_plan_offers": ("ada",),
     }
 
 
@@ -69,6 +75,9 @@ def host_uses(server):
             "list_tables": (),
             "recover_table": (table.info.table_id,),
             "delete_table": ("no-such-table",),
+            "set_notification": ("no-such-table", ""),
+            "remove_notification": ("no-such-table",),
+            "list_notifications": (table.info.table_id,),
         }
 
 

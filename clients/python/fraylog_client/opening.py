@@ -1,4 +1,4 @@
-"""Who stood where as a table opened, by this client's own reading of record 0."""
+"""Who stood where as a table or a chapter opened, by this client's own reading of the record."""
 
 from typing import Any, NamedTuple
 
@@ -18,9 +18,9 @@ class OpeningFigure(NamedTuple):
 
 
 def opening_figures(record: Update) -> list[OpeningFigure]:
-    """The figures in the body of record 0. There are none if it is sealed."""
+    """The figures in the body of a chapter's first record. There are none if it is sealed."""
     events = read_body(record.body).events if record.body else ()
-    if not events or events[0]["event"] != "opened":
+    if not events or events[0]["event"] not in ("opened", "chapter-began"):
         return []
     figures = _fields(_fields(events[0].get("board")).get("figures"))
     return [_figure(key, _fields(each)) for key, each in figures.items()]

@@ -53,12 +53,21 @@ const operations = {
     const { from, remembered, until, keepalive_ms: keepaliveMs, as_side: asSide } = request;
     const table = seat(request);
     if (request.command) await table.submit(fromJson(sdk.CommandSchema, request.command));
-    for await (const update of table.updates({ from, remembered, keepaliveMs, asSide })) {
+    let info;
+    const how = { from, remembered, keepaliveMs, asSide, remember: request.remember };
+    for await (const update of table.updates({ ...how, onInfo: (fresh) => (info = fresh) })) {
       const { seq, hash, failed, sealed, uncheckedLines } = update.checked;
       const more = { failed: failed || undefined, unchecked: sealed ? uncheckedLines : undefined };
       const lines = update.lines.map((line) => line.text);
       say({
-        update: { seq, hash, caught_up: update.caughtUp, lines, ...more },
+        update: {
+          seq,
+          hash,
+          caught_up: update.caughtUp,
+          lines,
+          ...more,
+          hide: update.chapter && info.hide,
+        },
       });
       if (until === undefined ? update.caughtUp && update.view.result : seq === until) {
         // A collection is what makes Node forget to close an aborted fetch.
@@ -72,6 +81,30 @@ const operations = {
     const command = fromJson(sdk.CommandSchema, request.command);
     const { seq, hash, repeated } = await seat(request).submit(command, { id: request.id });
     return { seq, hash: Buffer.from(hash).toString("hex"), repeated };
+  },
+
+  async move_on({ scenario: file, id, ...request }) {
+    const table = seat(request);
+    const { kept, chapter } = await table.nextFight({ file }, { id });
+    const { receipt } = await table.nextFight({ file }, { id });
+    const lines = await table.export(sdk.ExportFormat.JSONL, undefined, {
+      chapter: chapter.number,
+    });
+    return {
+      kept,
+      repeated: receipt.repeated,
+      titles: (await table.chapters()).map((span) => span.chapter.title),
+      party: (await table.party()).ids,
+      lines: (await lines.text()).trim().split("\n").length,
+    };
+  },
+
+  async plan({ figure, ...request }) {
+    const table = seat(request);
+    const { text } = await table.setPlan((await table.planOffers(figure)).plans[0]);
+    const left = (await table.plans()).length;
+    await table.setPlan({ figure });
+    return { text, left, cleared: (await table.plans()).length };
   },
 
   async bot(request) {

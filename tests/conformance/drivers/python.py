@@ -7,8 +7,9 @@ from contextlib import ExitStack
 from google.protobuf.json_format import ParseDict
 
 import fraylog_client as sdk
-from fraylog.v1.command_pb2 import Command
+from fraylog.v1.command_pb2 import Command, Plan
 from fraylog.v1.record_pb2 import Line, Roll, TableInfo, Update
+from fraylog.v1.table_service_pb2 import EXPORT_FORMAT_JSONL
 from fraylog_client import checking
 
 open_tables = ExitStack()
@@ -91,12 +92,16 @@ def watch(request):
     if "command" in request:
         table.submit(ParseDict(request["command"], Command()))
     start = None if request["from"] == "latest" else request["from"]
-    for update in table.updates(start, as_side=request.get("as_side", "")):
+    for update in table.updates(
+        start, as_side=request.get("as_side", ""), remember="remember" in request
+    ):
         caught_up = update.seq >= table.info.head_seq
         lines = [line.text for line in update.lines]
         more = {"failed": True} if update.seq in table.failed_records else {}
         if update.HasField("sealed"):
             more["unchecked"] = sdk.unchecked_lines(update)
+        if update.HasField("chapter"):
+            more["hide"] = list(table.info.hide)
         emit(update={**head_of(update), "caught_up": caught_up, "lines": lines, **more})
         over = caught_up and update.view.HasField("result")
         if update.seq == request["until"] if "until" in request else over:
@@ -107,6 +112,27 @@ def submit(request):
     command = ParseDict(request["command"], Command())
     receipt = join(request).submit(command, command_id=request.get("id"))
     return {**head_of(receipt), "repeated": receipt.repeated}
+
+
+def move_on(request):
+    table, scenario = join(request), request["scenario"].encode()
+    first, second = (table.next_fight(scenario, command_id=request["id"]) for _ in range(2))
+    lines = table.export(EXPORT_FORMAT_JSONL, chapter=first.chapter.number).splitlines()
+    return {
+        "kept": list(first.kept),
+        "repeated": second.receipt.repeated,
+        "titles": [span.chapter.title for span in table.list_chapters()],
+        "party": list(table.get_party().ids),
+        "lines": len(lines),
+    }
+
+
+def plan(request):
+    table, figure = join(request), request["figure"]
+    stored = table.set_plan(table.get_plan_offers(figure).plans[0])
+    left = len(table.get_plans())
+    table.set_plan(Plan(figure=figure))
+    return {"text": stored.text, "left": left, "cleared": len(table.get_plans())}
 
 
 def bot(request):
@@ -121,7 +147,20 @@ def bot(request):
 
 OPERATIONS = {
     each.__name__: each
-    for each in (faces, invite, check, watch, submit, bot, state, opened, image, prepare)
+    for each in (
+        faces,
+        invite,
+        check,
+        watch,
+        submit,
+        bot,
+        state,
+        opened,
+        image,
+        prepare,
+        move_on,
+        plan,
+    )
 }
 
 with open_tables:

@@ -20,8 +20,9 @@ import (
 type object = map[string]any
 
 type request struct {
-	Op, Link, ID, GRPC, Key, Scenario, Crowded, Image, Map string
+	Op, Link, ID, GRPC, Key, Scenario, Crowded, Image, Map, Figure string
 
+	Remember           bool
 	Seq                uint32
 	Sides              []uint32
 	Earlier, Records   []record
@@ -102,6 +103,10 @@ func perform(r request) (any, error) {
 	case "image":
 		file, err := table.Image(ctx, r.Image, nil)
 		return hex.EncodeToString(file), err
+	case "move_on":
+		return moveOn(table, r), nil
+	case "plan":
+		return plan(table, r.Figure), nil
 	case "tour":
 		return tour(table, r), nil
 	case "play":
@@ -176,7 +181,9 @@ func watch(table *fraylog.Table, r request) error {
 		must(submit(table, r))
 	}
 	from, _ := r.From.(float64)
-	wanted := fraylog.Watch{From: uint32(from), Latest: r.From == "latest", Remembered: r.Remembered, AsSide: r.AsSide}
+	wanted := fraylog.Watch{From: uint32(from), Latest: r.From == "latest", Remembered: r.Remembered, AsSide: r.AsSide, Remember: r.Remember}
+	var hide []string
+	wanted.OnConnect = func(info *pb.TableInfo) { hide = append([]string{}, info.Hide...) }
 	for update, err := range table.Updates(ctx, wanted) {
 		if err != nil {
 			return err
@@ -191,6 +198,9 @@ func watch(table *fraylog.Table, r request) error {
 		}
 		if update.Sealed != nil {
 			told["unchecked"] = append([]int{}, update.UncheckedLines()...)
+		}
+		if update.Chapter != nil {
+			told["hide"] = hide
 		}
 		say(object{"update": told})
 		if r.Until != nil && update.Seq == *r.Until || r.Until == nil && update.CaughtUp && update.View.Result != nil {
