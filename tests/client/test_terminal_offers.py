@@ -1,68 +1,15 @@
 """The terminal asks for the offers of the decision being answered, and for no others."""
 
-import asyncio
-import io
-import os
 import re
-from contextlib import asynccontextmanager
 
 import pytest
 
 from fraylog_client import AsyncTable, command
-from fraylog_client.terminal.keyboard import Keyboard
-from fraylog_client.terminal.playing import play
-from fraylog_client.terminal.screen import Screen
+from tests.client.player import playing
 from tests.support.scenes import BREAKING_OFF, PAST_A_FRIEND
 
 # Cato, red's second figure, stands next to Bram.
 CATO_ENGAGED = BREAKING_OFF.replace("[1, 1]", "[7, 5]")
-
-
-class Player(AsyncTable):
-    """`asked` has whose offers were fetched. `meanwhile` is awaited before the first fetch."""
-
-    def __init__(self, link, keys):
-        super().__init__(link)
-        self.asked, self.meanwhile, self.shown = [], None, io.StringIO()
-        self._keys, self._read = keys, 0
-
-    async def offers(self, decision):
-        self.asked.append(decision.owner)
-        if self.meanwhile and len(self.asked) == 1:
-            await self.meanwhile(decision)
-        return await super().offers(decision)
-
-    async def sees(self, pattern):
-        """What has been shown since the last match, up to this one."""
-        for _ in range(2000):
-            if found := re.search(pattern, self.shown.getvalue()[self._read :], re.DOTALL):
-                self._read += found.end()
-                return found.string[: found.end()]
-            await asyncio.sleep(0.01)
-        raise AssertionError(f"no {pattern} in:\n{self.shown.getvalue()}")
-
-    def types(self, line):
-        self._keys.write(f"{line}\n".encode())
-
-    async def turns_to_cato(self):
-        await self.sees("f figure.*> ")
-        assert self.asked == []
-        self.types("f")
-        await self.sees(r"2\. Cato \(red\).*> ")
-        self.types(2)
-
-
-@asynccontextmanager
-async def playing(link):
-    typed, keys = os.pipe()
-    with io.FileIO(typed), io.FileIO(keys, "w") as keyboard:
-        async with Player(link, keyboard) as player:
-            task = asyncio.create_task(play(player, Screen(player.shown), Keyboard(typed)))
-            try:
-                yield player
-            finally:
-                keyboard.close()
-                await task
 
 
 @pytest.mark.parametrize("scenario", [PAST_A_FRIEND, CATO_ENGAGED], ids=["tft", "llcf"])

@@ -6,15 +6,14 @@ from contextlib import aclosing, suppress
 from typing import Any
 
 from fraylog.v1.command_pb2 import Decision
-from fraylog.v1.view_pb2 import View
+from fraylog.v1.view_pb2 import Chapter, View
 
 from ..errors import Refused, Unreachable
 from ..table import AsyncTable
 from .keyboard import Keyboard
+from .recap import Recap, is_one_person
 from .screen import Screen
-from .story import Storyteller
-
-_RECENT_RECORDS = 10
+from .story import Storyteller, is_won
 
 
 class MovedOn(Exception):
@@ -33,16 +32,24 @@ class Dialog:
         self.screen = screen
         self.view = View()
         self.answering_id = ""
+        self.saw_a_win = False
         self.still_applies: Callable[[], bool] = lambda: True
         self._keyboard = keyboard
         self._seq = -1
         self._prompting = False
         self._changed: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
 
-    async def follow(self) -> None:
-        start = max(self.table.head.seq - _RECENT_RECORDS, 0)
-        storyteller = Storyteller(self.screen)
-        async with aclosing(self.table.updates(start, play=True, offers_on_demand=True)) as updates:
+    async def follow(self, recap: Recap | None = None) -> None:
+        recap = recap or Recap.of(self.table.info, Chapter())
+        storyteller, joined_at = Storyteller(self.screen), self.table.head.seq
+        updates = self.table.updates(
+            recap.first_seq,
+            skip_old_views=True,
+            play=True,
+            offers_on_demand=True,
+            remember=is_one_person(self.table.info),
+        )
+        async with aclosing(updates):
             async for update in updates:
                 for decision in update.view.decisions:
                     if decision.id == self.answering_id:
@@ -51,7 +58,11 @@ class Dialog:
                             await self.add_offers(decision)
                 if update.lines:
                     self.end_prompt()
+                recap.announce(self.screen, update.seq)
                 storyteller.tell(update)
+                self.saw_a_win |= update.seq > joined_at and is_won(update)
+                if not update.HasField("view"):
+                    continue
                 self.view, self._seq = update.view, update.seq
                 self._changed.set_result(None)
                 self._changed = asyncio.get_running_loop().create_future()

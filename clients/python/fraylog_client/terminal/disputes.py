@@ -11,7 +11,12 @@ from .figures import arrow, coordinates, name_of
 from .screen import Screen, text
 from .story import chance_words, modifier_words, needs_words, roll_words, show_lines, show_record
 
-_ORIGINS = {"bot": "a bot", "order": "a standing order", "timeout": "the time limit"}
+_ORIGINS = {
+    "bot": "a bot",
+    "order": "a standing order",
+    "plan": "a plan",
+    "timeout": "the time limit",
+}
 
 
 def show_explanation(screen: Screen, ground: Map, explanation: Explanation) -> None:

@@ -10,6 +10,7 @@ from fraylog.v1.view_pb2 import View
 from ..commands import Argument, with_args
 from .board import canvas_for, show_map
 from .dialog import Dialog
+from .durations import EXAMPLES, duration_words, seconds_in
 from .figures import arrow, coordinates, name_of
 from .grids import Place, place
 from .screen import Screen
@@ -41,7 +42,7 @@ async def choose(dialog: Dialog, labels: Sequence[str], default: int | None = No
     for index, label in enumerate(labels):
         show_choice(dialog.screen, index + 1, label, "(Enter)" if index == default else "")
     while True:
-        typed = await _ask(dialog, "Number")
+        typed = await ask(dialog, "Number")
         if (chosen := picked(typed, len(labels)) if typed else default) is not None:
             return chosen
         dialog.screen.say(f"Type a number from 1 to {len(labels)}.")
@@ -105,7 +106,7 @@ def _argument_words(view: View, name: str, value: Value) -> str:
     return ""
 
 
-async def _ask(dialog: Dialog, prompt: str) -> str:
+async def ask(dialog: Dialog, prompt: str) -> str:
     typed = await dialog.ask(f"{prompt} ({BACK} goes back)")
     if typed.lower() == BACK:
         raise GoBack
@@ -122,6 +123,8 @@ async def _fill(dialog: Dialog, blank: Blank, owner: str | None) -> Argument:
         dialog.screen.say(("Only some of the choices are shown.", "yellow"))
     if blank.type in (api.BLANK_TYPE_CELL, api.BLANK_TYPE_PATH):
         return await _fill_on_the_map(dialog, blank, owner)
+    if blank.type == api.BLANK_TYPE_NUMBER and blank.name.endswith("seconds"):
+        return await _fill_duration(dialog, blank)
     if blank.type in (api.BLANK_TYPE_NUMBER, api.BLANK_TYPE_FACES):
         return await _fill_numbers(dialog, blank)
     if blank.type == api.BLANK_TYPE_TEXT or not blank.options:
@@ -154,7 +157,7 @@ async def _fill_text(dialog: Dialog, blank: Blank) -> Argument:
         dialog.screen.hang("  ", f"Such as: {', '.join(each.label for each in blank.options)}")
     prompt = "A number, or your own words" if menu else "Your words"
     prompt += ", with commas between several" * blank.several
-    typed = await _ask(dialog, prompt + (blank.suggested.text and f" [{blank.suggested.text}]"))
+    typed = await ask(dialog, prompt + (blank.suggested.text and f" [{blank.suggested.text}]"))
     if not typed:
         is_usual = blank.suggested.HasField("text") or not blank.options
         return blank.suggested.text if is_usual else blank.options[0].value
@@ -166,7 +169,7 @@ async def _fill_text(dialog: Dialog, blank: Blank) -> Argument:
 
 
 async def _fill_lines(dialog: Dialog, blank: Blank) -> str:
-    lines = [await _ask(dialog, f"Any number of lines, and then one with only {_END_OF_TEXT}")]
+    lines = [await ask(dialog, f"Any number of lines, and then one with only {_END_OF_TEXT}")]
     if not lines[0] and blank.suggested.HasField("text"):
         return blank.suggested.text
     while lines[-1] != _END_OF_TEXT:
@@ -183,12 +186,22 @@ async def _fill_numbers(dialog: Dialog, blank: Blank) -> Argument:
     wanted += f" up to {highest}" if blank.HasField("maximum") else ""
     usual = str(blank.suggested.integer) if blank.suggested.HasField("integer") else ""
     while True:
-        typed = await _ask(dialog, wanted + (usual and f" [{usual}]"))
+        typed = await ask(dialog, wanted + (usual and f" [{usual}]"))
         words = (typed or usual).replace(",", " ").split()
         if len(words) == (blank.count if faces else 1) and all(
             _NUMBER.fullmatch(word) and lowest <= int(word) <= highest for word in words
         ):
             return [int(word) for word in words] if faces else int(words[0])
+
+
+async def _fill_duration(dialog: Dialog, blank: Blank) -> int:
+    longest = blank.maximum if blank.HasField("maximum") else 10**9
+    usual = duration_words(blank.suggested.integer)
+    while True:
+        typed = await ask(dialog, f"Such as {EXAMPLES}, up to {duration_words(longest)} [{usual}]")
+        seconds = seconds_in(typed or usual)
+        if seconds is not None and blank.minimum <= seconds <= longest:
+            return seconds
 
 
 async def _fill_on_the_map(dialog: Dialog, blank: Blank, owner: str | None) -> Argument:
@@ -218,7 +231,7 @@ async def _fill_on_the_map(dialog: Dialog, blank: Blank, owner: str | None) -> A
             "For another place, type x,y of one near it and then each further step: x,y; x,y"
         )
     while True:
-        typed = await _ask(dialog, "A number on the map, or x,y")
+        typed = await ask(dialog, "A number on the map, or x,y")
         first, *steps = [_cell_in(each) for each in typed.split(";")]
         if extendable and steps and first and first in numbers and all(steps):
             so_far = options[numbers[first] - 1].value.list.values

@@ -1,39 +1,50 @@
 """One person's seat at the table."""
 
 import asyncio
-import re
-import time
 from contextlib import suppress
+from functools import partial
 from itertools import zip_longest
 
-from fraylog.v1.command_pb2 import BLANK_TYPE_PATH, Command, Decision, Offer
+from fraylog.v1.command_pb2 import BLANK_TYPE_PATH, Command, Decision, Offer, Plan
 from fraylog.v1.table_service_pb2 import PreviewResponse
-from fraylog.v1.view_pb2 import ROLE_GM
+from fraylog.v1.view_pb2 import ROLE_GM, View
 
 from ..commands import own_decisions
 from ..errors import Failed, Illegal, Invalid, Refused, Stale, Unauthenticated, Unreachable, Waiting
 from ..table import AsyncTable
 from .board import show_board
 from .dialog import Dialog, MovedOn
-from .disputes import show_explanation
-from .forms import GoBack, choose, complete, describe, picked, show_choice
+from .forms import GoBack, choose, complete, describe, show_choice
 from .keyboard import Keyboard
+from .keys import Keys, pick
+from .next_fight import ScenarioReader, bring_in_next, samples_only
+from .planning import leave_a_plan, planners, show_plans
+from .recap import Recap
 from .screen import Screen
-from .story import awaits_a_person, decider, percentage, show_forecast, standing
+from .story import awaits_a_person, decider, percentage, show_forecast, standing, time_left
+from .table_menu import NEXT_FIGHT, show_house_rules, table_business
 from .targeting import choose_against
-from .watching import show_how_to_check, show_title
+from .watching import current_chapter, show_how_to_check, show_title
 
-_KEYS = "m sheets · h house rules · t notes, orders{} · e N explain record N · q quit"
-_EXPLAIN = re.compile(r"e\s*(\d{1,9})", re.IGNORECASE)
 _BOT_SECONDS = 0.5
 _PREVIEWED_OFFERS = 30
 
 
-async def play(table: AsyncTable, screen: Screen, keyboard: Keyboard) -> None:
-    """Play until the fight is over, the person quits or the input ends."""
-    show_title(screen, table.info)
+async def play(
+    table: AsyncTable,
+    screen: Screen,
+    keyboard: Keyboard,
+    *,
+    stay: bool = False,
+    read_scenario: ScenarioReader = samples_only,
+) -> None:
+    """Play until the person quits or the input ends. Piped input stops with the fight, too."""
+    chapter = await current_chapter(table)
+    show_title(screen, table.info, chapter)
     dialog = Dialog(table, screen, keyboard)
-    tasks = [asyncio.create_task(dialog.follow()), asyncio.create_task(_Seat(dialog).run())]
+    seat = _Seat(dialog, stay or keyboard.is_terminal, read_scenario)
+    following = dialog.follow(Recap.of(table.info, chapter))
+    tasks = [asyncio.create_task(following), asyncio.create_task(seat.run())]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         with suppress(EOFError):
@@ -43,6 +54,8 @@ async def play(table: AsyncTable, screen: Screen, keyboard: Keyboard) -> None:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+    if dialog.view.HasField("result"):
+        show_how_to_check(screen, table)
 
 
 def _odds(seen: PreviewResponse) -> str:
@@ -50,13 +63,21 @@ def _odds(seen: PreviewResponse) -> str:
     return ", ".join(filter(None, [chance, "with a warning" if seen.cautions else ""]))
 
 
+def _scene(view: View) -> object:
+    """When this changes, even someone who only waits is shown the board again."""
+    return view.chapter.number, view.exploring, view.HasField("result")
+
+
 class _Seat:
-    def __init__(self, dialog: Dialog) -> None:
+    def __init__(self, dialog: Dialog, stays: bool, read_scenario: ScenarioReader) -> None:
         self._dialog = dialog
+        self._stays = stays
+        self._read_scenario = read_scenario
         self._table = dialog.table
         self._screen = dialog.screen
         self._is_gm = dialog.table.info.role == ROLE_GM
-        self._chosen_id = ""
+        self._chosen = Decision()
+        self._scene: object = None
         self._drawn: object = None
         self._follow_ups: dict[str, tuple[int, Command]] = {}
         """By figure: the turn in which it moved to do something, and that thing."""
@@ -65,13 +86,16 @@ class _Seat:
         dialog = self._dialog
         await dialog.catch_up()
         # A GM who comes to a finished fight has come to rewind it.
-        stays = self._is_gm and dialog.view.HasField("result")
-        while stays or not dialog.view.HasField("result"):
-            stays = stays and dialog.view.HasField("result")
+        came_late = self._is_gm and dialog.view.HasField("result")
+        while self._stays or came_late or not (dialog.view.HasField("result") or dialog.saw_a_win):
+            came_late = came_late and dialog.view.HasField("result")
             try:
                 decision = self._next_decision()
                 dialog.answering_id = decision.id if decision else ""
-                await (self._decide(decision) if decision else self._wait())
+                if not decision:
+                    await self._wait()
+                else:
+                    await (self._explore if decision.optional else self._decide)(decision)
             except (GoBack, MovedOn):
                 pass
             except Unauthenticated:
@@ -83,17 +107,23 @@ class _Seat:
         self._screen.say()
         show_board(self._screen, self._table.info.map, dialog.view, "")
         self._screen.say(standing(dialog.view))
-        show_how_to_check(self._screen, self._table)
 
     def _answerable(self) -> list[Decision]:
         view = self._dialog.view
         if self._is_gm:
             return [each for each in view.decisions if awaits_a_person(view, each)]
-        return own_decisions(self._table.info, view)
+        return own_decisions(self._table.info, view, optional=True)
 
     def _next_decision(self) -> Decision | None:
-        chosen = [each for each in self._answerable() if each.id == self._chosen_id]
-        return next(iter(chosen or own_decisions(self._table.info, self._dialog.view)), None)
+        """An optional decision comes back under a new id, and its figure stays the chosen one."""
+        last = self._chosen
+        chosen = [
+            each
+            for each in self._answerable()
+            if each.id == last.id or (each.optional and last.optional and each.owner == last.owner)
+        ]
+        own = own_decisions(self._table.info, self._dialog.view, optional=True)
+        return next(iter(chosen or own), None)
 
     async def _wait(self) -> None:
         dialog, view = self._dialog, self._dialog.view
@@ -103,15 +133,58 @@ class _Seat:
         )
         if on_a_bot and await dialog.next_record(_BOT_SECONDS):
             return
-        dialog.still_applies = lambda: dialog.view.decisions == view.decisions
-        if self._drawn is None:
+        scene = _scene(view)
+        dialog.still_applies = lambda: (
+            _scene(dialog.view) == scene
+            and (view.exploring or dialog.view.decisions == view.decisions)
+        )
+        plans = await self._plans()
+        if not dialog.still_applies():
+            return
+        if self._scene != scene:
             self._draw("")
-        self._screen.say(standing(view))
+        left = time_left(view)
+        self._screen.say(standing(view), (left and f" Time left: {left}.", "yellow"))
+        if view.HasField("result"):
+            self._screen.hang("", "The GM can still rule, or bring in the next fight.")
+        show_plans(self._screen, view, plans)
         answerable = self._answerable()
         for number, decision in enumerate(answerable, 1):
             show_choice(self._screen, number, f"Answer for {decider(view, decision)}")
-        index = await self._pick(len(answerable))
-        self._chosen_id = answerable[index].id
+        self._chosen = answerable[await pick(dialog, len(answerable), self._keys())]
+
+    async def _explore(self, decision: Decision) -> None:
+        """Others move meanwhile, which is no reason to start a question again."""
+        dialog, view = self._dialog, self._dialog.view
+        dialog.still_applies = lambda: any(each.id == decision.id for each in dialog.view.decisions)
+        try:
+            await dialog.add_offers(decision)
+        except (Stale, Waiting):
+            await self._await_the_reason(view)
+            return
+        self._draw(decision.owner)
+        self._screen.hang("", (decision.question, "bold"))
+        offers = [
+            each
+            for each in decision.offers
+            if each.blanks or each.command != decision.default_command
+        ]
+        for number, offer in enumerate(offers, 1):
+            show_choice(self._screen, number, offer.label + ("…" if offer.blanks else ""))
+        offer = offers[await pick(dialog, len(offers), self._keys(decision), enter="")]
+        await self._table.submit(await complete(dialog, offer, decision.owner))
+
+    async def _await_the_reason(self, view: View) -> None:
+        """A decision has closed, and nobody has been asked anything yet. A record will say why."""
+        if self._dialog.view is view:
+            await self._dialog.next_record(_BOT_SECONDS)
+
+    async def _plans(self) -> list[Plan]:
+        """A menu is worth showing without them, as it must be by a server that keeps none."""
+        if planners(self._table.info, self._dialog.view):
+            with suppress(Refused, Unreachable):
+                return await self._table.get_plans()
+        return []
 
     async def _decide(self, decision: Decision) -> None:
         dialog, screen, view = self._dialog, self._screen, self._dialog.view
@@ -119,13 +192,11 @@ class _Seat:
             decision in dialog.view.decisions and dialog.view.tokens == view.tokens
         )
         try:
-            suggestion, _ = await asyncio.gather(
-                self._suggestion(decision), dialog.add_offers(decision)
+            suggestion, plans, _ = await asyncio.gather(
+                self._suggestion(decision), self._plans(), dialog.add_offers(decision)
             )
         except (Stale, Waiting):
-            # It has closed, and nobody has been asked anything yet. A record will say why.
-            if dialog.view is view:
-                await dialog.next_record(_BOT_SECONDS)
+            await self._await_the_reason(view)
             return
         offers = [each for each in decision.offers if each.blanks or each.command != suggestion]
         previewed = [Offer(command=suggestion), *offers[:_PREVIEWED_OFFERS]]
@@ -133,8 +204,8 @@ class _Seat:
         if not dialog.still_applies():
             return
         self._draw(decision.owner)
-        left = max(round(view.deadline_ms / 1000 - time.time()), 0)
-        clock = f" You have {left} seconds." if view.deadline_ms else ""
+        show_plans(screen, view, plans)
+        clock = f" You have {time_left(view)}." if view.deadline_ms else ""
         screen.hang("", (decision.question, "bold"), (clock, "yellow"))
         show_choice(screen, 1, describe(view, decision.offers, suggestion), "(suggested: Enter)")
         show_forecast(screen, view, forecast, " " * 8)
@@ -143,7 +214,7 @@ class _Seat:
                 show_choice(screen, number, offer.label, _odds(seen))
             else:
                 show_choice(screen, number, offer.label + ("…" if offer.blanks else ""))
-        if index := await self._pick(len(offers) + 1, decision):
+        if index := await pick(dialog, len(offers) + 1, self._keys(decision)):
             await self._table.submit(await complete(dialog, offers[index - 1], decision.owner))
         else:
             await self._table.submit(suggestion)
@@ -169,49 +240,34 @@ class _Seat:
     def _draw(self, focus: str) -> None:
         """Draw the board, unless it would look as it did last time."""
         view = self._dialog.view
+        self._scene = _scene(view)
         self._screen.say()
         if self._drawn != (
-            drawing := (focus, view.tokens, view.links, view.items, view.map, view.fog)
+            drawing := (focus, view.tokens, view.links, view.items, view.map, view.fog, self._scene)
         ):
             self._drawn = drawing
             show_board(self._screen, self._table.info.map, view, focus)
 
-    async def _pick(self, count: int, decision: Decision | None = None) -> int:
-        """A numbered choice. Any other business ends in `GoBack`, to show the menu afresh."""
-        aims = decision if decision and not decision.interrupts else None
-        others = decision and len(self._answerable()) > 1
-        keys = _KEYS.format(", rulings" if self._is_gm else ", take-back")
-        self._screen.hang(
-            "",
-            (
-                ("a at an enemy · " if aims else "") + ("f figure · " if others else "") + keys,
-                "dim",
-            ),
-        )
-        while True:
-            typed = await self._dialog.ask("", lambda line: not count and not line[:1].isalpha())
-            if (index := picked(typed or "1", count)) is not None:
-                return index
-            if typed.lower() in ("q", "quit"):
-                raise EOFError
-            if record := _EXPLAIN.fullmatch(typed):
-                explanation = await self._table.explain(int(record[1]))
-                show_explanation(self._screen, self._table.info.map, explanation)
-            elif typed.lower() == "m":
-                show_board(self._screen, self._table.info.map, self._dialog.view)
-            elif typed.lower() == "h":
-                await self._show_house_rules()
-            elif typed.lower() == "t":
-                await self._table_business()
-            elif typed.lower() == "a" and aims:
-                await self._act_against(aims)
-            elif typed.lower() == "f" and others:
-                await self._change_figure()
-            else:
-                numbers = f"a number from 1 to {count}, or " if count else ""
-                self._screen.hang("", f"Type {numbers}one of: {keys}")
-                continue
-            raise GoBack
+    def _keys(self, decision: Decision | None = None) -> Keys:
+        dialog, info, read = self._dialog, self._table.info, self._read_scenario
+        keys = {}
+        if decision and not (decision.interrupts or decision.optional):
+            keys["a"] = ("at an enemy", partial(self._act_against, decision))
+        if decision and len(self._answerable()) > 1:
+            keys["f"] = ("figure", partial(self._change_figure))
+        if planners(info, dialog.view):
+            keys["p"] = ("plan", partial(leave_a_plan, dialog))
+        if any(offer.command.kind == NEXT_FIGHT for offer in info.offers):
+            keys["n"] = ("next fight", partial(bring_in_next, dialog, read))
+        business = "notes, orders, " + ("rulings" if self._is_gm else "take-back")
+        return keys | {
+            "m": ("sheets", partial(self._show_sheets)),
+            "h": ("house rules", partial(show_house_rules, dialog)),
+            "t": (business, partial(table_business, dialog, read)),
+        }
+
+    async def _show_sheets(self) -> None:
+        show_board(self._screen, self._table.info.map, self._dialog.view)
 
     async def _act_against(self, decision: Decision) -> None:
         chosen, turn = await choose_against(self._dialog, decision), self._dialog.view.turn
@@ -219,24 +275,7 @@ class _Seat:
         if chosen.HasField("follow_up"):
             self._follow_ups[decision.owner] = (turn, chosen.follow_up.command)
 
-    async def _show_house_rules(self) -> None:
-        texts = [each.text for each in (await self._table.get_rules()).house_rules]
-        for text in texts or ["This table plays the standard rules."]:
-            self._screen.hang("", text)
-
     async def _change_figure(self) -> None:
         decisions = self._answerable()
         labels = [decider(self._dialog.view, decision) for decision in decisions]
-        self._chosen_id = decisions[await choose(self._dialog, labels)].id
-
-    async def _table_business(self) -> None:
-        dialog = self._dialog
-        dialog.still_applies = lambda: True
-        info = await self._table.get_table()
-        offers = [*info.offers, *(info.rulings if self._is_gm else ())]
-        for order in dialog.view.orders:
-            self._screen.say(
-                (f"Standing order: {order.figure}, {order.topic}: {order.order}", "dim")
-            )
-        offer = offers[await choose(dialog, [each.label for each in offers])]
-        await self._table.submit(await complete(dialog, offer))
+        self._chosen = decisions[await choose(self._dialog, labels)]

@@ -1,5 +1,6 @@
 """Records, rolls and odds in plain words."""
 
+import time
 from collections.abc import Collection, Iterable
 
 from rich.text import Text
@@ -10,12 +11,22 @@ from fraylog.v1.table_service_pb2 import PreviewResponse
 from fraylog.v1.view_pb2 import View
 
 from ..showings import unchecked_lines
+from .durations import duration_words
 from .figures import name_of
 from .screen import Screen, text
 
+SEALED = (
+    "This table hides something. Until the GM reveals a record, "
+    "only its hash and its public dice can be checked."
+)
 _EXACT_CHARACTERS = 15
 _STYLES = {
     "ended": "bold",
+    "won": "bold",
+    "chapter-began": "bold",
+    "fight-began": "bold",
+    "planned": "dim cyan",
+    "ordered": "dim cyan",
     "failed": "bold yellow",
     "noted": "cyan",
     "ruled": "magenta",
@@ -26,6 +37,17 @@ _STYLES = {
 def show_record(screen: Screen, update: Update, remark: str = "") -> None:
     """What happened, beside the record's number. A record with no story prints nothing."""
     show_lines(screen, f"{f'[{update.seq}]':>6} ", update.lines, remark, unchecked_lines(update))
+    if update.HasField("chapter"):
+        chapter = update.chapter
+        if chapter.first_seq != update.seq:
+            screen.hang(" " * 7, (f'Back in chapter {chapter.number}: "{chapter.title}".', "bold"))
+        elif chapter.about:
+            screen.hang(" " * 7, (chapter.about, "italic"))
+
+
+def is_won(update: Update) -> bool:
+    """Whether it ends a fight after which the winners explore, so that there is no result."""
+    return update.view.exploring and any(line.kind == "won" for line in update.lines)
 
 
 class Storyteller:
@@ -34,11 +56,15 @@ class Storyteller:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
         self._sealed: list[int] = []
+        self._was_whole = False
 
     def tell(self, update: Update) -> None:
         show_record(self._screen, update)
         if update.HasField("sealed"):
             self._sealed.append(update.seq)
+            if self._was_whole and update.HasField("chapter"):
+                self._screen.hang(" " * 7, (SEALED, "yellow"))
+        self._was_whole = not update.HasField("sealed")
         if update.HasField("revealed_to"):
             opened = [seq for seq in self._sealed if seq <= update.revealed_to]
             del self._sealed[: len(opened)]
@@ -134,8 +160,17 @@ def standing(view: View) -> Text:
         won = view.result.HasField("winner")
         ending = f"the {view.result.winner} side wins" if won else "a draw"
         return text((f"Result: {ending}.", "bold"))
+    if view.exploring and all(decision.optional for decision in view.decisions):
+        return text(("Exploring: there are no turns.", "italic"))
     waited_for = (
-        ", ".join(decider(view, decision) for decision in view.decisions) or "someone unseen"
+        ", ".join(decider(view, decision) for decision in view.decisions if not decision.optional)
+        or "someone unseen"
     )
     paused = " The clock is paused." if view.clock_paused else ""
     return text((f"Waiting for {waited_for}.{paused}", "italic"))
+
+
+def time_left(view: View) -> str:
+    """Empty where no clock runs."""
+    seconds = max(round(view.deadline_ms / 1000 - time.time()), 0)
+    return duration_words(seconds, units=2) if view.deadline_ms else ""
