@@ -47,7 +47,7 @@ import pytest
         ("do RED tackle target=bram target=ada", "twice"),
         ("do RED tackle target=bram drop=[1.5]", "not a list"),
         ("do RED tackle --for adda", '"ada"'),
-        ("do GM time-limit seconds=99999999999999", "number"),
+        ("do GM time-limit seconds=99999999999999", "at most 30 days"),
         ("note RED 0 \udcff", "not text"),
         ("invite GM red --replace --revoke", "not both"),
         ("recover nothing", "table"),

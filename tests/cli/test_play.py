@@ -153,3 +153,17 @@ def test_an_enemy_is_picked_first_and_the_attack_follows_the_move(server):
         ada.types("a")
         ada.picks("Move 15 feet, then: Trip Bram")
         ada.sees(r"1\. Trip Bram.*suggested")
+
+
+def test_a_person_stays_when_the_fight_is_over(links):
+    with person(links["gm"]) as gm, Table(links["gm"]) as table:
+        gm.sees("Waiting for Ada")
+        table.submit(command("end", why="Time for bed"))
+        gm.sees("Result: a draw")
+        gm.types("n")
+        gm.types("gone.toml")
+        gm.sees("gone.toml: cannot be read")
+        for line in ("n", "duel", "-", ""):
+            gm.types(line)
+        gm.sees('Chapter 2 begins: "A duel"')
+        gm.sees("Nobody came along")

@@ -7,15 +7,26 @@ from typing import Any
 
 import typer
 
-from . import books, commanding, figures, maps, opening, playing, reviewing, upkeep
+from . import books, chapters, commanding, figures, maps, opening, playing, reviewing, upkeep
 from .demo import demo
 from .notify import notify
+from .plan import plan
 from .serve import serve
 from .simulate import simulate
 from .whatif import whatif
 
 _COMMANDS: dict[str, tuple[Callable[..., Any], ...]] = {
-    "Playing": (demo, serve, opening.new, playing.play, playing.watch, playing.bot, commanding.do),
+    "Playing": (
+        demo,
+        serve,
+        opening.new,
+        playing.play,
+        playing.watch,
+        playing.bot,
+        commanding.do,
+        plan,
+    ),
+    "A run of fights": (chapters.next_, chapters.chapters, chapters.reveal, chapters.party),
     "Settling a dispute": (
         reviewing.replay,
         reviewing.explain,

@@ -17,7 +17,9 @@ class Choices:
     def __init__(self, table: AsyncTable, view: View, figure: str | None) -> None:
         info, is_gm = table.info, table.info.role == ROLE_GM
         self._table, self._view, self._info = table, view, info
-        self._decisions = list(view.decisions) if is_gm else own_decisions(info, view)
+        self._decisions = (
+            list(view.decisions) if is_gm else own_decisions(info, view, optional=True)
+        )
         self._offers = [*info.offers, *(info.rulings if is_gm else ())]
         self._figure = figure and match_name(figure, [*(t.id for t in view.tokens), "gm"], "figure")
         if self._figure:

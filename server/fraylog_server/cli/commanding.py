@@ -34,7 +34,7 @@ async def do(
         if kind is None:
             choices.show(as_json)
         else:
-            await _give(table, await choices.command(kind, pairs or []), as_json)
+            await give(table, await choices.command(kind, pairs or []), as_json)
 
 
 async def note(
@@ -55,7 +55,7 @@ async def note(
 
     reader = {} if to is None else {"to": to}
     async with seated(link, server, ca_file) as table:
-        await _give(
+        await give(
             table, command("note", on=seq, text=text, objection=objection, **reader), as_json
         )
 
@@ -72,7 +72,7 @@ async def rewind(
     from fraylog_client import command
 
     async with seated(link, server, ca_file) as table:
-        await _give(table, command("rewind", to=to, why=why), as_json)
+        await give(table, command("rewind", to=to, why=why), as_json)
 
 
 async def invite(
@@ -116,7 +116,7 @@ async def share(
         screen().say(shared)
 
 
-async def _give(table: "AsyncTable", command: "Command", as_json: bool) -> None:
+async def give(table: "AsyncTable", command: "Command", as_json: bool) -> None:
     from fraylog_client.terminal.story import show_record, standing
 
     update = (await table.get_state((await table.submit(command)).seq)).update

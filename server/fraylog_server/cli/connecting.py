@@ -68,6 +68,17 @@ def scenario_file(scenario: str) -> bytes | None:
     return read_file(path) if path.suffix or path.name != scenario or path.is_file() else None
 
 
+def read_scenario(scenario: str) -> tuple[str | bytes, dict[str, bytes]]:
+    """A SCENARIO argument as a server takes it, with the images that it names."""
+    from ..scenarios.files import faults_in, parse
+    from ..scenarios.image_files import files_in
+
+    if (data := scenario_file(scenario)) is None:
+        return scenario, {}
+    with faults_in(scenario):
+        return data, files_in(Path(scenario).parent, parse(data))
+
+
 def read_archive(path: str) -> bytes:
     """Enough of a file for its reader to take it, or to refuse it as too large."""
     from fraylog_eventlog.archive import MAX_FILE_BYTES

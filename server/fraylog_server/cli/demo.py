@@ -7,7 +7,7 @@ from typer import Option
 
 from .options import Json, Seed
 from .output import screen
-from .playing import play_as_advised, show_outcome
+from .playing import play_as_advised, show_outcome, winner_in
 
 _ANY_PORT = "127.0.0.1:0"
 
@@ -55,8 +55,21 @@ async def demo(
         gm, spectator = tables.pop("gm"), tables.pop("spectator")
         # Where things are hidden, a spectator sees only what both sides do.
         narrator = gm if spectator.info.hide else spectator
-        story = [] if as_json else [narrate(narrator, screen())]
-        await asyncio.gather(*story, *map(play_as_advised, tables.values()))
+        if (await gm.get_state()).update.view.exploring:
+            await gm.submit(command("begin-fight", why="Bots do not explore"))
+        story = asyncio.create_task(narrate(narrator, None if as_json else screen()))
+        # Winners who go on to explore have no result, so the bots would wait for another fight.
+        tasks = [story, *(asyncio.create_task(play_as_advised(each)) for each in tables.values())]
+        try:
+            for finished in asyncio.as_completed(tasks):
+                await finished
+                if story.done():
+                    break
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+        winner = winner_in(story.result())
         if spectator.info.hide:
             await gm.submit(command("reveal"))
             opened = await spectator.opened()
@@ -64,4 +77,4 @@ async def demo(
                 screen().say(f"The GM reveals the log, and all {len(opened)} records check out.")
         if out:
             out.write_bytes(await spectator.export())
-        await show_outcome(spectator, as_json, **({"file": str(out)} if out else {}))
+        await show_outcome(spectator, as_json, winner, **({"file": str(out)} if out else {}))

@@ -1,12 +1,11 @@
 """Commands that open a table: new, import and fork."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from .connecting import hosting, is_link, read_archive, scenario_file, seated
-from .options import LARGEST, At, CaFile, Fight, Json, Seed, Server, Tls
+from .connecting import hosting, is_link, read_archive, read_scenario, seated
+from .options import At, CaFile, Fight, Json, Scenario, Seed, Server, Tls
 from .output import print_json, screen
 
 if TYPE_CHECKING:
@@ -14,16 +13,14 @@ if TYPE_CHECKING:
 
 
 async def new(
-    scenario: Annotated[
-        str, Argument(metavar="SCENARIO", help="A .toml file, or the name of a sample.")
-    ],
+    scenario: Scenario,
     bot: Annotated[
         list[str] | None,
         Option(metavar="SEAT", help="A seat for the server's bot to play. May be repeated."),
     ] = None,
     time_limit: Annotated[
-        int, Option(metavar="SECONDS", min=0, max=LARGEST, help="For each decision. 0 is no limit.")
-    ] = 0,
+        str, Option(metavar="TIME", help="For each decision: 90, 10m, 12h or 3d. 0 is no limit.")
+    ] = "0",
     seed: Seed = None,
     server: Server = None,
     tls: Tls = False,
@@ -31,26 +28,24 @@ async def new(
     as_json: Json = False,
 ) -> None:
     """Open a table, and print a link for each seat."""
-    data = scenario_file(scenario)
-    images = {} if data is None else _images_beside(scenario, data)
+    from fraylog_client.terminal.durations import duration_words
+
+    from .values import time_limit_seconds
+
+    seconds = time_limit_seconds(time_limit)
+    source, images = read_scenario(scenario)
     async with hosting(server, tls, ca_file) as host:
         opened = await host.open_table(
-            scenario if data is None else data,
+            source,
             file_name=scenario,
             images=images,
             seed=seed,
             bot_seats=bot or (),
-            time_limit_seconds=time_limit,
+            time_limit_seconds=seconds,
         )
     _show_links(opened, as_json)
-
-
-def _images_beside(path: str, data: bytes) -> dict[str, bytes]:
-    from ..scenarios.files import faults_in, parse
-    from ..scenarios.image_files import files_in
-
-    with faults_in(path):
-        return files_in(Path(path).parent, parse(data))
+    if seconds and not as_json:
+        screen().say(f"Each decision has {duration_words(seconds)}.")
 
 
 async def import_(

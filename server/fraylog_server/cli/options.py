@@ -13,6 +13,14 @@ Link = Annotated[str, Argument(metavar="LINK", help="An invite link, in double q
 Fight = Annotated[
     str, Argument(metavar="FIGHT", help="A .fray or .html file, or a link in double quotes.")
 ]
+Scenario = Annotated[
+    str, Argument(metavar="SCENARIO", help="A .toml file, or the name of a sample.")
+]
+Chapter = Annotated[
+    int | None,
+    Option(metavar="N", min=1, max=LARGEST, help="A chapter's number, from `fraylog chapters`."),
+]
+Stay = Annotated[bool, Option("--stay", help="When the fight is over, wait for the next.")]
 Seq = Annotated[int, Argument(metavar="SEQ", min=0, max=LARGEST, help="A record's number.")]
 At = Annotated[
     int | None,

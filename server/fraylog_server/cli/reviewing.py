@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from .connecting import reading
-from .options import AsSide, At, CaFile, Fight, Json, Seq, Server
+from .options import AsSide, At, CaFile, Chapter, Fight, Json, Seq, Server
 from .output import CANNOT_CHECK, WRONG, Unusable, plain, print_json, record_json, screen
+from .spans import spans_of
 
 if TYPE_CHECKING:
     from fraylog.v1.record_pb2 import Update
@@ -21,29 +22,38 @@ _FORMATS = {".fray": "FRAY", ".html": "HTML", ".md": "MARKDOWN", ".jsonl": "JSON
 async def replay(
     fight: Fight,
     at: At = None,
+    chapter: Chapter = None,
     as_side: AsSide = "",
     server: Server = None,
     ca_file: CaFile = None,
     as_json: Json = False,
 ) -> None:
-    """Tell a fight's story up to a record, and draw the board as it stood then."""
+    """Tell a fight's story up to a record, or a chapter's, and draw the board as it stood then."""
     from fraylog_client import AsyncTable
     from fraylog_client.terminal.board import show_board
     from fraylog_client.terminal.story import show_record, standing
 
     records: list[Update] = []
     async with reading(fight, server, ca_file) as source:
+        spans = [] if chapter is None else spans_of(await source.list_chapters(), chapter)
+        if spans and at is None:
+            at = spans[-1].last_seq
+        elif spans and not any(s.first_seq <= (at or 0) <= s.last_seq for s in spans):
+            raise Unusable(f"Record {at} is not in chapter {chapter}.")
         table, last = await source.get_table(), await source.get_state(at, as_side=as_side)
+        first = spans[0].first_seq if spans else 0
         updates: Any = (
-            source.updates(0, skip_old_views=True, offers_on_demand=True, as_side=as_side)
+            source.updates(first, skip_old_views=True, offers_on_demand=True, as_side=as_side)
             if isinstance(source, AsyncTable)
-            else source.updates(0, as_side=as_side)
+            else source.updates(first, as_side=as_side)
         )
         async with aclosing(updates):
-            while len(records) <= last.update.seq:
+            while first + len(records) <= last.update.seq:
                 records.append(await anext(updates))
                 records[-1].ClearField("view")
     abandoned, upheld, view = _abandoned(records), _upheld(records), last.update.view
+    if spans:
+        records = [r for r in records if any(s.first_seq <= r.seq <= s.last_seq for s in spans)]
     if as_json:
         story = [
             record_json(each) | {"abandoned": each.seq in abandoned, "upheld": each.seq in upheld}
@@ -53,6 +63,8 @@ async def replay(
         return print_json({**head, "view": plain(view), "records": story})
     out = screen()
     out.say((table.title, "bold"), f" ({table.rules})")
+    if spans and spans[-1].abandoned:
+        out.say(("A rewind has since undone this chapter.", "yellow"))
     for record in records:
         remark = "(since rewound) " if record.seq in abandoned else ""
         show_record(out, record, "(upheld) " if record.seq in upheld else remark)
@@ -65,12 +77,14 @@ def _abandoned(records: list["Update"]) -> set[int]:
     """The records that rewinds have undone. Notes, orders and seats outlast a rewind."""
     from ..engine.referee.table_commands import TABLE_COMMANDS
 
-    abandoned, followed = set(), len(records)
+    abandoned, followed = set(), records[-1].seq + 1
     for record in reversed(records):
         goes_back = record.HasField("rewound_to")
         if record.seq <= followed and goes_back:
             followed = record.rewound_to
-        elif record.seq > followed and (goes_back or record.kind not in TABLE_COMMANDS):
+        elif record.seq > followed and (
+            goes_back or record.HasField("chapter") or record.kind not in TABLE_COMMANDS
+        ):
             abandoned.add(record.seq)
     return abandoned
 
@@ -151,6 +165,7 @@ async def export(
         Option(metavar="FILE", dir_okay=False, help=f"It ends in one of {', '.join(_FORMATS)}."),
     ],
     at: At = None,
+    chapter: Chapter = None,
     server: Server = None,
     ca_file: CaFile = None,
     as_json: Json = False,
@@ -162,8 +177,10 @@ async def export(
         raise Unusable(f"{out}: the name must end in one of {', '.join(_FORMATS)}.")
     if at is not None and kind != "CASE":
         raise Unusable("--at picks the action for a .toml case. Other files hold the whole fight.")
+    if chapter is not None and kind == "CASE":
+        raise Unusable("A .toml case holds one action: pick it with --at, not --chapter.")
     async with reading(fight, server, ca_file) as source:
-        data = await source.export(ExportFormat.Value(f"EXPORT_FORMAT_{kind}"), at)
+        data = await source.export(ExportFormat.Value(f"EXPORT_FORMAT_{kind}"), at, chapter=chapter)
     out.write_bytes(data)
     if as_json:
         print_json({"file": str(out), "bytes": len(data)})

@@ -10,6 +10,7 @@ from ..api.offline import OfflineFight
 
 _MARKS = {
     "rewound": ("rewind", "The fight went back to an earlier record."),
+    "chapter-began": ("chapter", "The GM brought in another scenario."),
     "history-lost": ("lost", "The server's store lost records, and it went on with new dice."),
 }
 

@@ -8,7 +8,9 @@ from typing import Any
 
 from fraylog.v1 import command_pb2 as api
 from fraylog_client import command, with_args
+from fraylog_client.terminal.durations import EXAMPLES, duration_words, seconds_in
 
+from ..engine.limits import TIME_LIMIT_SECONDS
 from ..engine.names import fold_name
 from .output import Unusable
 
@@ -33,6 +35,14 @@ def split_words(line: str) -> list[str]:
         raise Unusable(f'"{line}" has a quotation mark that is never closed.') from None
 
 
+def time_limit_seconds(typed: str) -> int:
+    if (seconds := seconds_in(typed)) is None:
+        raise Unusable(f'"{typed[:80]}" is not a length of time such as {EXAMPLES}.')
+    if seconds > TIME_LIMIT_SECONDS:
+        raise Unusable(f"A time limit can be at most {duration_words(TIME_LIMIT_SECONDS)}.")
+    return seconds
+
+
 def offers_of(kind: str, offers: Iterable[api.Offer]) -> list[api.Offer]:
     return [offer for offer in offers if fold_name(offer.command.kind) == fold_name(kind)]
 
@@ -47,7 +57,9 @@ def typed_command(
     for key, words in pairs:
         if key in typed.args:
             raise Unusable(f'"{key}" is given twice.')
-        typed = with_args(typed, **{key: _value(words, types.get(fold_name(key)))})
+        is_time = (fold_name(kind), fold_name(key)) == ("time limit", "seconds")
+        value = time_limit_seconds(words) if is_time else _value(words, types.get(fold_name(key)))
+        typed = with_args(typed, **{key: value})
     return typed
 
 
