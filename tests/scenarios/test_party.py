@@ -7,13 +7,14 @@ import pytest
 
 from fraylog_d20 import D20
 from fraylog_server.engine.refusal import Refusal
+from fraylog_server.history.verifying import verify_archive
 from fraylog_server.kit import fights
 from fraylog_server.kit.scenario import scenario_under
 from fraylog_server.rules import BUILT_IN
 from fraylog_server.scenarios.files import parse
 from fraylog_server.scenarios.party import party_file
 from fraylog_server.scenarios.scenario import samples
-from tests.support.fights import first_edition, open_fight, scenario_of
+from tests.support.fights import archive_of, first_edition, open_fight, scenario_of
 
 LEFT_OUT = {
     "tft": (
@@ -171,3 +172,10 @@ def test_a_rule_set_with_no_writer_of_its_own_gives_the_keys_of_its_presets():
 def test_figures_that_could_not_be_read_back_are_refused():
     with pytest.raises(Refusal, match=r'"d20" cannot write these figures.*figure 1 \(Ada\), hp'):
         written(fights.play_smart(d20_fight(hp=100)))
+
+
+def test_a_log_verifies_when_the_party_comes_in_with_a_spear_in_one_hand():
+    """The first edition, under which a record stores its board, has no such grip."""
+    fight = open_fight(OWN_GEAR.replace('["rock", "lid"]', '["spear", "lid"]'))
+    fights.next_fight(fight, scenario_of(written(fight)))
+    assert not verify_archive(archive_of(fight)).report.problems

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, cast
 
 from .. import limits
-from ..fight import Chapter
-from ..log.editions import as_stored
+from ..fight import Chapter, FightOf
+from ..log.editions import as_stored, under_edition
 from ..log.table_events import ChapterBegan
 from ..names import fold_name, match_name
 from ..offers import Blank, Offer, Option
@@ -68,7 +68,8 @@ class NextFight(TableCommand):
         old = table.fight.board
         wanted = party(rules, table) if self.keep is None else self.keep
         kept = tuple([who for who in old.figures if who in wanted])
-        board = rules.exploring.arrived(old, scenario.board, kept, scenario.start)
+        new = under_edition(FightOf(scenario.board), table.edition).board
+        board = rules.exploring.arrived(old, new, kept, scenario.start)
         if not board.figures:
             raise Refusal(NEXT, "That scenario has no figures, and nobody comes along.")
         board = _hiding(rules, table, board)
