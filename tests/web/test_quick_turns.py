@@ -178,9 +178,10 @@ async def test_a_number_out_of_range_is_not_recorded_as_another(visit, server):
     box = gm.form.get_by_role("spinbutton")
     await box.fill("99999")
     await box.press("Enter")
-    await expect(gm.form.get_by_role("alert")).to_contain_text("from 0 to 86400")
+    await expect(gm.form.get_by_role("alert")).to_contain_text("minutes from 0 to 43200")
     await expect(gm.button("Confirm")).to_be_disabled()
     await box.fill("99")
+    await gm.press("seconds")
     await box.press("Enter")
     await gm.open_line("Each decision now has 99 seconds")
 

@@ -20,6 +20,7 @@ LOOKS = {
 }
 # The statuses of the refusals `stale` and `waiting`.
 TOO_LATE = {"Preview": ["409"], "GetOffers": ["409", "400"], "GetOffersAgainst": ["409", "400"]}
+TOO_LATE["GetPlanOffers"] = ["400"]  # The fight has just ended.
 
 in_the_browser = pytest.mark.asyncio(loop_scope="session")
 

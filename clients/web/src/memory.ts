@@ -1,6 +1,6 @@
 /** What this browser keeps between visits: its seats, each log's head, and the host key. */
 
-import { Role, Shown, type Head } from "fraylog-client";
+import { Role, Shown, type Head, type TableInfo } from "fraylog-client";
 
 /** A seat at a table, and the link that opens it. */
 export interface KnownSeat {
@@ -26,6 +26,7 @@ export interface Visit {
 type StoredVisit = Omit<Visit, "seats"> & { seats?: KnownSeat[]; seat: string; link: string };
 
 const VISIT = "fraylog.table.";
+const READ = "fraylog.read.";
 const SHOWN = "fraylog.shown.";
 /** More would crowd out unsent commands. The head that is kept still holds a longer log to its hashes. */
 const MOST_SHOWN_LETTERS = 1_000_000;
@@ -82,7 +83,8 @@ export function forgetHead(tableId: string): void {
 }
 
 export function forgetVisit(tableId: string): void {
-  stored((storage) => storage.removeItem(VISIT + tableId));
+  for (const key of [VISIT + tableId, ...storedKeys(`${READ}${tableId}.`)])
+    stored((storage) => storage.removeItem(key));
   keepShown(tableId);
 }
 
@@ -97,6 +99,21 @@ export function keepShown(tableId: string, shown?: Shown): void {
     if (text === undefined) storage.removeItem(SHOWN + tableId);
     else if (text.length <= MOST_SHOWN_LETTERS) storage.setItem(SHOWN + tableId, text);
   });
+}
+
+/** How far a seat's person has read here: the last record, or the last chapter's opening words. */
+type Mark = "record" | "chapter";
+
+const markKey = ({ tableId, role, seat }: TableInfo, mark: Mark) =>
+  `${READ}${tableId}.${mark}.${role}.${seat}`;
+
+export function readTo(info: TableInfo, mark: Mark = "record"): number | undefined {
+  const kept = parseInt(stored((storage) => storage.getItem(markKey(info, mark))) ?? "");
+  return Number.isNaN(kept) ? undefined : kept;
+}
+
+export function keepReadTo(info: TableInfo, number: number, mark: Mark = "record"): void {
+  stored((storage) => storage.setItem(markKey(info, mark), String(number)));
 }
 
 function keep(visit: Visit): void {

@@ -174,19 +174,25 @@ export function Board(props: BoardProps) {
     };
   }, [camera, still]);
 
+  const explorer = view.exploring ? selected : undefined;
   // Each decision starts from its own figure.
   useLayoutEffect(() => {
     setCursor(undefined);
     lastPick.current = undefined;
-  }, [view.decisions[0]?.id]);
+  }, [explorer ?? view.decisions.find(({ optional }) => !optional)?.id]);
 
   const following = camera.following.value;
   useLayoutEffect(() => {
-    const groups = groupsToFollow(view, view.tokens.filter(watch), still ? undefined : props.own);
+    const groups = groupsToFollow(
+      view,
+      view.tokens.filter(watch),
+      still ? undefined : props.own,
+      explorer,
+    );
     const centers = (group: Token[]) =>
       group.flatMap(({ cells }) => cells.map((cell) => geometry.center(cell)));
-    camera.follow(groups.map(centers), fog !== undefined);
-  }, [camera, camera.frame.value, following, view]);
+    camera.follow(groups.map(centers), fog !== undefined || view.exploring);
+  }, [camera, camera.frame.value, following, view, explorer]);
 
   function showAll() {
     const known = cellsOfRuns(fog?.known ?? []).map((cell) => geometry.center(cell));

@@ -31,7 +31,9 @@ export function Figures(props: FiguresProps) {
   const { geometry, view, zoom, only, selected, targets, wounds, imageUrl } = props;
   const [look, labelOf, tokens] = [sideLooks(view), tokenLabels(view), only ?? view.tokens];
   const spots = spotsOf(geometry, tokens);
-  const deciding = new Set(view.decisions.map(({ owner }) => owner));
+  const deciding = new Set(
+    view.decisions.flatMap(({ owner, optional }) => (optional ? [] : owner)),
+  );
   const names = nameTags(
     tokens.toSorted((a, b) => Number(a.out) - Number(b.out)),
     spots,

@@ -1,20 +1,26 @@
 /** What this seat can do now. */
 
-import { command, type Decision, type View } from "fraylog-client";
-import { FastForward, Lightbulb, Trophy, Undo2 } from "lucide-preact";
+import { command, Role, type Decision, type View } from "fraylog-client";
+import { ClipboardList, FastForward, Lightbulb, Trophy, Undo2 } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Emblem, sideLooks } from "../board/sides";
+import { Onward } from "../chapters/Onward";
 import { nameIn, verdict } from "../table/fight";
 import type { Scene } from "../table/scene";
 import { classes } from "../ui/classes";
 import { Button, Switch } from "../ui/controls";
+import { AlertSwitch } from "./AlertSwitch";
 import { DraftForm } from "./DraftForm";
 import type { Controller } from "./controller";
 import { Inspected } from "./Inspected";
+import { News } from "./News";
 import { LoadedAnswers, useDrawnOffers } from "./Offers";
+import { OrdersFor } from "./Orders";
+import { PlanList, StandingPlan } from "./PlanList";
+import { PlanPanel } from "./Planning";
 import { Recap } from "./Recap";
 import { SpotPanel } from "./SpotPanel";
-import { moveAmong, offerKey } from "./values";
+import { asksForDice, moveAmong, offerKey } from "./values";
 
 export function ActionPanel(scene: Scene & { controller: Controller }) {
   const { fight, controller, info, view } = scene;
@@ -24,7 +30,9 @@ export function ActionPanel(scene: Scene & { controller: Controller }) {
     controller.busy.value,
   ];
   const inspected = view.tokens.find(({ id }) => id === controller.inspected.value);
-  const spot = controller.spot.value;
+  const [spot, planning] = [controller.spot.value, controller.planning.value];
+  const { absence } = controller;
+  const atRest = !(draft ?? inspected ?? spot ?? planning);
   const offered = controller.offers.value?.map(offerKey).join();
   const panel = useRef<HTMLElement>(null);
   const list = useRef<HTMLDivElement>(null);
@@ -47,7 +55,10 @@ export function ActionPanel(scene: Scene & { controller: Controller }) {
       aria-busy={busy}
       tabindex={-1}
     >
-      {!(inspected ?? spot) || draft ? <Recap {...scene} blowsOnly={Boolean(draft)} /> : null}
+      {(atRest || asksForDice(controller.offers.value)) && <News absence={absence} />}
+      {(draft ?? (atRest && !absence.missed.value)) && (
+        <Recap {...scene} blowsOnly={Boolean(draft)} />
+      )}
       {draft ? (
         <DraftForm
           draft={draft}
@@ -57,6 +68,8 @@ export function ActionPanel(scene: Scene & { controller: Controller }) {
           onCommit={(state) => controller.submit(draft.label, [state.command], draft)}
           onCancel={() => controller.close()}
         />
+      ) : planning ? (
+        <PlanPanel key={planning} controller={controller} view={view} figure={planning} />
       ) : spot ? (
         <SpotPanel {...scene} spot={spot} />
       ) : inspected ? (
@@ -73,6 +86,8 @@ export function ActionPanel(scene: Scene & { controller: Controller }) {
           ) : (
             <Idle controller={controller} view={view} />
           )}
+          {(view.result ?? (view.exploring && !decision)) && <Onward {...scene} rulings />}
+          <PlanList controller={controller} view={view} deciding={decision?.owner} />
           {view.takeBackSeat === info.seat && (
             <Button
               kind="quiet"
@@ -83,7 +98,10 @@ export function ActionPanel(scene: Scene & { controller: Controller }) {
               Take back my last command
             </Button>
           )}
-          {controller.isGm.value && !view.result && (
+          {!decision && !view.result && !view.exploring && info.role === Role.PLAYER && (
+            <AlertSwitch />
+          )}
+          {controller.isGm.value && !view.result && !view.exploring && (
             <Switch
               on={controller.forEveryone.value}
               onChange={(on) => (controller.forEveryone.value = on)}
@@ -103,13 +121,23 @@ function Idle({ controller, view }: { controller: Controller; view: View }) {
       <p class="faint">Open any line of the log to see why, or save the replay under Table.</p>
     );
   const open = controller.answerable.value;
+  if (view.exploring)
+    return (
+      <>
+        <p class="faint">
+          {open.length ? "Tap any figure, then where it goes." : "Tap a figure to see its sheet."}
+        </p>
+        {open.length > 0 && <Deciders controller={controller} view={view} decisions={open} />}
+      </>
+    );
+  const plans = controller.plans.planners.value.length > 0 && !controller.isGm.value;
   return (
     <>
       <p class="faint">
         {view.decisions[0]?.interrupts
           ? view.decisions[0].question || "Someone has a choice to make."
           : view.decisions.length
-            ? `Tap a figure to see its sheet${controller.mayRule("terrain") ? ", or the map to change it" : ""}.`
+            ? `Tap ${plans ? "an enemy to plan ahead, or " : ""}a figure to see its sheet${controller.mayRule("terrain") ? ", or the map to change it" : ""}.`
             : "The table waits on a choice that your side cannot see."}
       </p>
       {open.length > 0 && (
@@ -128,31 +156,63 @@ function Deciding({
   view: View;
   decision: Decision;
 }) {
-  const fellows = controller.answerable.value.filter(({ seat }) => seat === decision.seat);
+  const { optional, owner } = decision;
+  const fellows = controller.answerable.value.filter(
+    ({ seat }) => optional || seat === decision.seat,
+  );
+  const mayPlan =
+    !decision.interrupts && controller.plans.planners.value.some(({ id }) => id === owner);
+  const plan = controller.plans.of(owner);
+  const failed = Boolean(plan?.failure);
   const busy = controller.busy.value;
   const defaults = fellows.flatMap(({ defaultCommand }) => defaultCommand ?? []);
   const drawn = useDrawnOffers(controller, decision);
+  // Where nothing waits, doing nothing needs no button.
+  const offers = drawn.offers.filter(
+    (each) => !optional || each.command?.kind !== decision.defaultCommand?.kind,
+  );
   return (
     <>
       {fellows.length > 1 && <Deciders controller={controller} view={view} decisions={fellows} />}
+      {plan && failed && <StandingPlan {...{ controller, view, plan }} changeable />}
       <header>
         <div>
           <h2 class="question">{decision.question}</h2>
           {moveAmong(drawn.offers) && (
-            <p class={classes("faint", { blank: drawn.blank })}>Tap a marked space, or an enemy.</p>
+            <p class={classes("faint", { blank: drawn.blank })}>
+              {optional
+                ? "Tap a marked space to go there, or a door."
+                : "Tap a marked space, or an enemy."}
+            </p>
           )}
         </div>
-        <Button
-          kind="chip hint-button"
-          icon={Lightbulb}
-          disabled={busy}
-          onClick={() => controller.suggest(decision)}
-        >
-          Hint
-        </Button>
+        {!optional && (
+          <div class="helps">
+            {mayPlan && (
+              <Button kind="chip" icon={ClipboardList} onClick={() => controller.plan(owner)}>
+                Plan
+              </Button>
+            )}
+            <Button
+              kind="chip hint-button"
+              icon={Lightbulb}
+              disabled={busy}
+              onClick={() => controller.suggest(decision)}
+            >
+              Hint
+            </Button>
+          </div>
+        )}
+        {optional && controller.isGm.value && (
+          <Button kind="chip" onClick={() => controller.choose(undefined)}>
+            Done
+          </Button>
+        )}
       </header>
-      <LoadedAnswers controller={controller} {...drawn} />
-      {fellows.length > 1 && (
+      <LoadedAnswers controller={controller} {...drawn} offers={offers} />
+      {!drawn.standIn && <OrdersFor {...{ controller, view, decision }} offers={drawn.offers} />}
+      {plan && !failed && <StandingPlan {...{ controller, view, plan }} changeable />}
+      {fellows.length > 1 && !optional && (
         <Button
           kind="quiet"
           icon={FastForward}

@@ -5,6 +5,7 @@ import { Footprints, Navigation2 } from "lucide-preact";
 import { Button, Field, Menu, Notice, Picker, TextInput } from "../ui/controls";
 import { Stepper } from "../ui/Stepper";
 import type { Draft, Step } from "./draft";
+import { Duration, isDuration } from "./Duration";
 import { Faces } from "./Faces";
 import { cellsOf, integerOf, optionFor, textOf } from "./values";
 
@@ -27,6 +28,7 @@ const COMPASS = [
 ];
 
 export function BlankInput({ draft, step: { blank, value } }: { draft: Draft; step: Step }) {
+  if (isDuration(blank)) return <Duration {...{ draft, blank, value }} />;
   const Input = INPUTS[blank.type] ?? Choice;
   const cautions = blank.type === BlankType.CHOICE && optionFor(blank.options, value)?.cautions;
   return (

@@ -2,7 +2,7 @@
 
 import type { TargetedOffer, Token, View } from "fraylog-client";
 import { X } from "lucide-preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { sameCell } from "../board/geometry";
 import { nameIn } from "../table/fight";
 import { HideOrShow, Nameplate, Sheet } from "../table/Sheets";
@@ -11,6 +11,8 @@ import { useLasting } from "../ui/useLasting";
 import { useLoad } from "../ui/useLoad";
 import type { Controller } from "./controller";
 import { Stakes } from "./Offers";
+import { PlansAgainst } from "./Planning";
+import { pickFigure } from "./taps";
 
 export function Inspected({
   controller,
@@ -22,12 +24,16 @@ export function Inspected({
   token: Token;
 }) {
   const decision = controller.decision.value;
-  const aims = decision && !decision.interrupts && decision.owner !== token.id;
+  const aims =
+    decision && !decision.interrupts && !decision.optional && decision.owner !== token.id;
   const { value, error, current } = useLoad(
     () => (aims ? controller.live.table.offersAgainst(decision.id, token.id) : []),
     [aims, decision?.id, token.id, view],
   );
   const offers = current ? value : undefined;
+  // Plans go under the offers, so they wait for the first of those, and then stay.
+  const answered = useRef<string>(undefined);
+  if (current) answered.current = token.id;
   const late = useLasting(!current);
   useEffect(() => controller.consider(offers?.[0]?.offer), [offers]);
   const sharing = view.tokens.filter(
@@ -57,11 +63,14 @@ export function Inspected({
         <div class="row" role="group" aria-label="In the same space">
           <span class="faint">Also here:</span>
           {sharing.map(({ id, name }) => (
-            <Button key={id} kind="chip" onClick={() => controller.pickFigure(id)}>
+            <Button key={id} kind="chip" onClick={() => pickFigure(controller, id)}>
               {name}
             </Button>
           ))}
         </div>
+      )}
+      {answered.current === token.id && (
+        <PlansAgainst {...{ controller, view }} target={token.id} />
       )}
       {(current || late) && <HideOrShow controller={controller} token={token} />}
       {(current || late) && <Sheet view={view} token={token} />}

@@ -13,10 +13,11 @@ const OTHERS_SHOWN = 2;
 /** With `blowsOnly`, as above a form, it keeps out of the way unless someone was struck. */
 export function Recap({ fight: { log }, info, blowsOnly }: Scene & { blowsOnly: boolean }) {
   const end = log.shown.value + 1;
-  const recent = log.held(end - MOST_RECORDS, end);
+  const recent = log.held(Math.max(end - MOST_RECORDS, log.runAt(end)?.first ?? 0), end);
   // What came of the seat's own command is part of the news.
   const acted = recent.findLastIndex(
-    ({ seat, outlastsRewinds }) => seat === info.seat && !outlastsRewinds,
+    ({ seat, origin, outlastsRewinds }) =>
+      seat === info.seat && origin !== "plan" && !outlastsRewinds,
   );
   const since = recent.slice(Math.max(0, acted));
   const [open, setOpen] = useState(false);

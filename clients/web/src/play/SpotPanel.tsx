@@ -73,7 +73,7 @@ function Working({ controller, view, spot, door }: Props & { door: Door }) {
   const then = ({ x, y }: Point) => ({ label, command: command(kind, { to: { x, y } }) });
   const reach = controller.reach.value;
   const { blank } = reach?.state.value?.steps[0] ?? {};
-  if (reach && to && decision?.defaultCommand) {
+  if (reach && to && decision?.defaultCommand && !decision.optional) {
     const staying = { label: "Stay put", command: decision.defaultCommand };
     return button(() => controller.take(staying, then(to)), "stays put");
   }
@@ -83,11 +83,14 @@ function Working({ controller, view, spot, door }: Props & { door: Door }) {
     .sort((a, b) => a.path.length - b.path.length);
   const far = way && beyond(spot, way.path.slice(-1));
   if (!reach || !blank || !way?.value || !far) {
+    if (view.exploring) return say(`${token.name} must be beside it to ${kind} it.`);
     return say(`${token.name} cannot ${kind} it just now. That takes an action, from beside it.`);
   }
   const options = { picks: { [blank.name]: way.value }, followUp: then(far) };
-  return button(
-    () => controller.open({ label: reach.label, command: reach.base }, options),
-    "moves there",
-  );
+  const move = { label: reach.label, command: reach.base };
+  const go = () =>
+    decision?.optional
+      ? controller.giveOrOpen(controller.draftOf(move, options))
+      : controller.open(move, options);
+  return button(go, "moves there");
 }

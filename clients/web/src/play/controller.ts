@@ -1,35 +1,35 @@
 /** What one seat is in the middle of: which decision, which draft, and giving the command. */
 
+import { create } from "@bufbuild/protobuf";
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import {
-  BlankType,
   command,
   newCommandId,
-  Role,
+  PlanSchema,
   type Command,
   type Decision,
-  type Map as GroundMap,
   type Offer,
-  type View,
+  type Plan,
 } from "fraylog-client";
-import type { Tap } from "../board/Board";
+import { nameIn } from "../table/fight";
 import type { Live } from "../table/live";
 import { DOUBLE_TAP_MS } from "../ui/doubleTaps";
-import { toast } from "../ui/toasts";
+import { Absence } from "./absence";
 import { Draft, remembering, type DraftOptions, type FollowUp, type Previewer } from "./draft";
 import { FollowUps } from "./followUps";
 import { offerFor } from "./hints";
 import { OfferCache } from "./offerCache";
-import { pickOnMap } from "./onMap";
+import { OpenDecisions } from "./openDecisions";
 import { Outbox } from "./outbox";
+import { Plans } from "./plans";
 import { Shelf } from "./shelf";
-import { spotAt, type Labelled, type MapSpot } from "./spots";
-import { moveAmong, moveKey } from "./values";
+import type { Labelled, MapSpot } from "./spots";
+import { moveAmong } from "./values";
 
 /** An offer that has not been previewed by then opens as a form, so that the tap is seen and kept. */
 const SLOW_PREVIEW_MS = 500;
 
-export class Controller {
+export class Controller extends OpenDecisions {
   /** The draft that the person has opened. */
   readonly draft = signal<Draft>();
   /** The deciding figure's move, shown on the map before anything is opened. */
@@ -40,45 +40,26 @@ export class Controller {
   readonly inspected = signal<string>();
   /** The door or the ground that was asked about with a tap. */
   readonly spot = signal<MapSpot>();
-  /** A GM's choice to decide for every seat that a person would. */
-  readonly forEveryone = signal(false);
-  private readonly chosen = signal<Decision["id"]>();
+  /** The figure whose plan is being made. */
+  readonly planning = signal<string>();
   /** Just after a command, a tap is the second half of a double tap, not the next answer. */
   private readonly justGiven = signal(false);
 
-  readonly isGm = computed(() => this.live.fight.info.value?.role === Role.GM);
-
-  /** The open decisions that no bot is about to answer. */
-  readonly pending = computed(() => {
-    const view = this.live.fight.view.value;
-    if (!view || this.live.playback.behind.value) return [];
-    const people = view.seats.filter(({ bot }) => !bot).map(({ name }) => name);
-    return view.decisions.filter(({ seat }) => people.includes(seat));
-  });
-
-  readonly mine = computed(() => {
-    const own = this.live.fight.info.value?.seat;
-    return this.pending.value.filter(({ seat }) => seat === own || this.forEveryone.value);
-  });
-
-  /** The decisions that this seat may answer. */
-  readonly answerable = computed(() => (this.isGm.value ? this.pending : this.mine).value);
-
-  readonly decision = computed(
-    () => this.answerable.value.find(({ id }) => id === this.chosen.value) ?? this.mine.value[0],
-  );
-
+  readonly absence: Absence;
+  readonly plans: Plans;
   readonly offerCache: OfferCache;
   readonly outbox: Outbox;
   readonly shelf: Shelf;
-  private readonly followUps: FollowUps;
+  readonly followUps: FollowUps;
 
   /** The decision's offers, once any are known. They may be a moment behind the board. */
   readonly offers = computed(
     () => this.decision.value && this.offerCache.known(this.decision.value),
   );
 
-  readonly selected = computed(() => this.inspected.value ?? this.decision.value?.owner);
+  readonly selected = computed(
+    () => this.inspected.value ?? this.planning.value ?? this.decision.value?.owner,
+  );
 
   /** True from a command until its record is on show. */
   readonly busy = computed(
@@ -95,31 +76,37 @@ export class Controller {
 
   readonly preview: Previewer = (command) => this.previewer.peek().preview(command);
 
-  constructor(readonly live: Live) {
+  constructor(live: Live) {
+    super(live);
+    this.absence = new Absence(live);
+    this.plans = new Plans(live);
     this.offerCache = new OfferCache(live.fight, live.link);
     const owner = () => {
       const { seat, role } = live.fight.info.peek() ?? {};
       return JSON.stringify([live.table.id, role, seat]);
     };
     this.shelf = new Shelf(owner);
-    this.outbox = new Outbox(live.table, owner, (id, taken) => this.settle(id, taken));
-    this.followUps = new FollowUps(live.fight, this.shelf);
+    this.outbox = new Outbox(live.table, owner, ({ id, plan }, taken) =>
+      plan ? void this.plans.refresh() : this.settle(id, taken),
+    );
+    this.followUps = new FollowUps(live.fight, this.shelf, this.plans);
   }
 
-  /** Keep the offers and the drafts true to the board until the returned function is called. */
+  /** Keep the offers, plans and news current until the returned function is called. */
   track(): () => void {
     const { moment, failure } = this.live.fight;
     const onShow = computed(() =>
       moment.value === undefined && !failure.value ? this.decision.value : undefined,
     );
-    const stops = [this.offerCache.track(onShow), this.keepDraft(), this.trackDrafts()];
+    const stops = [this.offerCache.track(onShow), this.keepDraft()];
+    stops.push(this.plans.track(), this.absence.track());
     return () => stops.forEach((stop) => stop());
   }
 
-  choose(decision: Decision): void {
+  choose(decision?: Decision): void {
     batch(() => {
       this.close();
-      this.chosen.value = decision.id;
+      this.select(decision);
     });
   }
 
@@ -133,6 +120,23 @@ export class Controller {
     this.inspected.value = figure;
     this.spot.value = undefined;
     this.considered.value = undefined;
+    this.planning.value = undefined;
+  }
+
+  plan(figure: string): void {
+    this.inspect();
+    this.planning.value = figure;
+  }
+
+  /** One with no commands clears the old one. */
+  async leavePlan(plan: Plan): Promise<void> {
+    const [view, clears] = [this.live.fight.view.peek(), !plan.move.length && !plan.action.length];
+    const name = view ? nameIn(view, plan.figure) : plan.figure;
+    const label = clears ? `Clear ${name}'s plan` : `Plan for ${name}`;
+    if (!clears) this.followUps.drop(plan.figure);
+    if (!(await this.outbox.send(label, [], { plan })) || clears) return;
+    if (!this.draft.peek()) this.close();
+    this.absence.dismiss();
   }
 
   consider(offer?: Labelled): void {
@@ -147,20 +151,30 @@ export class Controller {
     batch(() => {
       this.draft.value = undefined;
       this.inspect();
-      this.reach.value = this.reachOf(this.offers.peek());
+      this.showReach(this.offers.peek());
     });
   }
 
+  showReach(offers?: Offer[]): void {
+    const move = moveAmong(offers);
+    this.reach.value = move && this.draftOf(move);
+  }
+
   /** Take up an offer. One with nothing to fill in, roll or beware of is given at once. */
-  async take(offer: Labelled, followUp?: FollowUp): Promise<void> {
-    const draft = this.draftOf(offer, { followUp });
+  take(offer: Labelled, followUp?: FollowUp): Promise<void> {
+    return this.giveOrOpen(this.draftOf(offer, { followUp }));
+  }
+
+  /** While exploring, a move is given as soon as it has a route, and takes its natural facing. */
+  async giveOrOpen(draft: Draft): Promise<void> {
     let opened = false;
     const timer = setTimeout(() => (opened = Boolean((this.draft.value = draft))), SLOW_PREVIEW_MS);
-    const { steps, preview, command } = await draft.settled;
+    const { steps, preview, command, ready } = await draft.settled;
     clearTimeout(timer);
     if (this.draft.peek() !== draft && (opened as boolean)) return;
     const shown = preview && [...preview.rolls, ...preview.damage, ...preview.cautions];
-    if (shown?.length === 0 && !steps.length) await this.submit(draft.label, [command], draft);
+    const filled = !steps.length || (ready && Object.keys(draft.picks.peek()).length > 0);
+    if (shown?.length === 0 && filled) await this.submit(draft.label, [command], draft);
     else this.draft.value = draft;
   }
 
@@ -177,42 +191,35 @@ export class Controller {
   async submit(label: string, commands: Command[], draft?: Draft): Promise<void> {
     if (this.busy.peek()) return;
     this.justGiven.value = true;
+    this.absence.dismiss();
     setTimeout(() => (this.justGiven.value = false), DOUBLE_TAP_MS);
-    for (const each of commands) this.followUps.note(each, draft?.options.followUp);
+    for (const each of commands) {
+      // What is chosen now, to follow a move, goes before whatever was planned earlier.
+      const figure = this.followUps.note(each, draft?.options.followUp);
+      if (figure && this.plans.stands(figure)) void this.leavePlan(create(PlanSchema, { figure }));
+    }
     const taken = await this.outbox.send(label, commands, draft && { id: draft.id.peek() });
     if (taken && !this.draft.peek()) this.close();
     if (taken) this.live.fight.lookAt(undefined);
   }
 
   mayRule(kind: string): boolean {
-    const { info, view } = this.live.fight;
+    const { info } = this.live.fight;
     const offered = info.value?.rulings.some(({ command }) => command?.kind === kind);
-    return this.isGm.value && !view.value?.result && Boolean(offered);
+    return this.isGm.value && Boolean(offered);
   }
 
-  /** Act on a tap, which moves nobody if the GM is `ruling`. False if there was nothing to act on. */
-  tap(tap: Tap, map: GroundMap, ruling = false): boolean {
-    const [draft, spot] = [this.draft.peek(), spotAt(map, tap)];
-    if (this.busy.peek()) return false;
-    if (draft && pickOnMap(draft, tap)) return true;
-    const figure = spot.onDoor ? undefined : tap.figure;
-    const own = !figure || figure === this.decision.peek()?.owner;
-    // A key cannot aim at a door, so it picks one only where it could not walk through.
-    const reach = ruling || (spot.onDoor && !tap.byKey) ? undefined : this.reach.peek();
-    if (!draft && reach && own && pickOnMap(reach, tap)) this.draft.value = reach;
-    else this.pickFigure(figure);
-    if (figure ?? this.draft.peek()) return true;
-    const isFree = ruling || !this.decision.peek();
-    if (spot.onDoor || (isFree && this.mayRule("terrain"))) this.spot.value = spot;
-    return this.spot.peek() !== undefined;
+  draftOf(offer: Labelled, options?: DraftOptions): Draft {
+    return new Draft(offer.label, offer.command ?? command(""), this.preview, options);
   }
 
-  /** Make it the one that goes next, if it can be, or else show its sheet. */
-  pickFigure(figure?: string): void {
-    const now = this.decision.peek();
-    const own = this.answerable.peek().find(({ owner }) => owner === figure);
-    if (own && own !== now && (!now || own.seat === now.seat)) this.choose(own);
-    else this.inspect(this.draft.peek() ? undefined : figure);
+  /** Resolves once the last command is on show. */
+  async idle(): Promise<void> {
+    let stop: (() => void) | undefined;
+    await new Promise<void>(
+      (done) => (stop = effect(() => (this.busy.value ? undefined : done()))),
+    );
+    stop?.();
   }
 
   private settle(id: string, taken: boolean): void {
@@ -244,53 +251,5 @@ export class Controller {
       this.draft.value = Draft.from(saved, this.preview);
     }
     this.outbox.resume();
-  }
-
-  private async followUp(decision: Decision): Promise<void> {
-    const waiting = this.followUps.take(decision);
-    if (!waiting) return;
-    const draft = (this.draft.value = this.draftOf(waiting));
-    if ((await draft.settled).error && this.draft.peek() === draft) {
-      this.close();
-      toast(`“${waiting.label}” is no longer possible.`);
-    }
-  }
-
-  private trackDrafts(): () => void {
-    let last: { decision?: Decision; view?: View; offers?: Offer[] } = {};
-    return effect(() => {
-      const [decision, view] = [this.decision.value, this.live.fight.view.value];
-      const offers = this.offers.value;
-      untracked(() => {
-        const moved = view !== last.view || decision !== last.decision;
-        const answers = this.draft.value?.base.decisionId;
-        if (answers && !view?.decisions.some(({ id }) => id === answers))
-          this.draft.value = undefined;
-        // Its own record may come before its receipt, and it would then be refused as done already.
-        const given = this.outbox.unsent.value.some(({ id }) => id === this.draft.value?.id.value);
-        if (moved && !given) void this.draft.value?.refresh();
-        // Offers may come after their board. A move that they leave as it was stays on the map.
-        if (moved || moveKey(offers) !== moveKey(last.offers))
-          this.reach.value = this.reachOf(offers);
-        const another = decision?.id !== last.decision?.id;
-        if (decision && another) this.inspect();
-        if (decision && another && !this.draft.value) void this.followUp(decision);
-        if (offers && (another || !last.offers)) this.askForDice(offers);
-        last = { decision, view, offers };
-      });
-    });
-  }
-
-  private askForDice([first]: Offer[]): void {
-    if (first?.blanks[0]?.type === BlankType.FACES && !this.draft.peek()) this.open(first);
-  }
-
-  private reachOf(offers?: Offer[]): Draft | undefined {
-    const move = moveAmong(offers);
-    return move && this.draftOf(move);
-  }
-
-  private draftOf(offer: Labelled, options?: DraftOptions): Draft {
-    return new Draft(offer.label, offer.command ?? command(""), this.preview, options);
   }
 }

@@ -44,8 +44,9 @@ export function useTableKeys(
 }
 
 /** Of those still in the fight, the nearest first. */
-function enemies({ map }: Scene, { tokens }: View, figure: string): string[] {
-  const [own, geometry] = [tokens.find(({ id }) => id === figure), geometryOf(map)];
+function enemies({ map }: Scene, view: View, figure: string): string[] {
+  const { tokens } = view;
+  const [own, geometry] = [tokens.find(({ id }) => id === figure), geometryOf(view.map ?? map)];
   const spot = (token?: Token) => geometry.center(token?.cells[0] ?? { x: 0, y: 0 });
   return tokens
     .filter(({ side, out }) => side !== own?.side && !out)

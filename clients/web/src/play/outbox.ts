@@ -1,7 +1,14 @@
 /** Commands on their way. Each is kept, under one id, until the server has taken or refused it. */
 
 import { signal } from "@preact/signals";
-import { command, ConnectionError, newCommandId, type Command, type Table } from "fraylog-client";
+import {
+  command,
+  ConnectionError,
+  newCommandId,
+  type Command,
+  type Plan,
+  type Table,
+} from "fraylog-client";
 import { stored, storedKeys } from "../memory";
 import { packed, unpacked } from "./shelf";
 
@@ -11,6 +18,8 @@ export interface Unsent {
   /** Given together; or else the changes of the what-if to `adopt`. */
   commands: Command[];
   adopt?: { seq: number; why: string };
+  /** A plan to leave, in place of any command. */
+  plan?: Plan;
   madeMs: number;
   /** True while it waits for its owner to say whether it should still go. */
   held?: boolean;
@@ -31,7 +40,7 @@ export class Outbox {
   constructor(
     private readonly table: Table,
     private readonly owner: () => string,
-    private readonly onSettled: (id: string, taken: boolean) => void,
+    private readonly onSettled: (item: Unsent, taken: boolean) => void,
   ) {}
 
   /** Take up what a reload or a closed tab left unsent. */
@@ -77,12 +86,13 @@ export class Outbox {
       this.refused.value = { label: item.label, error };
       taken = false;
     }
-    this.onSettled(item.id, taken);
+    this.onSettled(item, taken);
     this.discard(item);
     return taken;
   }
 
-  private async call({ id, commands, adopt }: Unsent): Promise<number> {
+  private async call({ id, commands, adopt, plan }: Unsent): Promise<number> {
+    if (plan) return this.table.setPlan(plan, { id }).then(() => this.lastSeq.peek());
     if (adopt) return (await this.table.adopt(adopt.seq, commands, adopt.why, { id })).lastSeq;
     const [first = command(""), ...further] = commands;
     const { seq, furtherStored } = await this.table.submit(first, { id, further });

@@ -1,7 +1,7 @@
 /** What one seat has half done in this tab, kept where a reload finds it. */
 
 import { fromJson, isMessage, toJson, type JsonValue } from "@bufbuild/protobuf";
-import { CommandSchema, ValueSchema, type Command } from "fraylog-client";
+import { CommandSchema, PlanSchema, ValueSchema, type Command } from "fraylog-client";
 import { stored } from "../memory";
 import type { FollowUp, SavedDraft } from "./draft";
 
@@ -16,7 +16,7 @@ interface Kept {
   "what-if": { seq: number; changes: Change[]; why: string; draft?: SavedDraft };
 }
 
-const SCHEMAS = [CommandSchema, ValueSchema];
+const SCHEMAS = [CommandSchema, PlanSchema, ValueSchema];
 
 /** JSON in which commands and values have the protocol's own form, which every release can read. */
 export function packed(value: unknown): string {

@@ -49,6 +49,9 @@ export const cellOf = (option: Option): Cell | undefined =>
 export const moveAmong = (offers?: Offer[]): Offer | undefined =>
   offers?.find(({ blanks }) => blanks[0]?.type === BlankType.PATH);
 
+export const asksForDice = (offers?: Offer[]): boolean =>
+  offers?.[0]?.blanks[0]?.type === BlankType.FACES;
+
 export function moveKey(offers?: Offer[]): string | undefined {
   const move = moveAmong(offers);
   return move && offerKey(move);

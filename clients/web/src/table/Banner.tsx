@@ -1,24 +1,14 @@
 /** Who is being waited for, always. */
 
-import { command, type Decision, type View } from "fraylog-client";
-import {
-  BellRing,
-  Eye,
-  History,
-  Hourglass,
-  Pause,
-  Play,
-  Timer,
-  Trophy,
-  WifiOff,
-  X,
-} from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
-import type { Controller } from "../play/controller";
+import type { Decision, View } from "fraylog-client";
+import { BellRing, Eye, Footprints, History, Hourglass, Trophy, WifiOff, X } from "lucide-preact";
+import { turningPoint } from "../play/Herald";
 import { Sending } from "../play/Sending";
 import { Button, IconButton } from "../ui/controls";
 import { grouped, listed } from "../ui/lists";
+import { Clock } from "./Clock";
 import { nameIn, seatLabel, verdict } from "./fight";
+import type { Log } from "./log";
 import type { Scene } from "./scene";
 
 const LONGEST_RECORD_NAME = 20;
@@ -39,12 +29,22 @@ function standing(view: View, mine: Decision[], ownSeat?: string): string {
   if (view.result) return verdict(view);
   const others = awaited(
     view,
-    view.decisions.filter((each) => !mine.includes(each)),
+    view.decisions.filter((each) => !each.optional && !mine.includes(each)),
     ownSeat,
   );
   if (!mine.length) return `Waiting for ${others || "someone unseen"}`;
   const lead = mine.some(({ interrupts }) => interrupts) ? "Your call" : "Your turn";
   return `${lead}: ${awaited(view, mine, ownSeat)}${others && `. Also waiting for ${others}`}`;
+}
+
+/** The win stays on show for as long as the exploring that it led to. */
+function exploring(log: Log, seq: number): string {
+  for (let at = seq; log.entries[at]; at--) {
+    const line = turningPoint(log.entries[at]);
+    if (line?.kind === "won" && !log.isAbandoned(at)) return `${line.text} Exploring again`;
+    if (line && !log.isAbandoned(at)) break;
+  }
+  return "Exploring: there are no turns";
 }
 
 export function Banner({
@@ -60,17 +60,23 @@ export function Banner({
 }: Scene & { shown: View; loading: boolean; onNow: () => void; onOwnView: () => void }) {
   const told = controller ? view : shown;
   const [moment, missing] = [fight.moment.value, fight.missing.value];
-  const mine = controller?.mine.value ?? [];
-  const Icon = told.result ? Trophy : mine.length ? BellRing : Hourglass;
+  const mine = controller?.awaited.value ?? [];
+  const seq = (controller ? undefined : moment) ?? fight.log.shown.value;
+  const free = told.exploring && told.decisions.every(({ optional }) => optional);
+  const [Icon, kind] = told.result
+    ? [Trophy, "over"]
+    : free
+      ? [Footprints, "exploring"]
+      : mine.length
+        ? [BellRing, "mine"]
+        : [Hourglass, ""];
   return (
     <div class="banners">
-      <p
-        class={`banner ${told.result ? "over" : mine.length ? "mine" : ""}`}
-        role="status"
-        aria-label="Waiting for"
-      >
+      <p class={`banner ${kind}`} role="status" aria-label="Waiting for">
         <Icon aria-hidden="true" />
-        <span>{standing(told, mine, controller && info.seat)}</span>
+        <span>
+          {free ? exploring(fight.log, seq) : standing(told, mine, controller && info.seat)}
+        </span>
         {controller && <Clock controller={controller} view={view} />}
       </p>
       {!fight.connected.value && (
@@ -114,44 +120,5 @@ export function Banner({
         </p>
       )}
     </div>
-  );
-}
-
-function Clock({ controller, view }: { controller: Controller; view: View }) {
-  const { timeLimitSeconds, deadlineMs, clockPaused: paused, result } = view;
-  if (!timeLimitSeconds || result) return null;
-  const label = paused ? "Restart the clock" : "Pause the clock";
-  return (
-    <>
-      {deadlineMs ? (
-        <Countdown deadlineMs={deadlineMs} />
-      ) : (
-        <span class="countdown small" role="timer">
-          <Timer aria-hidden="true" /> {paused ? "Paused" : "Not joined yet"}
-        </span>
-      )}
-      {controller.isGm.value && (
-        <IconButton
-          icon={paused ? Play : Pause}
-          label={label}
-          onClick={() => controller.outbox.send(label, [command("clock", { paused: !paused })])}
-        />
-      )}
-    </>
-  );
-}
-
-function Countdown({ deadlineMs }: { deadlineMs: number }) {
-  const [, tick] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => tick(Date.now()), 1000);
-    return () => clearInterval(timer);
-  }, []);
-  const seconds = Math.max(0, Math.ceil((deadlineMs - Date.now()) / 1000));
-  return (
-    <span class="countdown" role="timer">
-      <Timer aria-hidden="true" />
-      {Math.floor(seconds / 60)}:{String(seconds % 60).padStart(2, "0")}
-    </span>
   );
 }

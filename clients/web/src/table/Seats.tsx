@@ -3,6 +3,7 @@
 import { command, Role, type Invite, type Seat } from "fraylog-client";
 import { Link, RefreshCw } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { AlertSwitch } from "../play/AlertSwitch";
 import type { Controller } from "../play/controller";
 import { Button, Dialog } from "../ui/controls";
 import { Invites, seatTitle } from "../ui/Links";
@@ -39,6 +40,7 @@ export function Seats({ controller, info, view }: Scene) {
           {controller?.isGm.value && <SeatControls controller={controller} seat={seat} />}
         </div>
       ))}
+      {controller && [Role.GM, Role.PLAYER].includes(info.role) && <AlertSwitch />}
     </>
   );
 }

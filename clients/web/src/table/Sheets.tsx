@@ -8,11 +8,10 @@ import { sameCell } from "../board/geometry";
 import { tokenLabels } from "../board/labels";
 import { Emblem, sideLooks } from "../board/sides";
 import type { Controller } from "../play/controller";
-import { Button, Field, Picker } from "../ui/controls";
+import { Orders } from "../play/Orders";
+import { Button } from "../ui/controls";
 import { figuresOf } from "./fight";
 import type { Scene } from "./scene";
-
-const ORDERS = ["ask", "always", "never"];
 
 export function Sheets({
   controller,
@@ -40,7 +39,10 @@ export function Sheets({
             <Sheet view={shown} token={token} />
             {controller && shown === view && <HideOrShow controller={controller} token={token} />}
             {controller && shown === view && (controller.isGm.value || own.includes(token.id)) && (
-              <Orders controller={controller} view={view} figure={token.id} />
+              <>
+                <h3>Standing orders</h3>
+                <Orders controller={controller} view={view} figure={token.id} />
+              </>
             )}
           </div>
         </details>
@@ -119,38 +121,5 @@ export function HideOrShow({ controller, token }: { controller: Controller; toke
     >
       {label}
     </Button>
-  );
-}
-
-function Orders({
-  controller,
-  view,
-  figure,
-}: {
-  controller: Controller;
-  view: View;
-  figure: string;
-}) {
-  return (
-    <div class="orders stack">
-      <h3>Standing orders</h3>
-      {controller.live.fight.info.value?.orderTopics.map(({ topic, label }) => {
-        const given = view.orders.find((order) => order.figure === figure && order.topic === topic);
-        return (
-          <Field key={topic} label={label}>
-            <Picker
-              label={label}
-              choices={["Ask", "Always", "Never"]}
-              picked={ORDERS.indexOf(given?.order ?? "ask")}
-              onPick={(index) =>
-                controller.outbox.send("Standing order", [
-                  command("order", { figure, topic, order: ORDERS[index] ?? "ask" }),
-                ])
-              }
-            />
-          </Field>
-        );
-      })}
-    </div>
   );
 }

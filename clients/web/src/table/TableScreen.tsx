@@ -6,12 +6,15 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import { showMoment } from "../address";
 import { Board, type Tap } from "../board/Board";
 import { keepLooks } from "../board/sides";
+import { OnwardDialog } from "../chapters/Onward";
 import { LogPanel } from "../dispute/LogPanel";
 import { Rulings } from "../dispute/Rulings";
 import { Timeline } from "../dispute/Timeline";
 import { ActionPanel } from "../play/ActionPanel";
+import { Herald } from "../play/Herald";
 import { marksOf } from "../play/onMap";
 import { useTableKeys } from "../play/keys";
+import { tapOnMap } from "../play/taps";
 import { knownSeatTitle } from "../start/Visits";
 import { Crest } from "../ui/Brand";
 import { classes } from "../ui/classes";
@@ -46,14 +49,15 @@ export function TableScreen(own: Scene) {
   const { view: shown, seq, loading, error, wounds } = useShownView(fight, view, before);
   const playing = moment === undefined ? controller : undefined;
   const draft = playing?.draft.value ?? playing?.considered.value ?? playing?.reach.value;
-  const myTurn = Boolean(seated?.mine.value.length);
+  const myTurn = Boolean(seated?.awaited.value.length);
   const imageUrl = useMemo(() => fight.images.at(seq), [fight, seq]);
   const spot = playing?.spot.value;
 
   const frame = useRef<HTMLDivElement>(null);
 
   useTableKeys(frame, scene, () => open("Play"));
-  useLayoutEffect(() => (info.hide.length ? keepLooks() : undefined), []);
+  useLayoutEffect(() => (info.hide.length ? keepLooks() : undefined), [info.hide.length > 0]);
+  useEffect(() => setSheet(undefined), [view.chapter?.number]);
   useEffect(() => setBefore(false), [moment]);
   useEffect(() => {
     // A browser limits how often its address changes, so scrubbing is left to settle.
@@ -65,7 +69,7 @@ export function TableScreen(own: Scene) {
   }, [myTurn, info]);
 
   function onTap(tap: Tap) {
-    if (playing?.tap(tap, view.map ?? map, tab === "Rulings")) {
+    if (playing && tapOnMap(playing, tap, view.map ?? map, tab === "Rulings")) {
       if (onePanel.matches && !playing.spot.peek() && tab !== "Rulings") setTab("Play");
     } else if (tap.figure) {
       setSheet(tap.figure);
@@ -97,7 +101,7 @@ export function TableScreen(own: Scene) {
           <Crest />
         )}
         <div class="titles">
-          <h1>{info.title}</h1>
+          <h1>{shown.chapter?.title ?? info.title}</h1>
           <p class="caption">{shown.caption}</p>
         </div>
         <span class="badge seat">
@@ -118,6 +122,7 @@ export function TableScreen(own: Scene) {
         />
         <Problem error={error} />
         <Board
+          key={shown.chapter?.number}
           map={map}
           view={shown}
           label="The map"
@@ -137,8 +142,9 @@ export function TableScreen(own: Scene) {
           {!loading && <DiceTray key={asSide} fight={fight} view={shown} />}
           {Boolean(moment) && <BeforeOrAfter before={before} onPick={setBefore} />}
         </Board>
+        {seated && <Herald log={own.fight.log} />}
         <Timeline
-          fight={fight}
+          {...scene}
           live={Boolean(seated)}
           onScrub={() => setTab((open) => (open === "Figures" ? open : "Log"))}
         />
@@ -163,8 +169,9 @@ export function TableScreen(own: Scene) {
         )}
         {tab === "Figures" && <Sheets {...scene} shown={shown} opened={sheet} />}
         {tab === "Rulings" && controller && <Rulings {...scene} controller={controller} />}
-        {tab === "Table" && <TablePanel {...own} />}
+        {tab === "Table" && <TablePanel {...own} shown={shown} />}
       </aside>
+      {seated && <OnwardDialog {...own} controller={seated} />}
     </div>
   );
 }

@@ -3,6 +3,7 @@
 import { parseInvite } from "fraylog-client";
 import { useEffect, useMemo } from "preact/hooks";
 import { Controller } from "../play/controller";
+import { track } from "../play/tracking";
 import { Lobby } from "../ui/Brand";
 import { useLoad } from "../ui/useLoad";
 import type { Fight } from "./fight";
@@ -23,7 +24,7 @@ function Seated({ link, at }: { link: string; at?: string }) {
   useEffect(() => {
     const leaving = new AbortController();
     live.follow(leaving.signal, at).catch((error: unknown) => (live.fight.failure.value = error));
-    const stopTracking = controller.track();
+    const stopTracking = track(controller);
     return () => {
       leaving.abort();
       stopTracking();
