@@ -1,8 +1,10 @@
 """Two fights that differ only in what a seat may not know give that seat the same replies."""
 
+import tomllib
 from random import Random
 
 import pytest
+import tomli_w
 
 from fraylog.v1.command_pb2 import Command
 from fraylog.v1.table_service_pb2 import DESCRIPTOR
@@ -32,12 +34,14 @@ def server(tmp_path_factory):
 class Twins:
     def __init__(self, server, rules, hide, seed):
         self.rules, self.hide, self.rng = rules, hide, Random(seed)
-        self.tables = [
-            open_seats(server, twins.scenario(rules, hide, n), seed=seed) for n in (0, 1)
-        ]
+        scenarios = [twins.scenario(rules, hide, n) for n in (0, 1)]
+        self.tables = [open_seats(server, each, seed=seed) for each in scenarios]
         for seat in [each for table in self.tables for each in table.values()]:
-            seat.transport.features = "maps,hidden,archive-records-2"
+            seat.transport.features = "maps,hidden,chapters,archive-records-2"
         self.gms = [table["gm"] for table in self.tables]
+        # With all hidden, the fight is each table's second chapter.
+        for gm, scenario in zip(self.gms, scenarios, strict=True) if hide == EVERYTHING else ():
+            gm.call("NextFight", command_id="next", file=scenario.encode(), keep={"ids": ["ada"]})
         self.asked_up_to, self.calls, self.has_lurked = 0, set(), False
 
     def is_still_secret(self):
@@ -179,3 +183,21 @@ def test_the_questions_find_the_differences_once_they_are_revealed(server):
     pairs = zip(*fights.heard_by("red"), strict=False)
     differing = {one[0] for one, other in pairs if any(twins.differences(one[2], other[2]))}
     assert differing >= {"GetState", "GetRules", "Watch", "Play", "Explain", "Export", "Verify"}
+
+
+@pytest.mark.parametrize("rules", ["tft", "llcf"])
+def test_a_won_fight_does_not_tell_whether_other_foes_remain(server, rules):
+    heard = []
+    for lurks in (True, False):
+        document = tomllib.loads(twins.scenario(rules, EVERYTHING, 0))
+        ada, _, orc, _, ghoul, _ = document["figure"]
+        document |= {"explore": True, "figure": [ada, orc, ghoul][: 2 + lurks]}
+        seats = open_seats(server, tomli_w.dumps(document), seed=1)
+        for seat in seats.values():
+            seat.transport.features = "maps,hidden,chapters"
+        seats["gm"].give("place", figure="orc", at=twins.cell(rules, 2, 2), why="It comes in")
+        assert not seats["red"].latest().view.exploring
+        seats["gm"].give("remove-figure", figure="orc", why="It flees")
+        heard.append(seats["red"].latest())
+    assert heard[0].view.exploring
+    assert list(twins.differences(*heard)) == []

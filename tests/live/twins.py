@@ -121,6 +121,9 @@ class Questioner:
         last = state.update.seq
         for name in ("GetTable", "GetRules", "Verify", "Fork", "RevokeInvites", "CreateInvite"):
             self.ask(name)
+        for name in ("NextFight", "ListChapters", "GetParty", "GetPlans"):
+            self.ask(name)
+        self.ask("GetPlanOffers", figure="ada")
         self.ask("GetViewingLink", lambda replies: [each.invite.role for each in replies])
         self.ask("GetImage", image="0" * 64)
         self.ask("Adopt", command_id="adopt", seq=last, why="Why not")
@@ -144,6 +147,11 @@ class Questioner:
         for name in guessed_names:
             self.ask("Submit", command_id="no", command=command("order", figure=name, topic="?"))
             self.ask("Preview", command=command("order", figure=name))
+            self.ask("GetParty", figures={"ids": [name]})
+            self.ask("GetPlanOffers", figure="ada", target=name)
+            self.ask("SetPlan", plan={"figure": name})
+            faulty = [command("attack", target=name), command("no such thing")]
+            self.ask("SetPlan", plan={"figure": "ada", "action": faulty})
 
     def _about(self, decision, names):
         for name in names:

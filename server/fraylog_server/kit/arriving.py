@@ -75,7 +75,7 @@ class Arriving(Generic[B]):
         if not near:
             message = (
                 f"The scenario has no place for {figure.name}: give its map some start cells, "
-                f'or a figure with the id "{figure.id}".'
+                f'give it a figure with the id "{figure.id}", or leave {figure.name} behind.'
             )
             raise Refusal(NEXT, message)
         cells_of, first_fault = self.sight.cells_of, None

@@ -6,6 +6,7 @@ A rule set's tests call `play_at_random` with many seeds. A fault raises an `Ass
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import reduce
 from itertools import pairwise
 from random import Random
 from typing import Any
@@ -65,7 +66,8 @@ class RandomPlay:
     def __init__(self, fight: MemoryTable, rng: Random, *, intervene: bool) -> None:
         self.fight, self.rules, self.rng, self.intervene = fight, fight.rules, rng, intervene
         self.codec = codec(self.rules)
-        self.reloaded = fold(None, self.codec.body(0, encode(fight.steps[0].body)))
+        first, *later = [self.codec.body(each.seq, encode(each)) for each in fight.bodies]
+        self.reloaded = reduce(fold, later, fold(None, first))
 
     def to_the_end(self) -> Table:
         for count in range(MOST_COMMANDS):

@@ -94,12 +94,15 @@ def _offer(rules: AnyRules, board: Board, part: Part, command: Command) -> Offer
 def _label(rules: AnyRules, board: Board, part: Part, command: Command) -> str:
     """A target that has gone from view is not named: it may have been renamed since."""
     form = forms_of(rules, part)[command.kind]
-    words, args = [form.title or form.kind.capitalize()], dict(command.args)
+    title = form.title or form.kind.capitalize()
+    usual = {each.encode_name: each.default for each in msgspec.structs.fields(form)}
+    words, args = [title], {key: arg for key, arg in command.args.items() if arg != usual[key]}
     if "target" in args:
         target = board.figures.get(str(args.pop("target")))
+        words += ["at"] if " " in title and form is not CloseWith else []
         words.append(target.name if target else "someone unseen")
     if path := cast(Path, args.pop("path", ())):
         words.append(f"to {list(path[-1])}")
-    if details := [f"{key}: {value}" for key, value in args.items() if value is not False]:
+    if details := [f"{key}: {value}" for key, value in args.items()]:
         words.append(f"({', '.join(details)})")
     return " ".join(words)

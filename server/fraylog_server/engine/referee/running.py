@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from ..actions import Action
 from ..exploring import RULE as EXPLORING_RULE
+from ..exploring import Exploring
 from ..fight import STALLED, Asked, Began, Closed, Fight, Paused, Question, Resumed
 from ..log.table_events import Assigned, OrderGiven
 from ..names import fold_name
@@ -113,7 +114,7 @@ def _run(rules: AnyRules, table: Table, play: Play[Any], action: Action[Any], ac
     if not play.over:
         play.discard_tweaks(lambda tweak: _has_lapsed(tweak, play, actor))
         if not (rules.is_exploring(play.board) and _goes_on_exploring(rules, play)):
-            _settle(rules, play, table.fight.explores)
+            _settle(rules, play, actor, table.fight.explores)
     if secrets_of(play.board):
         rules.sight.look(play)
 
@@ -133,13 +134,31 @@ def _goes_on_exploring(rules: AnyRules, play: Play[Any]) -> bool:
     return True
 
 
-def _settle(rules: AnyRules, play: Play[Any], explores: bool) -> None:
+def _settle(rules: AnyRules, play: Play[Any], actor: Id, explores: bool) -> None:
     if play.ended and not _ends_at_once(rules, play.board):
         play.go_on(Resumed())
-    play.goes_on_after_a_win = explores and not play.ended
-    rules.settle(play)
-    if play.over and not play.ended and rules.exploring:
-        rules.exploring.begin(play)
+    exploring = rules.exploring if explores and not play.ended else None
+    play.goes_on_after_a_win = exploring is not None
+    if exploring and (winner := _winner_here(exploring, play, actor)):
+        play.end(winner, EXPLORING_RULE)
+    else:
+        rules.settle(play)
+    if exploring and play.over and not play.ended:
+        exploring.begin(play)
+
+
+def _winner_here(exploring: Exploring[Any], play: Play[Any], actor: Id) -> str | None:
+    """The side that has felled the last enemy in sight, if one has.
+
+    Foes in other rooms do not keep the turns going, since that would tell of them.
+    """
+    standing = exploring.explorers(play.board)
+    fell = set(exploring.explorers(play.start)).difference(standing)
+    if not fell or exploring.sees_an_enemy(play.board):
+        return None
+    losers = {play.start.figures[who].side for who in fell}
+    sides = [play.board.figures[who].side for who in sorted(standing, key=actor.__ne__)]
+    return next((side for side in sides if side not in losers), None)
 
 
 class _NeedsDice(Exception):
