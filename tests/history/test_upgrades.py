@@ -160,7 +160,7 @@ KEPT = {
     "the bot": ("", "key=lambda each: each.hp", "key=lambda each: each.ac"),
     "a board's method that only rules use": ("", "each.side != figure.side", "each != figure"),
     "a constant that only rules use": ("", "SPEED_SQUARES = 6", "SPEED_SQUARES = 5"),
-    "an event's docstring": ("", "New values for", "Values for"),
+    "an event's docstring": ("", 'tag="changed"):', 'tag="changed"):\n    """Doc."""'),
     "the rule book": ("", 'title = "Flanking"', 'title = "Flanks"'),
     "the rest of a library": (uses("", "library.limit()"), "81", "82"),
     "a subclass's rules": (SUBCLASS, "81", "82"),
