@@ -23,7 +23,7 @@ from tests.support.evenings import (
     understanding,
 )
 from tests.support.fights import scenario_of
-from tests.support.images import by_hash, fetch, open_pictured, seats_at
+from tests.support.images import by_hash, fetch, hash_of, open_pictured, seats_at
 from tests.support.replays import whole_records
 from tests.support.wire import host_of, refused
 
@@ -217,6 +217,12 @@ def test_a_seat_saves_only_the_figures_that_it_may_know(evening):
         gm.call("GetParty", figures={})
     foes = scenario_of(gm.call("GetParty", figures={"ids": ["Lich", "lich"]}).scenario).board
     assert foes.roster == ("lich",) and foes.catalog.weapons["soulreaver"].itm == 5
+
+    bring_in(gm, ROAD, keep={"ids": ["ghoul"]})
+    (portrait,) = spectator.call("GetParty").images.values()
+    assert fetch(spectator, portrait) == GATE_FILES["ada.jpg"]
+    with refused("not-found"):
+        fetch(spectator, hash_of(CRYPT_FILES["lich.webp"]))
 
 
 def test_a_log_that_cannot_be_loaded_keeps_its_hidden_chapter_from_players(own_server):

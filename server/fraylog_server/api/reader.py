@@ -94,7 +94,7 @@ class Reader:
     async def get_party(self, named: Sequence[str] | None, seq: int | None) -> pb.GetPartyResponse:
         logged = await self.logged_at(seq)
         if self.viewer(logged) and not parties.own_sides(logged.table, self._seat):
-            logged = await self.last_open(verb := "save the figures of")
+            logged = await self.last_open(verb := "save figures from")
             if seq is not None:
                 raise not_revealed(verb)
         rules, table, sealed = self._rules, logged.table, bool(self.viewer(logged))
@@ -142,18 +142,26 @@ class Reader:
         return await self._compute(lambda: wire.what_if(self._rules, outcome))
 
     async def check_image(self, image: str, seq: int | None) -> None:
-        """Refuse an image that the seat is not shown at that record, as if there were none."""
+        """Refuse an image that the seat is not shown at that record, as if there were none.
+
+        With no record named, the last revealed one counts too: a spectator's party is from there.
+        """
         disputes.check_record(seq or 0, self._head)
-        if not self.viewer(self._head):
+        secrecy = self._head.table.secrecy
+        if not (secrecy and self.viewer(self._head)):
             return
-        logged = await self.logged_at(seq)
+        for each in (seq, secrecy.revealed) if seq is None and secrecy.revealed >= 0 else (seq,):
+            if image in self._images_shown(await self.logged_at(each)):
+                return
+        raise no_such_image()
+
+    def _images_shown(self, logged: LoggedRecord) -> list[str]:
         board = logged.table.fight.board
         if viewer := self.viewer(logged):
             board = observed_board(self._rules, board, viewer.audience)
         picture = self._rules.draw_map(board).picture
         portraits = [getattr(each, "portrait", "") for each in board.figures.values()]
-        if image not in portraits and not (picture and picture.image == image):
-            raise no_such_image()
+        return [*portraits, picture.image] if picture else portraits
 
     async def replay(self, last: LoggedRecord | None = None) -> pb.Replay:
         last = last or await self.last_open("export")
