@@ -19,11 +19,11 @@ def ready_made(visitor):
 
 
 @pytest.mark.parametrize(("duel", "phone"), [(hex_duel, True), (square_duel, False)])
-async def test_two_taps_leave_a_plan_that_is_carried_out(visit, server, check, duel, phone):
+async def test_two_taps_leave_a_plan_that_is_carried_out(visit, server, duel, phone):
     links = server.open_table(duel(), seed=1)
     gm, blue = seated(server, links["gm"]), await visit(links["blue"], phone=phone)
     await blue.tap_figure("ada")
-    await check(blue, "Leave Bram a plan")
+    await expect(blue.actions).to_contain_text("Leave Bram a plan")
     text = await ready_made(blue).text_content()
     await blue.touch(ready_made(blue))
     await expect(plan_of(blue, "Bram")).to_contain_text(text)

@@ -9,12 +9,23 @@ import { counted } from "../ui/lists";
 import { messageOf } from "../ui/toasts";
 import type { Absence, Missed } from "./absence";
 
+const MISSED = "Since you left";
 const MOST_CHAPTERS = 10;
 
 export function News({ absence }: { absence: Absence }) {
   const [missed, chapter] = [absence.missed.value, absence.newChapter.value];
+  if (absence.fetching.value)
+    return (
+      <section class="news missed" aria-label={MISSED} aria-busy>
+        <header>
+          <History aria-hidden="true" />
+          <h2>{MISSED}</h2>
+        </header>
+        <p class="stack">Fetching what you missed…</p>
+      </section>
+    );
   if (!missed && !chapter) return null;
-  const title = missed ? "Since you left" : chapter && chapterName(chapter);
+  const title = missed ? MISSED : chapter && chapterName(chapter);
   const Icon = missed ? History : BookOpen;
   return (
     <section class={classes("news", { missed })} aria-label={missed ? title : "New chapter"}>

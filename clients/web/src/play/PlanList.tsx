@@ -48,7 +48,7 @@ export function StandingPlan(props: Props & { plan: Plan; changeable?: boolean }
     <div class="plan" role="group" aria-label={title}>
       <p>
         <strong>{title}:</strong> {controller.plans.stands(figure) && text}{" "}
-        {failure && <span class="failure">{failure}</span>}
+        {failure && <span class="failure">Could not be done: {failure}</span>}
       </p>
       {changeable && (
         <IconButton icon={Pencil} label="Change the plan" onClick={() => controller.plan(figure)} />

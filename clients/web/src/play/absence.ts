@@ -26,6 +26,8 @@ export interface Missed {
 
 export class Absence {
   readonly missed = signal<Missed>();
+  /** True while missed records from before this chapter are on their way. */
+  readonly fetching = signal(false);
   private readonly chapterRead = signal<number>();
   /** The present chapter, until its opening words have been put away in this browser. */
   readonly newChapter = computed(() => {
@@ -94,7 +96,7 @@ export class Absence {
     } catch {
       // The watch meets the same failure, and says so.
     } finally {
-      this.gathering.value = false;
+      this.fetching.value = this.gathering.value = false;
     }
   }
 
@@ -118,6 +120,7 @@ export class Absence {
     const wanted = Array.from({ length: last + 1 - first }, (_, index) => first + index);
     const lacking = wanted.filter((seq) => !held(seq));
     const fetched = new Map<number, Told>();
+    this.fetching.value = lacking.length > 0;
     try {
       for await (const each of this.fetch(lacking, signal)) fetched.set(each.seq, each);
     } catch (error) {
