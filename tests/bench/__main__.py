@@ -24,6 +24,7 @@ PARTS = {
     "replay": "replaying:replay",
     "audit": "replaying:audit",
     "late": "ageing:late_and_early",
+    "chapters": "chapters:chapters",
     "duels": "duels:duels",
     "searches": "searches:searches",
     "large": "large_requests:growth",

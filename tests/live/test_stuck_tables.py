@@ -9,7 +9,7 @@ import pytest
 
 from fraylog.v1 import table_service_pb2 as pb
 from fraylog_server.history.verifying import verify_archive
-from tests.live.scenes import MELEE, STANDOFF
+from tests.live.scenes import MELEE, STANDOFF, answer
 from tests.support.servers import Server
 from tests.support.wire import Refused, all_joined, eventually, open_seats, refused
 
@@ -59,6 +59,18 @@ def test_a_log_stops_short_of_the_size_of_an_archive(tmp_path):
         assert 380_000 < len(archive) <= 400_000
         assert not verify_archive(archive).report.problems
         assert gm.call("Fork", at_seq=10).opened.invites
+
+
+def test_no_player_can_fill_a_log_by_exploring(tmp_path):
+    with patched_server(tmp_path, "small_archives.py") as server:
+        seats = open_seats(server, 'rules = "llcf"\nfigure = [{id="a", side="red", at=[0, 0]}]')
+        for seat in seats.values():
+            seat.transport.features = "chapters"
+        answer(seats["red"], "pass")
+        seats["gm"].notes(52, "x" * 2000)
+        with refused("over-limit", "half full"):
+            answer(seats["red"], "pass")
+        answer(seats["gm"], "pass")
 
 
 def test_a_case_export_holds_nothing_that_a_terminal_would_obey(server):

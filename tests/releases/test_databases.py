@@ -52,6 +52,11 @@ def test_a_stored_table_goes_on_from_its_question(release, store, database, tmp_
             seats[question.seat].submit(question.default_command)
             assert "asked" not in [line.kind for line in gm.latest().lines], "it must not stall"
             gm.play(20)
+            gm.transport.features = "maps,hidden,chapters,archive-images"
+            dungeon = {"tft": "crypt", "llcf": "vault"}[gm.call("GetTable").table.rules]
+            gm.call("NextFight", command_id="next", sample=dungeon, keep={})
+            assert "edition-set" in [line.kind for line in gm.latest().lines]
+            gm.play(3)
 
             assert gm.call("Verify", head=bytes.fromhex(expected["head"])).ok
         assert server.logged("error") == []

@@ -5,7 +5,15 @@ import pytest
 from fraylog_d20 import D20, Attack
 from fraylog_server.engine.refusal import Refusal
 from fraylog_server.kit.checking import faults_of
-from fraylog_server.kit.fights import act, answer, decisions, open_fight, play_smart, story
+from fraylog_server.kit.fights import (
+    act,
+    answer,
+    decisions,
+    next_fight,
+    open_fight,
+    play_smart,
+    story,
+)
 from fraylog_server.kit.random_play import play_at_random
 from fraylog_server.kit.scenario import scenario_under
 
@@ -96,3 +104,13 @@ def test_the_bot_opens_doors_to_find_an_enemy_that_waits():
             fight, decision, RULES.advise(known, decision.source) if is_ada else decision.default
         )
     assert fight.table.fight.ended.winner == "red"
+
+
+def test_a_wounded_figure_explores_and_comes_along_to_the_next_fight():
+    fight = open_fight(scene(ADA | {"hp": 3}))
+    for x in (2, 3):
+        act(fight, "ada", "move", path=((x, 1),))
+    next_fight(fight, scene(SNAG, map={"start": [[9, 9]]}))
+    ada = fight.table.fight.board.figures["ada"]
+    assert (ada.at, ada.hp) == ((9, 9), 3)
+    assert play_smart(fight).table.fight.ended

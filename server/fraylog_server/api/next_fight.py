@@ -6,6 +6,7 @@ from functools import partial
 from fraylog.v1 import table_service_pb2 as pb
 
 from ..engine import limits
+from ..engine.log.editions import edition_args, latest_edition
 from ..engine.log.records import Request
 from ..engine.log.table_events import ChapterBegan
 from ..engine.names import fold_name
@@ -80,9 +81,8 @@ class NextFightCalls:
     ) -> Receipt:
         load = partial(load_with_images, *source, live.rules)
         loaded = await self._seats.compute(caller, live)(load)
-        request = Request(
-            command_id, GM, NextFight.kind, {**args, "scenario": loaded.scenario.title}
-        )
+        own = {"scenario": loaded.scenario.title, **edition_args(latest_edition(live.rules))}
+        request = Request(command_id, GM, NextFight.kind, args | own)
         return await next_fight(self._registry, live, request, loaded)
 
 

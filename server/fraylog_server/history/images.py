@@ -94,5 +94,5 @@ def _names_in(body: bytes) -> Iterator[str]:
             for name in map(value.get, _KEYS):
                 if isinstance(name, str) and NAME.fullmatch(name):
                     yield name
-            # The seating goes by figure, and a figure's id may be "image".
-            waiting += [each for key, each in value.items() if key != "seating"]
+            # Seats go by figure, and a figure's id may be "image".
+            waiting += [each for key, each in value.items() if key not in ("seating", "seats")]

@@ -59,7 +59,9 @@ def _run_steps(case: Case) -> list[StepResult]:
             # An exported ruling may have cut an action short, and comes before the turn goes on.
             interrupts = case.is_exported and run.step.who == GM
             epoch = sandbox.table.activity.epoch
-            results.append(run.play(begins=number == 1 and not interrupts))
+            results.append(
+                run.play(begins=number == 1 and not interrupts, under_way=case.is_exported)
+            )
             # Each fight counts its turns from 1.
             turn = run.step.turn if sandbox.table.activity.epoch == epoch else 1
     return results
@@ -106,9 +108,9 @@ class _StepRun:
         self._played: list[Played] = []
         self._asked: list[Id] = []
 
-    def play(self, *, begins: bool) -> StepResult:
+    def play(self, *, begins: bool, under_way: bool) -> StepResult:
         if begins:
-            self._played.append(self._sandbox.begin(self._dice))
+            self._played.append(self._sandbox.begin(self._dice, under_way=under_way))
         refused = None
         try:
             self._perform()

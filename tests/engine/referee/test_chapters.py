@@ -11,7 +11,18 @@ from fraylog_server.engine.referee.automatic import automatic_request, suggest
 from fraylog_server.engine.referee.clock import deadline_ms
 from fraylog_server.engine.refusal import Refusal
 from fraylog_server.engine.review.audit import audit
-from fraylog_server.kit.fights import act, answer, decisions, give, next_fight, play_smart, story
+from fraylog_server.kit.fights import (
+    act,
+    actions_of,
+    answer,
+    decisions,
+    give,
+    next_fight,
+    play_smart,
+    story,
+)
+from fraylog_server.scenarios.export import case_file
+from fraylog_server.scenarios.runner import run_case
 from tests.support.fights import open_fight, random_scenario, scenario_of
 from tests.support.random_play import RandomPlay
 
@@ -63,6 +74,16 @@ def test_advice_leads_an_explorer_through_the_door(rules):
         if (waiting := decisions(fight)[0]).is_optional:
             answer(fight, waiting, suggest(fight.rules, fight.table, waiting))
     assert "The fight begins." in story(fight)
+
+
+def test_each_action_in_or_out_of_turns_can_be_exported_as_a_case(rules):
+    fight = open_fight(behind_a_door(rules))
+    act(fight, "ada", "move", path=((0, 1),))
+    give(fight, "gm", "begin-fight", why="An alarm")
+    play_smart(fight)
+    assert fight.rules.is_exploring(fight.table.fight.board)
+    for action in actions_of(fight):
+        assert run_case(case_file(fight.rules, action).encode(), "case").failures == []
 
 
 def test_no_decision_of_one_fight_is_open_in_the_next(rules):

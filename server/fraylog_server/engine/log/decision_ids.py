@@ -13,3 +13,8 @@ def decision_id(owner: Id, kind: str, turn: int, since_seq: int) -> str:
 def owner_of(stored_id: str) -> Id:
     """Who gave a recorded answer. A fold has no rules with which to look the decision up."""
     return stored_id.rsplit("/", 3)[0]
+
+
+def kind_in(stored_id: str) -> str:
+    """The kind of prompt or question that a recorded command answered, if any."""
+    return stored_id and stored_id.rsplit("/", 3)[1]

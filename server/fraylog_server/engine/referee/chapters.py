@@ -6,7 +6,7 @@ from typing import Any, ClassVar, cast
 from .. import limits
 from ..fight import Chapter, FightOf
 from ..log.editions import as_stored, under_edition
-from ..log.table_events import ChapterBegan
+from ..log.table_events import ChapterBegan, EditionSet
 from ..names import fold_name, match_name
 from ..offers import Blank, Offer, Option
 from ..reading import FigureId, Name
@@ -14,7 +14,7 @@ from ..refusal import Refusal, invalid, over_limit
 from ..ruleset import AnyRules
 from ..rulings import sides
 from ..secrets import secrets_of
-from ..table import BOT, Seating, Table
+from ..table import BOT, Edition, Seating, Table
 from ..values import Board, Cell, Frozen, Id
 from .table_forms import Context, TableCommand, seat_names
 
@@ -39,7 +39,10 @@ class NextScenario(Frozen):
 
 
 class NextFight(TableCommand):
-    """The record names the `scenario` only by its title: its event holds all of it."""
+    """The record names the `scenario` only by its title: its event holds all of it.
+
+    A scenario is read under the latest edition, so the server names that for the table to move to.
+    """
 
     kind: ClassVar = "next-fight"
     title: ClassVar = "Bring in the next fight"
@@ -49,6 +52,8 @@ class NextFight(TableCommand):
     keep: tuple[FigureId, ...] | None = None
     bots: tuple[Name, ...] = ()
     why: str = ""
+    edition: int = 1
+    table_edition: int = 1
 
     @classmethod
     def offer(cls, state: Context) -> Offer | None:
@@ -62,6 +67,11 @@ class NextFight(TableCommand):
         if not state.rules.exploring:
             message = f'The rule set "{state.rules.name}" cannot go on to another scenario.'
             raise Refusal(NEXT, message)
+
+    def edition_set(self, table: Table) -> tuple[EditionSet, ...]:
+        now = table.edition
+        later = Edition(max(now.rules, self.edition), max(now.table, self.table_edition))
+        return () if later == now else (EditionSet(later),)
 
     def beginning(self, rules: AnyRules, table: Table, scenario: NextScenario) -> ChapterBegan[Any]:
         assert rules.exploring

@@ -1,5 +1,6 @@
 """Deciding one command: all rules and all rolling start here."""
 
+from functools import reduce
 from typing import Any
 
 from ..actions import Action
@@ -49,10 +50,10 @@ def decide(
     return _rule(rules, table, Command(kind, request.args), dice)
 
 
-def begin(rules: AnyRules, table: Table, dice: Dice) -> Outcome:
-    """Carry a newly set board on to its first decision."""
+def begin(rules: AnyRules, table: Table, dice: Dice, *, under_way: bool = False) -> Outcome:
+    """Carry a newly set board on to its first decision. It may be of a fight `under_way`."""
     fight, exploring = table.fight, rules.exploring
-    wants_to_explore = fight.explores or len(sides(fight.board)) < 2
+    wants_to_explore = not under_way and (fight.explores or len(sides(fight.board)) < 2)
     explores = wants_to_explore and exploring and not exploring.sees_an_enemy(fight.board)
     action = ruling_index(rules)[EXPLORE]() if explores else Cancel()
     return start(rules, table, action, GM, dice)
@@ -105,8 +106,9 @@ def _next_fight(
 ) -> Outcome:
     if scenario is None:
         raise Refusal(NEXT, "Another scenario begins here, and that cannot be played again.")
+    table = reduce(evolve, edition_set := command.edition_set(table), table)
     began = command.beginning(rules, table, scenario)
-    return begin(rules, evolve(table, began), dice).after(began)
+    return begin(rules, evolve(table, began), dice).after(began, *edition_set)
 
 
 def _answer(

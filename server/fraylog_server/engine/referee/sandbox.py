@@ -54,8 +54,9 @@ class Sandbox:
             secrecy=Secrecy(_NO_CHAIN) if secrets_of(fight.board) else None,
         )
 
-    def begin(self, dice: Dice) -> Played:
-        return self._apply(Request("", GM, "open"), begin(self.rules, self.table, dice))
+    def begin(self, dice: Dice, *, under_way: bool = False) -> Played:
+        outcome = begin(self.rules, self.table, dice, under_way=under_way)
+        return self._apply(Request("", GM, "open"), outcome)
 
     def give(
         self,
