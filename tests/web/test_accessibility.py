@@ -15,6 +15,7 @@ pytestmark = in_the_browser
 @pytest.mark.parametrize("look", LOOKS)
 async def test_the_screens_before_a_table(visit, server, host_link, check, look):
     link = server.open_table(TWO_ON_ONE)["red"]
+    visit.excused.append("401")
     person = await visit(link.replace("token=", "token=x"), **LOOKS[look])
     await check(person, "This link does not open a seat")
     await person.page.goto(link)

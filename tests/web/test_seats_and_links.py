@@ -93,6 +93,7 @@ async def test_forks_and_dead_tables_are_told_apart_and_can_be_removed(visit, se
 
 async def test_a_new_link_can_be_pasted_on_the_error_page(visit, server):
     link = server.open_table(TWO_ON_ONE)["red"]
+    visit.excused.append("401")
     red = await visit(link.replace("token=", "token=x"))
     await expect(red.page.get_by_text("This link does not open a seat")).to_be_visible()
     await red.type_in(**{"Invite link": link})

@@ -1,6 +1,6 @@
 import { readBody } from "./body.js";
 
-/** A figure as the table opened. */
+/** A figure as the table opened, or as a chapter began. */
 export interface OpeningFigure {
   id: string;
   name: string;
@@ -15,10 +15,10 @@ type Fields = Partial<Record<string, unknown>>;
 const fields = (value: unknown) => (typeof value === "object" ? (value ?? {}) : {}) as Fields;
 const text = (value: unknown) => (typeof value === "string" ? value : "");
 
-/** Who stood where, decoded here from the body of record 0. None if it is sealed. */
+/** Who stood where, decoded here from the body of a chapter's first record. None if it is sealed. */
 export function openingFigures({ body }: { body: Uint8Array }): OpeningFigure[] {
   const opened = body.length ? readBody(0, body).events[0] : undefined;
-  if (opened?.event !== "opened") return [];
+  if (opened?.event !== "opened" && opened?.event !== "chapter-began") return [];
   return Object.entries(fields(fields(opened.board).figures)).map(([key, value]) => {
     const { id, name, side, at, hidden } = fields(value);
     const [x, y] = Array.isArray(at) ? (at as unknown[]) : [];

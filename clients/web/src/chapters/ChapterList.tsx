@@ -46,7 +46,9 @@ export function ChapterButton({ onPick, ...scene }: Scene & { onPick: (seq: numb
                     {isResumed(run) && "Back in "}
                     {chapterName(run.chapter)}
                     <small>
-                      Records {run.first} to {run.last}
+                      {run.first === run.last
+                        ? `Record ${run.first}`
+                        : `Records ${run.first} to ${run.last}`}
                     </small>
                   </span>
                   {run.undone && <span class="badge">undone</span>}

@@ -5,16 +5,18 @@ import type { Invite, RuleSet, Seat, View } from "fraylog-client";
 import { DoorOpen } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
 import { DropZone } from "../host/fileInputs";
+import { sidesOf } from "../host/plan/figures";
 import { folded, knownName } from "../host/plan/keys";
 import type { Figure } from "../host/plan/plan";
 import type { Controller } from "../play/controller";
 import type { Scene } from "../table/scene";
-import { Button, Dialog, Field, Problem, Switch } from "../ui/controls";
+import { Button, Dialog, Field, Picker, Problem, Switch } from "../ui/controls";
 import { Invites, seatTitle } from "../ui/Links";
-import { grouped, listed } from "../ui/lists";
+import { capitalized, grouped, listed } from "../ui/lists";
 import { useLoad } from "../ui/useLoad";
 import { FigureTicks } from "./FigureTicks";
 import { fromFiles, lacking, sourceToSend, type NextScenario } from "./nextScenario";
+import { sideToReplace, withoutSide } from "./nextScenario";
 import { ChosenScenario, ScenarioList } from "./ScenarioChoice";
 
 type Props = Scene & { controller: Controller; onClose: () => void };
@@ -66,13 +68,22 @@ function Preparing({ fight, controller, view, ruleSet, party, onBegun }: Prepari
   const [next, setNext] = useState<NextScenario>();
   const [ticked, setTicked] = useState(party);
   const [botChoices, setBotChoices] = useState(new Map<string, boolean>());
+  /** The side that the party stands in for, once the GM has said. */
+  const [replacing, setReplacing] = useState<{ side?: string }>();
   const [error, setError] = useState<unknown>();
   // Another try at the same request is then the same command, should the first have gone through.
-  const id = useMemo(() => newCommandId(), [next, ticked, botChoices]);
+  const id = useMemo(() => newCommandId(), [next, ticked, botChoices, replacing]);
 
   const kept = view.tokens.filter((token) => ticked.includes(token.id));
+  const ownSides = next?.plan && kept.length ? sidesOf(next.plan) : [];
+  const replaced = replacing && kept.length ? replacing.side : next && sideToReplace(next, kept);
+  const coming = useMemo(
+    () => (next && replaced !== undefined ? withoutSide(next, replaced, ticked, ruleSet) : next),
+    [next, replaced, ticked],
+  );
+  const missing = coming && !("sample" in coming.source) ? lacking(coming) : [];
   const newcomers =
-    next?.plan?.figure.filter(({ id, seat }) => !seat && !knownName(id, ticked)) ?? [];
+    coming?.plan?.figure.filter(({ id, seat }) => !seat && !knownName(id, ticked)) ?? [];
   const sides = [...grouped(newcomers, ({ side }) => side)];
   const isAllied = (side: string) => kept.some((each) => folded(each.side) === folded(side));
   const botPlays = (side: string) =>
@@ -83,8 +94,14 @@ function Preparing({ fight, controller, view, ruleSet, party, onBegun }: Prepari
   function choose(scenario?: NextScenario) {
     setError(undefined);
     setNext(scenario);
+    if (!scenario) setReplacing(undefined);
   }
-  const onFiles = (files: File[]) => void fromFiles(files, ruleSet, next).then(choose, setError);
+  function onFiles(files: File[]) {
+    fromFiles(files, ruleSet, next).then((scenario) => {
+      if (scenario.plan !== next?.plan) setReplacing(undefined);
+      choose(scenario);
+    }, setError);
+  }
 
   async function begin(scenario: NextScenario) {
     setError(undefined);
@@ -107,12 +124,22 @@ function Preparing({ fight, controller, view, ruleSet, party, onBegun }: Prepari
   return (
     <>
       <DropZone hint="Drop a scenario with its images" onFiles={onFiles} />
-      {next ? (
+      {next && coming ? (
         <>
-          <ChosenScenario {...choice} next={next} />
+          <ChosenScenario {...choice} next={next} missing={missing} />
           <Field label="Who comes along, with their wounds and gear">
             <FigureTicks tokens={view.tokens} ticked={ticked} onChange={setTicked} />
           </Field>
+          {ownSides.length > 1 && (
+            <Field label="They take the place of">
+              <Picker
+                label="They take the place of"
+                choices={["Nobody", ...ownSides.map(capitalized)]}
+                picked={replaced === undefined ? 0 : ownSides.indexOf(replaced) + 1}
+                onPick={(index) => setReplacing({ side: ownSides[index - 1] })}
+              />
+            </Field>
+          )}
           {sides.length > 0 && (
             <Field label="Who is waiting there">
               {sides.map(([side, figures]) => (
@@ -131,8 +158,8 @@ function Preparing({ fight, controller, view, ruleSet, party, onBegun }: Prepari
             <Button
               kind="primary"
               icon={DoorOpen}
-              disabled={lacking(next).length > 0}
-              onClick={() => begin(next)}
+              disabled={missing.length > 0}
+              onClick={() => begin(coming)}
             >
               Begin the chapter
             </Button>

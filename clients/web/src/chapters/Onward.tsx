@@ -35,7 +35,7 @@ export function Onward({ controller, info, view, rulings }: Seated & { rulings?:
   if (!isGm && info.role !== Role.PLAYER) return null;
   return (
     <div class="offers" role="group" aria-label="Going on">
-      {isGm && (
+      {info.offers.some(({ command }) => command?.kind === "next-fight") && (
         <Button
           kind={view.result ? "primary" : ""}
           icon={BookPlus}

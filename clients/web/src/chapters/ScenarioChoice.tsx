@@ -9,7 +9,7 @@ import { shown } from "../host/plan/keys";
 import { titleOf } from "../host/plan/plan";
 import { Button, Field, Notice } from "../ui/controls";
 import { counted } from "../ui/lists";
-import { fromDraft, fromSample, goingWithout, lacking, type NextScenario } from "./nextScenario";
+import { fromDraft, fromSample, goingWithout, type NextScenario } from "./nextScenario";
 
 interface ChoiceProps {
   ruleSet: RuleSet;
@@ -40,7 +40,7 @@ export function ScenarioList({ ruleSet, onChoose, onFiles }: ChoiceProps) {
           <Button
             key={sample.name}
             kind="offer"
-            onClick={() => onChoose(fromSample(sample, ruleSet))}
+            onClick={() => fromSample(sample, ruleSet).then(onChoose)}
           >
             <span>
               {sample.title}
@@ -53,9 +53,8 @@ export function ScenarioList({ ruleSet, onChoose, onFiles }: ChoiceProps) {
   );
 }
 
-export function ChosenScenario(props: ChoiceProps & { next: NextScenario }) {
-  const { next, ruleSet, onChoose, onFiles } = props;
-  const missing = lacking(next);
+export function ChosenScenario(props: ChoiceProps & { next: NextScenario; missing: string[] }) {
+  const { next, missing, ruleSet, onChoose, onFiles } = props;
   return (
     <>
       <header class="chosen-scenario">

@@ -26,16 +26,25 @@ export function Waiting({ log }: { log: Log }) {
   );
 }
 
-/** It comes from this page's own reading of the hashed body, and not from any view. */
-export function FromTheStart({ log }: { log: Log }) {
-  const figures = log.firstFigures.toSorted((a, b) => Number(b.hidden) - Number(a.hidden));
-  if (!figures.length) return null;
+/**
+ * For the last readable chapter that began by record `at`. It comes from this page's own reading
+ * of the hashed body, and not from any view.
+ */
+export function FromTheStart({ log, at = Infinity }: { log: Log; at?: number }) {
+  const runs = log.runs.value;
+  const { chapter } =
+    runs.findLast(({ first, chapter }) => first <= at && log.firstFigures.has(chapter.firstSeq)) ??
+    {};
+  const figures = log.firstFigures
+    .get(chapter?.firstSeq ?? -1)
+    ?.toSorted((a, b) => Number(b.hidden) - Number(a.hidden));
+  if (!chapter || !figures?.length) return null;
   return (
     <section class="stack" aria-label="There from the start">
-      <h3>There from the start</h3>
+      <h3>There from the start{runs.length > 1 && ` of chapter ${chapter.number}`}</h3>
       <p>
-        This browser read these figures in record 0 itself. Every later hash rests on that record,
-        so none of them can have been slipped in afterwards.
+        This browser read these figures in record {chapter.firstSeq} itself. Every later hash rests
+        on that record, so none of them can have been slipped in afterwards.
       </p>
       <ul class="roster" tabindex={0}>
         {figures.map(({ id, name, side, at, hidden }) => (

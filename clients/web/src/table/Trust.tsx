@@ -94,7 +94,7 @@ function TrustDialog({ fight, controller, info, onClose }: Scene & { onClose: ()
         ))}
       </ul>
       {first > 0 && <EarlierChapters fight={fight} />}
-      {hides && <FromTheStart log={log} />}
+      {hides && <FromTheStart log={log} at={fight.moment.value} />}
       <Waiting log={log} />
       <Excuse
         text="The server says that a fault made it throw these rolls away."

@@ -58,8 +58,8 @@ export class Log {
   openedTo = -1;
   /** Goes up whenever earlier entries have been read, or rewritten by a reveal. */
   readonly revision = signal(0);
-  /** Who was there in record 0, once that can be read. */
-  firstFigures: OpeningFigure[] = [];
+  /** Who was there in each chapter's first record, by its number in the log, once it can be read. */
+  readonly firstFigures = new Map<number, OpeningFigure[]>();
 
   readonly abandoned = computed(() => {
     const spans: Span[] = [];
@@ -110,7 +110,9 @@ export class Log {
 
   /** The records that have been read, from `first` to just before `end`. */
   held(first = 0, end?: number): Entry[] {
-    return this.entries.slice(Math.max(first, this.first.value), end);
+    // The entries are no signal, so whoever asks is drawn again when these change.
+    const [least] = [this.first.value, this.shown.value, this.revision.value];
+    return this.entries.slice(Math.max(first, least), end);
   }
 
   runAt(seq: number): Run | undefined {
@@ -123,7 +125,8 @@ export class Log {
     const { seq, seat, origin, timeMs, lines, rewoundTo, pinnedTo, ruling } = update;
     // The checker passes a record that comes with no telling at all, as one in an archive does.
     if (!update.kind && !sealed) throw new CheckError("story", seq, "comes without its story");
-    if (!seq) this.firstFigures = openingFigures(update);
+    if (!sealed && seq === (update.chapter?.firstSeq ?? 0))
+      this.firstFigures.set(seq, openingFigures(update));
     const told = { seq, seat, origin, timeMs, lines, rewoundTo, pinnedTo, ruling };
     const nature = { failed, lostHistory, objection, outlastsRewinds };
     return { ...told, ...nature, hash, dice, sealed, uncheckedLines };

@@ -49,8 +49,8 @@ export function replayedFight(base64: string): Fight {
       throw new CheckError("chain", last?.seq ?? 0, "is not the last one that this file names");
     }
     for (const [seq, { update }] of replay.records.entries()) {
-      // The checker reads none of a view's lists.
-      const view = replay.views.length ? replay.views[seq]?.rest : update?.view;
+      // Of a view's parts the checker reads only the chapter, and that only where one begins.
+      const view = replay.views.length && !update?.chapter ? replay.views[seq]?.rest : viewAt(seq);
       if (!update || !view) throw new Error("This file is damaged: a record is empty.");
       fight.log.add(update, checker.check({ ...update, view }));
     }
