@@ -17,6 +17,8 @@ type Next struct {
 	Keep []string
 	// BotSides are the sides whose new figures the server's bot plays.
 	BotSides []string
+	// InsteadOf is a side of the scenario to leave out, whose cells are then start cells.
+	InsteadOf string
 }
 
 // NextFight brings in a [Sample] or a [ScenarioFile] as the next chapter, and retries under one id.
@@ -25,6 +27,7 @@ func (t *Table) NextFight(ctx context.Context, scenario *pb.Scenario, how Next) 
 	request := &pb.NextFightRequest{
 		TableId: t.ID, CommandId: cmp.Or(how.ID, rand.Text()), FileName: scenario.GetFileName(),
 		Images: scenario.GetImages(), Keep: figureList(how.Keep), BotSides: how.BotSides,
+		InsteadOf: how.InsteadOf,
 	}
 	switch source := scenario.GetSource().(type) {
 	case *pb.Scenario_Sample:

@@ -3230,7 +3230,9 @@ type NextFightRequest struct {
 	// The figures that come along. Unset for the party, as the GM's GetParty gives it.
 	Keep *FigureList `protobuf:"bytes,7,opt,name=keep,proto3" json:"keep,omitempty"`
 	// The sides whose new figures the server's bot plays. The GM has those that have no seat.
-	BotSides      []string `protobuf:"bytes,8,rep,name=bot_sides,json=botSides,proto3" json:"bot_sides,omitempty"`
+	BotSides []string `protobuf:"bytes,8,rep,name=bot_sides,json=botSides,proto3" json:"bot_sides,omitempty"`
+	// A side of the scenario to leave out, such as a sample's own heroes. Its cells are start cells.
+	InsteadOf     string `protobuf:"bytes,9,opt,name=instead_of,json=insteadOf,proto3" json:"instead_of,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3330,6 +3332,13 @@ func (x *NextFightRequest) GetBotSides() []string {
 		return x.BotSides
 	}
 	return nil
+}
+
+func (x *NextFightRequest) GetInsteadOf() string {
+	if x != nil {
+		return x.InsteadOf
+	}
+	return ""
 }
 
 type isNextFightRequest_Source interface {
@@ -4127,8 +4136,8 @@ type Replay struct {
 	Views []*StoredView `protobuf:"bytes,5,rep,name=views,proto3" json:"views,omitempty"`
 	// Each distinct list of parts that a view has.
 	Lists []*PartList `protobuf:"bytes,6,rep,name=lists,proto3" json:"lists,omitempty"`
-	// Each distinct token, link, item, decision, seat or order, as a serialized `View` that holds it
-	// alone. A seat with no name adds its figures to the seat before it.
+	// Each distinct token, link, item, decision, seat, order, chapter or piece of a map, as a serialized
+	// `View` that holds it alone. A seat with no name adds its figures to the seat before it.
 	Parts [][]byte `protobuf:"bytes,7,rep,name=parts,proto3" json:"parts,omitempty"`
 	// Each change in how the table differs from the standard, in order. Empty if it never does.
 	RulesChanges []*RulesChange `protobuf:"bytes,8,rep,name=rules_changes,json=rulesChanges,proto3" json:"rules_changes,omitempty"`
@@ -4682,7 +4691,7 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\x04data\x18\x01 \x01(\fR\x04data\"\x1e\n" +
 	"\n" +
 	"FigureList\x12\x10\n" +
-	"\x03ids\x18\x01 \x03(\tR\x03ids\"\x9b\x02\n" +
+	"\x03ids\x18\x01 \x03(\tR\x03ids\"\xba\x02\n" +
 	"\x10NextFightRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x1d\n" +
 	"\n" +
@@ -4692,7 +4701,9 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\tfile_name\x18\x05 \x01(\tR\bfileName\x12-\n" +
 	"\x06images\x18\x06 \x03(\v2\x15.fraylog.v1.ImageFileR\x06images\x12*\n" +
 	"\x04keep\x18\a \x01(\v2\x16.fraylog.v1.FigureListR\x04keep\x12\x1b\n" +
-	"\tbot_sides\x18\b \x03(\tR\bbotSidesB\b\n" +
+	"\tbot_sides\x18\b \x03(\tR\bbotSides\x12\x1d\n" +
+	"\n" +
+	"instead_of\x18\t \x01(\tR\tinsteadOfB\b\n" +
 	"\x06source\"\xa9\x01\n" +
 	"\x11NextFightResponse\x124\n" +
 	"\areceipt\x18\x01 \x01(\v2\x1a.fraylog.v1.SubmitResponseR\areceipt\x12-\n" +

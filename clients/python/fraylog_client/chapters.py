@@ -18,11 +18,13 @@ class ChapterCalls(Follower):
         images: Mapping[str, bytes] | None = None,
         keep: Iterable[str] | None = None,
         bot_sides: Iterable[str] = (),
+        instead_of: str = "",
         command_id: str | None = None,
     ) -> api.NextFightResponse:
         """GM only. Bring in a sample, by name, or a TOML file's bytes as the next chapter.
 
-        The figures to `keep` are by default the party. It takes effect once, as `submit` does.
+        The figures to `keep` are by default the party, and may come `instead_of` one of its sides.
+        It takes effect once, as `submit` does.
         """
         request = api.NextFightRequest(
             table_id=self._id,
@@ -31,6 +33,7 @@ class ChapterCalls(Follower):
             images=[ImageFile(name=name, data=data) for name, data in (images or {}).items()],
             keep=_figure_list(keep),
             bot_sides=bot_sides,
+            instead_of=instead_of,
         )
         if isinstance(scenario, str):
             request.sample = scenario

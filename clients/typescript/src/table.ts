@@ -30,6 +30,8 @@ export interface NextFightOptions {
   keep?: string[];
   /** The sides whose new figures the server's bot plays. */
   botSides?: string[];
+  /** A side of the scenario to leave out, whose cells are then start cells. */
+  insteadOf?: string;
 }
 
 type PlanParts = Pick<Plan, "figure"> & Partial<Pick<Plan, "move" | "action">>;
@@ -176,9 +178,9 @@ export class Table {
   /** GM only. Brings in a scenario as the next chapter, and retries under one id. */
   async nextFight(
     source: ScenarioSource,
-    { id = newCommandId(), keep, botSides }: NextFightOptions = {},
+    { id = newCommandId(), keep, botSides, insteadOf }: NextFightOptions = {},
   ): Promise<api.NextFightResponse> {
-    const given = { commandId: id, keep: keep && { ids: keep }, botSides };
+    const given = { commandId: id, keep: keep && { ids: keep }, botSides, insteadOf };
     const request = { ...scenarioWithImages(source), ...given };
     const reply = await this.#call(SLOW, this.#client.nextFight, request);
     const { seq, hash } = present(reply.receipt);

@@ -1633,6 +1633,7 @@ class NextFightRequest(_message.Message):
     IMAGES_FIELD_NUMBER: _builtins.int
     KEEP_FIELD_NUMBER: _builtins.int
     BOT_SIDES_FIELD_NUMBER: _builtins.int
+    INSTEAD_OF_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table."""
     command_id: _builtins.str
@@ -1643,6 +1644,8 @@ class NextFightRequest(_message.Message):
     """A TOML file's bytes."""
     file_name: _builtins.str
     """The file's name, for messages."""
+    instead_of: _builtins.str
+    """A side of the scenario to leave out, such as a sample's own heroes. Its cells are start cells."""
     @_builtins.property
     def images(self) -> _containers.RepeatedCompositeFieldContainer[_view_pb2.ImageFile]:
         """The images that the file names."""
@@ -1666,10 +1669,11 @@ class NextFightRequest(_message.Message):
         images: _abc.Iterable[_view_pb2.ImageFile] | None = ...,
         keep: Global___FigureList | None = ...,
         bot_sides: _abc.Iterable[_builtins.str] | None = ...,
+        instead_of: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "keep", b"keep", "sample", b"sample", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_sides", b"bot_sides", "command_id", b"command_id", "file", b"file", "file_name", b"file_name", "images", b"images", "keep", b"keep", "sample", b"sample", "source", b"source", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_sides", b"bot_sides", "command_id", b"command_id", "file", b"file", "file_name", b"file_name", "images", b"images", "instead_of", b"instead_of", "keep", b"keep", "sample", b"sample", "source", b"source", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["sample", "file"]  # noqa: Y015
     _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
@@ -2134,8 +2138,8 @@ class Replay(_message.Message):
 
     @_builtins.property
     def parts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
-        """Each distinct token, link, item, decision, seat or order, as a serialized `View` that holds it
-        alone. A seat with no name adds its figures to the seat before it.
+        """Each distinct token, link, item, decision, seat, order, chapter or piece of a map, as a serialized
+        `View` that holds it alone. A seat with no name adds its figures to the seat before it.
         """
 
     @_builtins.property

@@ -41,6 +41,8 @@ class NextFightCalls:
         check_gm(caller, request.table_id)
         live = await self._seats.writing(caller, request.table_id, request.command_id)
         args: dict[str, Value] = {"bots": _names(request.bot_sides)} if request.bot_sides else {}
+        if request.instead_of:
+            (args["instead_of"],) = _names([request.instead_of])
         if request.HasField("keep"):
             args["keep"] = _names(request.keep.ids)
         source = await self._seats.compute(caller, live)(partial(source_with_images, request))

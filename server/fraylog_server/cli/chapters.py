@@ -25,6 +25,9 @@ async def next_(
         Option(metavar="FIGURE", help="One that comes along, in place of the party. Repeatable."),
     ] = None,
     keep_nobody: Annotated[bool, Option("--keep-nobody", help="Nobody comes along.")] = False,
+    instead_of: Annotated[
+        str, Option(metavar="SIDE", help="A side of the scenario to leave out, for its places.")
+    ] = "",
     bot: Annotated[
         list[str] | None,
         Option(metavar="SIDE", help="A new side for the server's bot to play. Repeatable."),
@@ -43,7 +46,12 @@ async def next_(
     async with seated(link, server, ca_file) as table:
         kept = [] if keep_nobody else keep or None
         reply = await table.next_fight(
-            source, file_name=scenario, images=images, keep=kept, bot_sides=bot or ()
+            source,
+            file_name=scenario,
+            images=images,
+            keep=kept,
+            bot_sides=bot or (),
+            instead_of=instead_of,
         )
         links = await new_links(table, reply)
         update = (await table.get_state(reply.receipt.seq)).update

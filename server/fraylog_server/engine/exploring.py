@@ -54,9 +54,12 @@ class Exploring(Generic[B]):
     def check_start(self, board: B, cells: Sequence[Cell]) -> None:
         """Raise `invalid` unless a scenario's `start` cells are fit to stand in."""
 
-    def arrived(self, old: B, new: B, kept: Sequence[Id], start: Sequence[Cell]) -> B:
+    def arrived(
+        self, old: B, new: B, kept: Sequence[Id], start: Sequence[Cell], instead_of: str = ""
+    ) -> B:
         """The next scenario's board with those figures of the old one, or a `Refusal`.
 
+        The side that they come `instead_of` is left out, and its cells count as `start` cells.
         Given its own result as `new`, and no `start`, it must give that again: the audit does so.
         """
         raise NotImplementedError

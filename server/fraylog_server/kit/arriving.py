@@ -38,16 +38,21 @@ class Arriving(Generic[B]):
         """The board with whatever of the old one's own gear those figures need."""
         return board
 
-    def arrived(self, old: B, new: B, kept: Sequence[Id], start: Sequence[Cell]) -> B:
+    def arrived(
+        self, old: B, new: B, kept: Sequence[Id], start: Sequence[Cell], instead_of: str = ""
+    ) -> B:
         rested = old.afresh(exploring=False)
         arrivals = [self.travelled(_as_it_leaves(rested.figures[who])) for who in kept]
         ids = {fold_name(who): who for who in kept}
         places = {ids[key]: each for each in new.everyone() if (key := fold_name(each.id)) in ids}
+        replaced = [each.id for each in places.values()]
+        left_out = [e.id for e in new.everyone() if e.side == instead_of and e.id not in replaced]
+        start = [*start, *[new.figures[who].at for who in left_out]]
         order = [who for who in kept if who not in places]
-        order += [ids.get(fold_name(who), who) for who in new.roster]
+        order += [ids.get(fold_name(who), who) for who in new.roster if who not in left_out]
         if len(order) > limits.FIGURES:
             raise over_limit("figures", limits.FIGURES)
-        board = self._with_room_for(new, arrivals, [each.id for each in places.values()])
+        board = self._with_room_for(new, arrivals, replaced + left_out)
         board = self.with_data(board, old, arrivals)
         # Those with a place of their own go first, so that nobody else is put there.
         for figure in sorted(arrivals, key=lambda each: each.id not in places):
@@ -74,8 +79,8 @@ class Arriving(Generic[B]):
     def _placed(self, board: B, figure: Any, like: Any, near: Sequence[Cell]) -> Any:
         if not near:
             message = (
-                f"The scenario has no place for {figure.name}: give its map some start cells, "
-                f'give it a figure with the id "{figure.id}", or leave {figure.name} behind.'
+                f"The scenario has no place for {figure.name}: give its map some start cells, or "
+                "name one of its sides for the party to come instead of."
             )
             raise Refusal(NEXT, message)
         cells_of, first_fault = self.sight.cells_of, None

@@ -4,9 +4,12 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from ..engine.log.records import Request
+from fraylog_eventlog.records import Record
+
+from ..engine.log.records import Request, encode
 from ..engine.referee.referee import Step
 from ..engine.table import Table
+from ..history.images import images_named
 from ..scenarios.images import check_totals
 from ..scenarios.scenario import Illustrated
 from .images import checked_images
@@ -29,9 +32,15 @@ async def next_fight(
         decide = partial(live.referee.next_fight, table, request, scenario, now_ms())
         step = await live.playing.run(decide)
         if new:
-            await store.add_images(table_id, new)
+            named = await asyncio.to_thread(_images_in, step)
+            await store.add_images(table_id, {name: new[name] for name in new if name in named})
         return [step]
 
     receipt = await live.commit(steps, request)
     assert receipt
     return receipt
+
+
+def _images_in(step: Step) -> dict[str, int]:
+    """A figure that was replaced or left out takes its portrait with it."""
+    return images_named([Record(step.body.seq, encode(step.body), b"")])

@@ -114,6 +114,16 @@ def test_a_rewind_crosses_chapters_both_ways_and_seats_follow(rules):
     assert problems(fight) == []
 
 
+def test_the_party_comes_instead_of_a_samples_own_heroes(rules):
+    dungeon = scenario_of({"tft": "crypt", "llcf": "vault"}[rules])
+    hero = dungeon.board.everyone()[0]
+    fight = open_fight(duel(rules))
+    figures = next_fight(fight, dungeon, instead_of=hero.side.upper()).table.fight.board.figures
+    assert figures["ada"].at == hero.at
+    assert {*figures} == {"ada", *(f.id for f in dungeon.board.everyone() if f.side != hero.side)}
+    assert problems(fight) == []
+
+
 def test_a_question_can_wait_after_the_end(rules):
     fight = open_fight(duel(rules))
     give(fight, "gm", "remove-figure", figure="orc", why="It flees")

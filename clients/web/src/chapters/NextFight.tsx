@@ -15,8 +15,7 @@ import { Invites, seatTitle } from "../ui/Links";
 import { capitalized, grouped, listed } from "../ui/lists";
 import { useLoad } from "../ui/useLoad";
 import { FigureTicks } from "./FigureTicks";
-import { fromFiles, lacking, sourceToSend, type NextScenario } from "./nextScenario";
-import { sideToReplace, withoutSide } from "./nextScenario";
+import { fromFiles, lacking, sideToReplace, sourceToSend, type NextScenario } from "./nextScenario";
 import { ChosenScenario, ScenarioList } from "./ScenarioChoice";
 
 type Props = Scene & { controller: Controller; onClose: () => void };
@@ -77,13 +76,10 @@ function Preparing({ fight, controller, view, ruleSet, party, onBegun }: Prepari
   const kept = view.tokens.filter((token) => ticked.includes(token.id));
   const ownSides = next?.plan && kept.length ? sidesOf(next.plan) : [];
   const replaced = replacing && kept.length ? replacing.side : next && sideToReplace(next, kept);
-  const coming = useMemo(
-    () => (next && replaced !== undefined ? withoutSide(next, replaced, ticked, ruleSet) : next),
-    [next, replaced, ticked],
+  const missing = next ? lacking(next) : [];
+  const newcomers = (next?.plan?.figure ?? []).filter(
+    ({ id, seat, side }) => !seat && side !== replaced && !knownName(id, ticked),
   );
-  const missing = coming && !("sample" in coming.source) ? lacking(coming) : [];
-  const newcomers =
-    coming?.plan?.figure.filter(({ id, seat }) => !seat && !knownName(id, ticked)) ?? [];
   const sides = [...grouped(newcomers, ({ side }) => side)];
   const isAllied = (side: string) => kept.some((each) => folded(each.side) === folded(side));
   const botPlays = (side: string) =>
@@ -111,6 +107,7 @@ function Preparing({ fight, controller, view, ruleSet, party, onBegun }: Prepari
         id,
         keep: kept.map((token) => token.id),
         botSides,
+        insteadOf: replaced,
       });
       controller.close();
       fight.lookAt(undefined);
@@ -124,7 +121,7 @@ function Preparing({ fight, controller, view, ruleSet, party, onBegun }: Prepari
   return (
     <>
       <DropZone hint="Drop a scenario with its images" onFiles={onFiles} />
-      {next && coming ? (
+      {next ? (
         <>
           <ChosenScenario {...choice} next={next} missing={missing} />
           <Field label="Who comes along, with their wounds and gear">
@@ -159,7 +156,7 @@ function Preparing({ fight, controller, view, ruleSet, party, onBegun }: Prepari
               kind="primary"
               icon={DoorOpen}
               disabled={missing.length > 0}
-              onClick={() => begin(coming)}
+              onClick={() => begin(next)}
             >
               Begin the chapter
             </Button>

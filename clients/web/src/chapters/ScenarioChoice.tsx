@@ -40,7 +40,7 @@ export function ScenarioList({ ruleSet, onChoose, onFiles }: ChoiceProps) {
           <Button
             key={sample.name}
             kind="offer"
-            onClick={() => fromSample(sample, ruleSet).then(onChoose)}
+            onClick={() => onChoose(fromSample(sample, ruleSet))}
           >
             <span>
               {sample.title}

@@ -1,19 +1,14 @@
 /** The scenario that the GM has in mind for the next chapter. Only the server judges it. */
 
-import { Host, type RuleSet, type Sample, type ScenarioSource, type Token } from "fraylog-client";
+import type { RuleSet, Sample, ScenarioSource, Token } from "fraylog-client";
 import { stringify } from "smol-toml";
-import { here } from "../address";
 import { bytesOf, bytesWithin } from "../host/plan/bytes";
-import { withoutFigure } from "../host/plan/figures";
 import { sortFiles } from "../host/plan/files";
-import { cellIn } from "../host/plan/ground";
 import { imageFiles, imageNames, namedAsMissing, withoutImages } from "../host/plan/images";
-import { blobOf } from "../host/plan/imageStore";
-import { folded, itemsIn, knownName, withValue } from "../host/plan/keys";
+import { folded } from "../host/plan/keys";
 import { titleOf, type Plan } from "../host/plan/plan";
 import { isJson, keysOfText, planOf } from "../host/plan/reading";
 import { scenarioFile } from "../host/plan/saving";
-import { hostKey } from "../memory";
 import { grouped, listed } from "../ui/lists";
 
 const LARGEST_SCENARIO_MIB = 1;
@@ -21,22 +16,15 @@ const LARGEST_SCENARIO_MIB = 1;
 export interface NextScenario {
   title: string;
   source: ScenarioSource;
-  isSample?: boolean;
   /** Its keys, if the page can read them. */
   plan?: Plan;
   /** Each under the name that the scenario has for it. */
   images: File[];
 }
 
-/** Only a host is given a sample's images, which are needed here if the sample is to be changed. */
-export async function fromSample(sample: Sample, ruleSet: RuleSet): Promise<NextScenario> {
-  const [source, key] = [{ sample: sample.name }, hostKey()];
+export function fromSample(sample: Sample, ruleSet: RuleSet): NextScenario {
   const plan = planOf(keysOfText(sample.text) ?? {}, [ruleSet]);
-  const isPictured = plan && imageNames(plan).length > 0;
-  const checked = key && isPictured ? new Host(here(), key).checkScenario(source) : undefined;
-  const files = (await checked?.catch(() => undefined))?.images ?? [];
-  const images = files.map(({ name, data }) => new File([blobOf(data)], name));
-  return { title: sample.title, source, isSample: true, plan, images };
+  return { title: sample.title, source: { sample: sample.name }, plan, images: [] };
 }
 
 export async function fromDraft(plan: Plan, ruleSet: RuleSet): Promise<NextScenario> {
@@ -71,45 +59,28 @@ async function fromFile(file: File, ruleSet: RuleSet): Promise<NextScenario> {
 }
 
 /** The images that it names, and that are not at hand. */
-export function lacking({ plan, images }: NextScenario): string[] {
-  return plan ? imageNames(plan).filter((name) => images.every((file) => file.name !== name)) : [];
-}
-
-function changed(next: NextScenario, plan: Plan, ruleSet: RuleSet): NextScenario {
-  const images = next.images.filter(({ name }) => imageNames(plan).includes(name));
-  return { ...next, plan, images, source: { file: scenarioFile(plan, ruleSet) } };
+export function lacking({ plan, images, source }: NextScenario): string[] {
+  if (!plan || "sample" in source) return [];
+  return imageNames(plan).filter((name) => images.every((file) => file.name !== name));
 }
 
 export function goingWithout(next: NextScenario, ruleSet: RuleSet): NextScenario {
-  return next.plan ? changed(next, withoutImages(next.plan, lacking(next)), ruleSet) : next;
+  if (!next.plan) return next;
+  const plan = withoutImages(next.plan, lacking(next));
+  return { ...next, plan, source: { file: scenarioFile(plan, ruleSet) } };
 }
 
 /** The side that the party had best stand in for: a sample's heroes, or one whose cells it needs. */
-export function sideToReplace({ plan, isSample }: NextScenario, kept: Token[]): string | undefined {
+export function sideToReplace({ plan, source }: NextScenario, kept: Token[]): string | undefined {
   const sides = grouped(plan?.figure ?? [], ({ side }) => side);
   if (!plan || sides.size < 2 || !kept.length) return undefined;
   const matching = (key: "id" | "side") =>
     plan.figure.find((figure) => kept.some((each) => folded(each[key]) === folded(figure[key])));
   const friend = matching("id") ?? matching("side");
-  if (!isSample && (friend ?? plan.map.start)) return undefined;
+  if (!("sample" in source) && (friend ?? plan.map.start)) return undefined;
   // A lone figure is more likely the monster.
   const band = [...sides.values()].find((figures) => figures.length > 1);
   return (friend ?? band?.[0] ?? plan.figure[0])?.side;
-}
-
-/** Without that side, whose cells become the start. One whose id is `kept` stays, to be replaced. */
-export function withoutSide(
-  next: NextScenario,
-  side: string,
-  kept: string[],
-  ruleSet: RuleSet,
-): NextScenario {
-  if (!next.plan) return next;
-  const { figure, map } = next.plan;
-  const leaving = figure.filter((each) => each.side === side && !knownName(each.id, kept));
-  const plan = leaving.reduce((now, { id }) => withoutFigure(now, ruleSet, id), next.plan);
-  const start = [...itemsIn(map.start), ...leaving.map(({ at }) => at)].filter(cellIn);
-  return changed(next, withValue(plan, ["map", "start"], start), ruleSet);
 }
 
 export async function sourceToSend({ source, images }: NextScenario): Promise<ScenarioSource> {

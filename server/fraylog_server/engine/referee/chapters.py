@@ -30,12 +30,13 @@ class NextScenario(Frozen):
     seats: dict[Id, str] = {}
     explore: bool = False
     start: tuple[Cell, ...] = ()
+    is_recorded: bool = False
 
     @classmethod
     def recorded_in(cls, event: ChapterBegan[Any]) -> "NextScenario":
-        """With the kept figures already in their places."""
+        """With the kept figures already in their places, and any side left out."""
         chapter = event.chapter
-        return cls(chapter.title, chapter.about, event.board, event.seats, event.explore)
+        return cls(chapter.title, chapter.about, event.board, event.seats, event.explore, (), True)
 
 
 class NextFight(TableCommand):
@@ -51,6 +52,7 @@ class NextFight(TableCommand):
     scenario: str
     keep: tuple[FigureId, ...] | None = None
     bots: tuple[Name, ...] = ()
+    instead_of: str = ""
     why: str = ""
     edition: int = 1
     table_edition: int = 1
@@ -79,7 +81,9 @@ class NextFight(TableCommand):
         wanted = party(rules, table) if self.keep is None else self.keep
         kept = tuple([who for who in old.figures if who in wanted])
         new = under_edition(FightOf(scenario.board), table.edition).board
-        board = rules.exploring.arrived(old, new, kept, scenario.start)
+        side = "" if scenario.is_recorded else self.instead_of
+        side = side and match_name(side, sides(new), "side", "instead_of")
+        board = rules.exploring.arrived(old, new, kept, scenario.start, side)
         if not board.figures:
             raise Refusal(NEXT, "That scenario has no figures, and nobody comes along.")
         board = _hiding(rules, table, board)
