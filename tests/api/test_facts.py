@@ -16,11 +16,18 @@ from fraylog_d20 import D20
 from fraylog_server.api.wire import facts, records, views
 from fraylog_server.cli.book_text import markdown
 from fraylog_server.engine.facts import fact_paths
-from fraylog_server.engine.fight import STALLED, Asked, Question
+from fraylog_server.engine.fight import STALLED, Asked, Question, Resumed
 from fraylog_server.engine.log import narration
 from fraylog_server.engine.log.line_facts import TABLE_LINES
 from fraylog_server.engine.log.records import ENGINE_EVENTS
-from fraylog_server.engine.log.table_events import EditionSet, Failed, HistoryLost, Revealed
+from fraylog_server.engine.log.table_events import (
+    EditionSet,
+    Failed,
+    HistoryLost,
+    Ordered,
+    Planned,
+    Revealed,
+)
 from fraylog_server.engine.reading import FigureId
 from fraylog_server.engine.secrets import CameIntoView, WentOutOfView
 from fraylog_server.engine.table import Edition
@@ -40,6 +47,7 @@ from tests.support.scenes import FACE_TO_FACE, IN_ARMOR
 CASES = Path(__file__).parents[1] / "cases"
 TOKEN = "a token"
 RARE = (HistoryLost(9, b"", b""), EditionSet(Edition()), Failed(), Asked(Question("", STALLED, ())))
+RARE += (Resumed(),)
 
 
 def native(value):
@@ -141,9 +149,9 @@ def test_every_fact_sent_is_documented_and_every_documented_one_is_sent(name, mo
     give(marked, "gm", "remove-seat", seat="blue")
     sent.fight(marked.bodies, [step.table for step in marked.steps])
     told = narration.narrate(sent.rules, None, fight.table, fight.bodies[1].but(events=RARE))
-    of_secrets = (CameIntoView("ada"), WentOutOfView("ada"), Revealed(0))
-    told += [narration.line_of(event, "Told.") for event in of_secrets]
-    for case in [run_file(path) for path in CASES.glob(f"{name}*/*.toml")]:
+    others = (CameIntoView("ada"), WentOutOfView("ada"), Revealed(0), Planned("a"), Ordered("a"))
+    told += [narration.line_of(event, "Told.") for event in others]
+    for case in [run_file(path) for path in (CASES / name).rglob("*.toml")]:
         told += [line for step in case.steps for line in step.lines if case.rules == name]
     for line in records.lines(sent.rules, told):
         sent.line(line)

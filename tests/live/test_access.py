@@ -35,6 +35,10 @@ MAY_CALL = {
     **dict.fromkeys(["GetTable", "Preview", "GetOffers", "Suggest", "Watch", "GetState"], SEATS),
     **dict.fromkeys(["GetRules", "Explain", "WhatIf", "Verify", "Export"], SEATS),
     **dict.fromkeys(["GetOffersAgainst", "GetViewingLink", "GetImage"], SEATS),
+    **dict.fromkeys(["ListChapters", "GetParty", "GetPlans"], SEATS),
+    # Both are about red's figure.
+    **dict.fromkeys(["SetPlan", "GetPlanOffers"], frozenset({"gm", "red"})),
+    "NextFight": {"gm"},
     # Both give red's command.
     **dict.fromkeys(["Submit", "Play"], frozenset({"gm", "red"})),
     **dict.fromkeys(["Adopt", "Fork", "CreateInvite", "RevokeInvites"], frozenset({"gm"})),
@@ -109,7 +113,11 @@ class Fight:
             "scenario": {"sample": "ambush"},
             "image": hash_of(FILES["ada.jpg"]),
             "data": FILES["ada.jpg"],
-            "file": ONE_ROOM,
+            "file": ONE_ROOM if name == "ImportMap" else None,
+            "figure": "ada",
+            "plan": {"figure": "ada"},
+            "sample": "ambush",
+            "keep": {},
             "url": self.own_address,
             "archive": self.gm.export() if name == "ImportTable" else None,
         }

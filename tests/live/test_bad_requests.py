@@ -11,6 +11,7 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from fraylog.v1.command_pb2 import BLANK_TYPE_TEXT, Cell, Command, Value, ValueList
 from fraylog.v1.table_service_pb2 import PlayRequest
+from tests.support.images import EVERY_FEATURE
 from tests.support.wire import (
     LONG,
     METHODS,
@@ -108,6 +109,8 @@ def outcome(attempt):
 @pytest.mark.parametrize(("sample", "transport"), [("brawl", Grpc), ("ambush", Connect)])
 def test_commands_that_are_nearly_right(server, sample, transport, seed):
     rng, seats = random.Random(seed), open_seats(server, sample, transport, seed=seed)
+    for seat in seats.values():
+        seat.transport.features = EVERY_FEATURE
     gm, outcomes = seats["gm"], Counter()
     table = gm.call("GetTable").table
 

@@ -9,9 +9,10 @@ import pytest
 from fraylog_client.commands import command
 from fraylog_eventlog import archive
 from fraylog_eventlog.records import GENESIS, chain_hash
-from fraylog_server.api import calls, reader, seats, watch_socket
+from fraylog_server.api import calls, plan_calls, reader, seats, watch_socket
 from fraylog_server.api.wire import commands
 from fraylog_server.engine import limits as fight
+from fraylog_server.engine.referee import plans
 from fraylog_server.engine.review import adoption
 from fraylog_server.history import disputes
 from fraylog_server.kit import maps
@@ -64,6 +65,8 @@ DOCUMENTED = {
     "Effects": (fight, "EFFECTS_ON_A_FIGURE"),
     "GM's modifiers": (fight, "COMING_MODIFIERS"),
     "Seconds in a time limit": (fight, "TIME_LIMIT_SECONDS"),
+    "Commands for a move": (plans, "MOST_CHOICES"),
+    "Characters in a plan's id": (plan_calls, "PLAN_ID_CHARACTERS"),
     "Changes": (adoption, "MAX_CHANGES"),
     "Records that a what-if": (disputes, "WHAT_IF_RECORDS"),
     "Bytes in an archive": (archive, "MAX_BYTES"),
@@ -124,7 +127,7 @@ def test_the_parts_of_a_command(server):
         ("64", lambda: gm.give("note", **{f"a{n}": 1 for n in range(65)})),
         ("200", lambda: gm.give("move", gm.decision().id, path=[(5, 4), (5, 5)] * 101)),
         ("cannot hold a list", lambda: gm.give("move", gm.decision().id, path=[[[1]]])),
-        ("86,?400", lambda: gm.give("time-limit", seconds=86_401)),
+        ("2,?592,?000", lambda: gm.give("time-limit", seconds=2_592_001)),
     ]:
         with pytest.raises(Refused, match=limit) as caught:
             attempt()
@@ -144,6 +147,7 @@ SCENARIOS = {
     "nested keys": ("a." * 100_000 + "a = 1", "nest too deeply"),
     "figures": (crowd(251, 2), "250"),
     "seats": (crowd(63, 63), "64"),
+    "no figures": ('rules = "llcf"', "scenario: figure: a table needs at least one"),
     "squares": ("map = { width = 201, height = 200 }" + STANDOFF, "200|40,000"),
     "hexes": ("map = { radius = 120 }" + TWO_MOVERS, r"\b11\d\b|40,000"),
 }

@@ -157,7 +157,7 @@ def test_a_mangled_scenario_is_refused_clearly_or_plays(data):
     keys = [*target, *KEYS] if isinstance(target, dict) else range(len(target))
     target[data.draw(st.sampled_from(keys))] = data.draw(JUNK)
     try:
-        scenario = read_scenario(document)
+        (scenario := read_scenario(document)).check_can_open()
     except Refusal as refusal:
         assert refusal.message
         return

@@ -6,10 +6,11 @@ from io import BytesIO
 
 from PIL import Image
 
+from fraylog_client.features import FEATURES
 from fraylog_client.links import Link
 from tests.support.wire import Caller, Grpc, host_of
 
-EVERY_FEATURE = "maps,hidden,archive-editions,archive-changes,archive-records-2,archive-images"
+EVERY_FEATURE = ",".join(FEATURES)
 
 PICTURED = """
 rules = "llcf"

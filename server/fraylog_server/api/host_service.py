@@ -18,6 +18,7 @@ from ..live.opening import import_table, open_table
 from ..live.registry import TableRegistry
 from ..live.summaries import summarized_tables
 from ..rules import rule_set
+from ..scenarios.files import faults_in
 from ..scenarios.scenario import Illustrated, load_scenario, load_with_images
 from .images import check_image
 from .links import Links
@@ -115,4 +116,8 @@ def _figures(request: pb.ReadFiguresRequest) -> pb.ReadFiguresResponse:
 
 
 def _illustrated(message: pb.Scenario) -> Illustrated:
-    return load_with_images(*source_with_images(message))
+    source = source_with_images(message)
+    loaded = load_with_images(*source)
+    with faults_in(source.name):
+        loaded.scenario.check_can_open()
+    return loaded

@@ -52,10 +52,9 @@ async def open_table(
     time_limit_seconds: int,
     images: Images | None = None,
 ) -> Opened:
-    """`images` must have been checked."""
+    """The scenario must be one that can open, and its `images` must have been checked."""
     await _check_room(registry)
     key = secrets.token_bytes(32) if seed is None else practice_key(seed)
-    scenario.check_can_open()
     seating, figures = scenario.seating(bots, time_limit_seconds), scenario.board.figures
     keepers = {seating.seat_of(who, each.side) for who, each in figures.items()} - {BOT}
     step = await asyncio.to_thread(

@@ -18,7 +18,6 @@ HOLD = {"by": "ada", "on": "bram"}
         ({"bram": {"at": [5, 5]}}, "figure 2 (Bram): Ada is already in [5, 5]"),
         ({"bram": {"at": [20, 0]}}, "figure 2 (Bram): [20, 0] is off the map"),
         ({"map": {"walls": [[6, 5]]}}, "figure 2 (Bram): [6, 5] is a wall"),
-        ({"bram": {"side": " RED"}}, "at least two sides"),
         ({"ada": {"ready": ["longbow", "shield"]}}, "figure 1 (Ada): Ada has only two hands"),
         ({"ada": {"ready": ["swrod"]}}, 'The nearest known name is "sword"'),
         ({"ada": {"aptitudes": ["mite"]}}, 'The nearest known name is "might"'),

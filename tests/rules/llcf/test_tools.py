@@ -131,7 +131,7 @@ def test_the_forms_ask_for_every_key_of_a_figure():
     give(fight, "gm", "add-figure", **args)
     assert figure(fight, "eve").speed == 30
     keys = set(FigureKeys.__struct_fields__)
-    assert keys - set(args) == {"id", "hidden", "portrait"}
+    assert keys - set(args) == {"id", "hidden", "portrait", "out"}
     builders_own = {"id", "name", "side", "at", "hidden", "light", "portrait"}
     assert keys - {each.key for each in RULES.kit().figure_fields} == builders_own
 

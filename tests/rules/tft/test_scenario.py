@@ -33,7 +33,6 @@ def board_of(*figures, **keys):
         ({"ready": ["Broadsword (3d)"]}, {}, "does 2d here, not 3d"),
         ({"size": "1/0"}, {}, "figure 1 (Ada), size"),
         ({"attack": "horn"}, {}, 'needs both "attack" and "damage"'),
-        ({"side": "Blue"}, {}, "at least two sides"),
         ({"flying": True, "posture": "prone"}, {}, "cannot be in the air"),
         ({}, {"hold": [{"by": "ada", "on": "bram"}]}, "hold 1: Ada is too far"),
         ({"at": [0, 0]}, {"hold": [{"by": "ada", "on": "bram"}] * 3}, "hold 3: Ada has no free"),
