@@ -11,7 +11,7 @@ from fraylog.v1 import table_service_pb2 as pb
 from fraylog_server.history.verifying import verify_archive
 from tests.live.scenes import MELEE, STANDOFF, answer
 from tests.support.servers import Server
-from tests.support.wire import Refused, all_joined, eventually, open_seats, refused
+from tests.support.wire import Refused, all_joined, eventually, open_seats, refused, sit
 
 
 def patched_server(folder, script):
@@ -38,6 +38,14 @@ def test_time_limits_fire_after_the_clock_is_set_back(tmp_path):
         for gm in (old, new):
             timeouts = (each for each in gm.watch(from_seq=1) if each.origin == "timeout")
             assert any(each.time_ms < before.time_ms for each in timeouts)
+
+
+def test_a_limit_of_days_runs_out_though_the_server_was_restarted(tmp_path):
+    with Server(tmp_path) as server:
+        links = server.open_table(STANDOFF, time_limit_seconds=3 * 86_400)
+        sit(server, links["red"]).note()
+    with patched_server(tmp_path, "a_week_later.py") as server:
+        assert next(sit(server, links["gm"]).watch(from_seq=2)).origin == "timeout"
 
 
 def test_a_log_stops_short_of_the_size_of_an_archive(tmp_path):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from fraylog_server.kit.fights import play_smart
+from fraylog_server.kit.fights import next_fight, play_smart
 from fraylog_server.rules import BUILT_IN, rule_set
-from tests.support.fights import open_fight
+from tests.support.fights import open_fight, scenario_of
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -40,3 +40,11 @@ def test_the_stat_blocks_of_the_manual_are_read():
     (text,) = blocks("preparing.md", "text")
     found = rule_set("tft").read_figures(text)
     assert [each["name"] for each in found.figures] == ["Orla Penn", "Cave Lurker"]
+
+
+def test_the_next_fight_in_the_manual_takes_in_a_party():
+    (text,) = blocks("chapters.md", "toml")
+    fight = play_smart(open_fight("duel"))
+    table = next_fight(fight, scenario_of(text)).table
+    assert [each.at for each in table.fight.board.everyone()] == [(0, 2), (8, -1)]
+    assert table.seat_of("troll") == "bot"

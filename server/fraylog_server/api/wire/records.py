@@ -11,7 +11,8 @@ from fraylog.v1 import record_pb2 as pb
 
 from ...engine.log.audiences import Viewer, observed_board
 from ...engine.log.evolve import revealed_by
-from ...engine.log.narration import Line, importance, modifier_text, narrate
+from ...engine.log.fight_sentences import modifier_text
+from ...engine.log.narration import Line, importance, narrate
 from ...engine.log.table_events import Noted
 from ...engine.log.timeline import jump_of
 from ...engine.odds import Forecast

@@ -10,9 +10,7 @@ from ..ruleset import AnyRules, NameOf
 from ..table import Seating, Table
 from ..values import GM, Event, Frozen, RuleId
 from .decision_ids import owner_of
-from .fight_sentences import fight_sentence
-from .fight_sentences import modifier_text as modifier_text
-from .fight_sentences import roll_name as roll_name
+from .fight_sentences import fight_sentence, modifier_text
 from .line_facts import kind_of
 from .records import ENGINE_EVENTS, Body
 from .table_events import (

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ..log.narration import modifier_text, roll_name
+from ..log.fight_sentences import modifier_text, roll_name
 from ..offers import Offer
 from ..referee.decisions import name_of
 from ..rolls import Modifier, Roll, Rolled

@@ -5,7 +5,8 @@ from hashlib import sha256
 
 from ..fight import DICE, Answered, Asked, Began, Closed, TweakUsed
 from ..log.dice import Faces, Secret
-from ..log.narration import Line, narrate, roll_name
+from ..log.fight_sentences import roll_name
+from ..log.narration import Line, narrate
 from ..log.records import Body
 from ..log.table_events import Assigned, OrderGiven
 from ..offers import Offer
