@@ -118,7 +118,9 @@ class Twins:
 
     def change_sheets(self):
         for gm, sheet in zip(self.gms, SHEETS[self.rules], strict=True):
-            gm.give("edit-figure", figure="orc", why=str(sheet), **sheet)
+            # The same wounds would fell the weaker orc alone, and anyone could see that.
+            unhurt = {"wounds": 0} if "st" in sheet else {}
+            gm.give("edit-figure", figure="orc", why=str(sheet), **sheet, **unhurt)
 
     def heard_by(self, seat):
         """All that the seat can learn at each table."""
