@@ -4,6 +4,22 @@ from typing import Any, Literal, TypeAlias
 
 from .values import Cell, Frozen, Id, Scalar
 
+Look: TypeAlias = Literal[
+    "solid",
+    "rough",
+    "mist",
+    "foliage",
+    "dark",
+    "low-wall",
+    "high-wall",
+    "barrier",
+    "flames",
+    "gloom",
+    "glow",
+    "cords",
+    "slick",
+]
+
 
 class Terrain(Frozen):
     """Cells, or edges between pairs of cells, of one kind. `key` is its name in a scenario's map.
@@ -13,7 +29,7 @@ class Terrain(Frozen):
 
     key: str
     label: str
-    look: Literal["solid", "rough", "mist", "foliage", "dark", "low-wall", "high-wall", "barrier"]
+    look: Look
     cells: tuple[Cell, ...] = ()
     edges: tuple[tuple[Cell, Cell], ...] = ()
 

@@ -27,7 +27,8 @@ class Forecast(Frozen):
 
     `goal` finishes the phrase "the chance ...", such as "to hit". `damage` holds the rolls for
     damage that would follow a success. One with no dice is a fixed amount, and is not rolled.
-    It is `withheld` if the odds rest on a sheet that may not be read.
+    It is `withheld` if the odds rest on a sheet that may not be read. `area` is the cells that the
+    action would cover, for a client to mark.
     """
 
     rolls: tuple[Roll, ...] = ()
@@ -36,6 +37,7 @@ class Forecast(Frozen):
     cautions: tuple[Caution, ...] = ()
     damage: tuple[Roll, ...] = ()
     withheld: bool = False
+    area: tuple[Cell, ...] = ()
 
     def chance(self) -> Fraction | None:
         return chance(self.rolls, self.wins) if self.rolls and not self.withheld else None
