@@ -167,3 +167,13 @@ def test_a_reveal_is_called_checked_only_where_something_was_sealed():
     reveal = Update(seq=5, revealed_to=3)
     assert "up to record 3" in told(Update(seq=3, sealed={}), Update(seq=4, sealed={}), reveal)
     assert told(Update(seq=3), Update(seq=4, sealed={}), reveal) == ""
+
+
+def test_what_was_conjured_lies_over_other_terrain_and_shows_under_a_figure():
+    looks = {"glow": 0, "solid": 0, "flames": 1, "gloom": 2, "cords": 3, "slick": 4}
+    terrain = [{"label": look, "look": look, "cells": [cell(x, 0)]} for look, x in looks.items()]
+    ground = Map(grid=GRID_SQUARE, width=5, height=1, terrain=terrain)
+    view = View(tokens=[token("Ada", (3, 0)), token("Bram", (1, 0))])
+    _, row, under, *_ = drawn(show_map, ground, view).splitlines()
+    assert row.split() == ["0", "#*#", "B", "▒▒▒", "A", "///"]
+    assert under.split() == ["^^^", "8-8"]

@@ -535,6 +535,8 @@ type PreviewResponse struct {
 	// When `blank` is optional, the optional blanks that come straight after it. None of them depends
 	// on another, so a client may fill them all before it calls again.
 	FurtherBlanks []*Blank `protobuf:"bytes,7,rep,name=further_blanks,json=furtherBlanks,proto3" json:"further_blanks,omitempty"`
+	// The cells that it would cover, to mark on the map. Empty for most commands, and until it is `ready`.
+	Area          []*Cell `protobuf:"bytes,8,rep,name=area,proto3" json:"area,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -614,6 +616,13 @@ func (x *PreviewResponse) GetDamage() []*Roll {
 func (x *PreviewResponse) GetFurtherBlanks() []*Blank {
 	if x != nil {
 		return x.FurtherBlanks
+	}
+	return nil
+}
+
+func (x *PreviewResponse) GetArea() []*Cell {
+	if x != nil {
+		return x.Area
 	}
 	return nil
 }
@@ -803,7 +812,9 @@ type TargetedOffer struct {
 	// The chance as things stand, of the follow-up if there is one.
 	Chance *Chance `protobuf:"bytes,3,opt,name=chance,proto3" json:"chance,omitempty"`
 	// Warnings about `offer`.
-	Cautions      []*Caution `protobuf:"bytes,4,rep,name=cautions,proto3" json:"cautions,omitempty"`
+	Cautions []*Caution `protobuf:"bytes,4,rep,name=cautions,proto3" json:"cautions,omitempty"`
+	// The cells that it would cover, or that the follow-up would if there is one.
+	Area          []*Cell `protobuf:"bytes,5,rep,name=area,proto3" json:"area,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -862,6 +873,13 @@ func (x *TargetedOffer) GetChance() *Chance {
 func (x *TargetedOffer) GetCautions() []*Caution {
 	if x != nil {
 		return x.Cautions
+	}
+	return nil
+}
+
+func (x *TargetedOffer) GetArea() []*Cell {
+	if x != nil {
+		return x.Area
 	}
 	return nil
 }
@@ -4514,7 +4532,7 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12-\n" +
 	"\acommand\x18\x02 \x01(\v2\x13.fraylog.v1.CommandR\acommand\x12\x1a\n" +
 	"\x06at_seq\x18\x03 \x01(\rH\x00R\x05atSeq\x88\x01\x01B\t\n" +
-	"\a_at_seq\"\xb9\x02\n" +
+	"\a_at_seq\"\xdf\x02\n" +
 	"\x0fPreviewResponse\x12'\n" +
 	"\x05blank\x18\x01 \x01(\v2\x11.fraylog.v1.BlankR\x05blank\x12\x14\n" +
 	"\x05ready\x18\x02 \x01(\bR\x05ready\x12&\n" +
@@ -4522,7 +4540,8 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\x06chance\x18\x04 \x01(\v2\x12.fraylog.v1.ChanceR\x06chance\x12/\n" +
 	"\bcautions\x18\x05 \x03(\v2\x13.fraylog.v1.CautionR\bcautions\x12(\n" +
 	"\x06damage\x18\x06 \x03(\v2\x10.fraylog.v1.RollR\x06damage\x128\n" +
-	"\x0efurther_blanks\x18\a \x03(\v2\x11.fraylog.v1.BlankR\rfurtherBlanks\"N\n" +
+	"\x0efurther_blanks\x18\a \x03(\v2\x11.fraylog.v1.BlankR\rfurtherBlanks\x12$\n" +
+	"\x04area\x18\b \x03(\v2\x10.fraylog.v1.CellR\x04area\"N\n" +
 	"\x10GetOffersRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x1f\n" +
 	"\vdecision_id\x18\x02 \x01(\tR\n" +
@@ -4534,12 +4553,13 @@ const file_fraylog_v1_table_service_proto_rawDesc = "" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x1f\n" +
 	"\vdecision_id\x18\x02 \x01(\tR\n" +
 	"decisionId\x12\x16\n" +
-	"\x06target\x18\x03 \x01(\tR\x06target\"\xc5\x01\n" +
+	"\x06target\x18\x03 \x01(\tR\x06target\"\xeb\x01\n" +
 	"\rTargetedOffer\x12'\n" +
 	"\x05offer\x18\x01 \x01(\v2\x11.fraylog.v1.OfferR\x05offer\x12.\n" +
 	"\tfollow_up\x18\x02 \x01(\v2\x11.fraylog.v1.OfferR\bfollowUp\x12*\n" +
 	"\x06chance\x18\x03 \x01(\v2\x12.fraylog.v1.ChanceR\x06chance\x12/\n" +
-	"\bcautions\x18\x04 \x03(\v2\x13.fraylog.v1.CautionR\bcautions\"_\n" +
+	"\bcautions\x18\x04 \x03(\v2\x13.fraylog.v1.CautionR\bcautions\x12$\n" +
+	"\x04area\x18\x05 \x03(\v2\x10.fraylog.v1.CellR\x04area\"_\n" +
 	"\x18GetOffersAgainstResponse\x121\n" +
 	"\x06offers\x18\x01 \x03(\v2\x19.fraylog.v1.TargetedOfferR\x06offers\x12\x10\n" +
 	"\x03seq\x18\x02 \x01(\rR\x03seq\"L\n" +
@@ -4907,16 +4927,17 @@ var file_fraylog_v1_table_service_proto_goTypes = []any{
 	(*Roll)(nil),                     // 74: fraylog.v1.Roll
 	(*Chance)(nil),                   // 75: fraylog.v1.Chance
 	(*Caution)(nil),                  // 76: fraylog.v1.Caution
-	(*Offer)(nil),                    // 77: fraylog.v1.Offer
-	(*Update)(nil),                   // 78: fraylog.v1.Update
-	(*Refusal)(nil),                  // 79: fraylog.v1.Refusal
-	(*Explanation)(nil),              // 80: fraylog.v1.Explanation
-	(*Line)(nil),                     // 81: fraylog.v1.Line
-	(*View)(nil),                     // 82: fraylog.v1.View
-	(Role)(0),                        // 83: fraylog.v1.Role
-	(*ImageFile)(nil),                // 84: fraylog.v1.ImageFile
-	(*Chapter)(nil),                  // 85: fraylog.v1.Chapter
-	(*Plan)(nil),                     // 86: fraylog.v1.Plan
+	(*Cell)(nil),                     // 77: fraylog.v1.Cell
+	(*Offer)(nil),                    // 78: fraylog.v1.Offer
+	(*Update)(nil),                   // 79: fraylog.v1.Update
+	(*Refusal)(nil),                  // 80: fraylog.v1.Refusal
+	(*Explanation)(nil),              // 81: fraylog.v1.Explanation
+	(*Line)(nil),                     // 82: fraylog.v1.Line
+	(*View)(nil),                     // 83: fraylog.v1.View
+	(Role)(0),                        // 84: fraylog.v1.Role
+	(*ImageFile)(nil),                // 85: fraylog.v1.ImageFile
+	(*Chapter)(nil),                  // 86: fraylog.v1.Chapter
+	(*Plan)(nil),                     // 87: fraylog.v1.Plan
 }
 var file_fraylog_v1_table_service_proto_depIdxs = []int32{
 	69,  // 0: fraylog.v1.GetTableResponse.table:type_name -> fraylog.v1.TableInfo
@@ -4931,130 +4952,132 @@ var file_fraylog_v1_table_service_proto_depIdxs = []int32{
 	76,  // 9: fraylog.v1.PreviewResponse.cautions:type_name -> fraylog.v1.Caution
 	74,  // 10: fraylog.v1.PreviewResponse.damage:type_name -> fraylog.v1.Roll
 	73,  // 11: fraylog.v1.PreviewResponse.further_blanks:type_name -> fraylog.v1.Blank
-	77,  // 12: fraylog.v1.GetOffersResponse.offers:type_name -> fraylog.v1.Offer
-	77,  // 13: fraylog.v1.TargetedOffer.offer:type_name -> fraylog.v1.Offer
-	77,  // 14: fraylog.v1.TargetedOffer.follow_up:type_name -> fraylog.v1.Offer
-	75,  // 15: fraylog.v1.TargetedOffer.chance:type_name -> fraylog.v1.Chance
-	76,  // 16: fraylog.v1.TargetedOffer.cautions:type_name -> fraylog.v1.Caution
-	12,  // 17: fraylog.v1.GetOffersAgainstResponse.offers:type_name -> fraylog.v1.TargetedOffer
-	72,  // 18: fraylog.v1.SuggestResponse.command:type_name -> fraylog.v1.Command
-	69,  // 19: fraylog.v1.WatchResponse.table:type_name -> fraylog.v1.TableInfo
-	78,  // 20: fraylog.v1.WatchResponse.update:type_name -> fraylog.v1.Update
-	16,  // 21: fraylog.v1.PlayRequest.watch:type_name -> fraylog.v1.WatchRequest
-	5,   // 22: fraylog.v1.PlayRequest.submit:type_name -> fraylog.v1.SubmitRequest
-	79,  // 23: fraylog.v1.Refused.refusal:type_name -> fraylog.v1.Refusal
-	69,  // 24: fraylog.v1.PlayResponse.table:type_name -> fraylog.v1.TableInfo
-	78,  // 25: fraylog.v1.PlayResponse.update:type_name -> fraylog.v1.Update
-	6,   // 26: fraylog.v1.PlayResponse.receipt:type_name -> fraylog.v1.SubmitResponse
-	19,  // 27: fraylog.v1.PlayResponse.refused:type_name -> fraylog.v1.Refused
-	78,  // 28: fraylog.v1.GetStateResponse.update:type_name -> fraylog.v1.Update
-	80,  // 29: fraylog.v1.ExplainResponse.explanation:type_name -> fraylog.v1.Explanation
-	72,  // 30: fraylog.v1.WhatIfRequest.changes:type_name -> fraylog.v1.Command
-	81,  // 31: fraylog.v1.WhatIfStep.was:type_name -> fraylog.v1.Line
-	81,  // 32: fraylog.v1.WhatIfStep.would:type_name -> fraylog.v1.Line
-	81,  // 33: fraylog.v1.WhatIfResponse.changes:type_name -> fraylog.v1.Line
-	26,  // 34: fraylog.v1.WhatIfResponse.steps:type_name -> fraylog.v1.WhatIfStep
-	82,  // 35: fraylog.v1.WhatIfResponse.was:type_name -> fraylog.v1.View
-	82,  // 36: fraylog.v1.WhatIfResponse.would:type_name -> fraylog.v1.View
-	79,  // 37: fraylog.v1.WhatIfResponse.stopped:type_name -> fraylog.v1.Refusal
-	77,  // 38: fraylog.v1.WhatIfResponse.strikes:type_name -> fraylog.v1.Offer
-	28,  // 39: fraylog.v1.WhatIfResponse.adoption:type_name -> fraylog.v1.Adoption
-	79,  // 40: fraylog.v1.Adoption.refusal:type_name -> fraylog.v1.Refusal
-	72,  // 41: fraylog.v1.AdoptRequest.changes:type_name -> fraylog.v1.Command
-	32,  // 42: fraylog.v1.VerifyResponse.problems:type_name -> fraylog.v1.Finding
-	32,  // 43: fraylog.v1.VerifyResponse.differences:type_name -> fraylog.v1.Finding
-	32,  // 44: fraylog.v1.VerifyResponse.marks:type_name -> fraylog.v1.Finding
-	32,  // 45: fraylog.v1.VerifyResponse.unchecked:type_name -> fraylog.v1.Finding
-	32,  // 46: fraylog.v1.VerifyResponse.reworded:type_name -> fraylog.v1.Finding
-	0,   // 47: fraylog.v1.ExportRequest.format:type_name -> fraylog.v1.ExportFormat
-	83,  // 48: fraylog.v1.Invite.role:type_name -> fraylog.v1.Role
-	36,  // 49: fraylog.v1.OpenedTable.invites:type_name -> fraylog.v1.Invite
-	37,  // 50: fraylog.v1.ForkResponse.opened:type_name -> fraylog.v1.OpenedTable
-	36,  // 51: fraylog.v1.CreateInviteResponse.invite:type_name -> fraylog.v1.Invite
-	36,  // 52: fraylog.v1.GetViewingLinkResponse.invite:type_name -> fraylog.v1.Invite
-	84,  // 53: fraylog.v1.NextFightRequest.images:type_name -> fraylog.v1.ImageFile
-	48,  // 54: fraylog.v1.NextFightRequest.keep:type_name -> fraylog.v1.FigureList
-	6,   // 55: fraylog.v1.NextFightResponse.receipt:type_name -> fraylog.v1.SubmitResponse
-	85,  // 56: fraylog.v1.NextFightResponse.chapter:type_name -> fraylog.v1.Chapter
-	85,  // 57: fraylog.v1.ChapterSpan.chapter:type_name -> fraylog.v1.Chapter
-	52,  // 58: fraylog.v1.ListChaptersResponse.spans:type_name -> fraylog.v1.ChapterSpan
-	48,  // 59: fraylog.v1.GetPartyRequest.figures:type_name -> fraylog.v1.FigureList
-	68,  // 60: fraylog.v1.GetPartyResponse.images:type_name -> fraylog.v1.GetPartyResponse.ImagesEntry
-	86,  // 61: fraylog.v1.SetPlanRequest.plan:type_name -> fraylog.v1.Plan
-	86,  // 62: fraylog.v1.SetPlanResponse.plan:type_name -> fraylog.v1.Plan
-	86,  // 63: fraylog.v1.GetPlansResponse.plans:type_name -> fraylog.v1.Plan
-	86,  // 64: fraylog.v1.GetPlanOffersResponse.plans:type_name -> fraylog.v1.Plan
-	77,  // 65: fraylog.v1.GetPlanOffersResponse.moves:type_name -> fraylog.v1.Offer
-	77,  // 66: fraylog.v1.GetPlanOffersResponse.actions:type_name -> fraylog.v1.Offer
-	16,  // 67: fraylog.v1.SocketWatchRequest.watch:type_name -> fraylog.v1.WatchRequest
-	69,  // 68: fraylog.v1.Replay.table:type_name -> fraylog.v1.TableInfo
-	80,  // 69: fraylog.v1.Replay.records:type_name -> fraylog.v1.Explanation
-	70,  // 70: fraylog.v1.Replay.rules:type_name -> fraylog.v1.Rule
-	65,  // 71: fraylog.v1.Replay.views:type_name -> fraylog.v1.StoredView
-	66,  // 72: fraylog.v1.Replay.lists:type_name -> fraylog.v1.PartList
-	64,  // 73: fraylog.v1.Replay.rules_changes:type_name -> fraylog.v1.RulesChange
-	84,  // 74: fraylog.v1.Replay.images:type_name -> fraylog.v1.ImageFile
-	70,  // 75: fraylog.v1.RulesChange.rules:type_name -> fraylog.v1.Rule
-	71,  // 76: fraylog.v1.RulesChange.house_rules:type_name -> fraylog.v1.HouseRule
-	82,  // 77: fraylog.v1.StoredView.rest:type_name -> fraylog.v1.View
-	67,  // 78: fraylog.v1.PartList.runs:type_name -> fraylog.v1.PartRun
-	1,   // 79: fraylog.v1.TableService.GetTable:input_type -> fraylog.v1.GetTableRequest
-	3,   // 80: fraylog.v1.TableService.GetRules:input_type -> fraylog.v1.GetRulesRequest
-	5,   // 81: fraylog.v1.TableService.Submit:input_type -> fraylog.v1.SubmitRequest
-	7,   // 82: fraylog.v1.TableService.Preview:input_type -> fraylog.v1.PreviewRequest
-	9,   // 83: fraylog.v1.TableService.GetOffers:input_type -> fraylog.v1.GetOffersRequest
-	11,  // 84: fraylog.v1.TableService.GetOffersAgainst:input_type -> fraylog.v1.GetOffersAgainstRequest
-	14,  // 85: fraylog.v1.TableService.Suggest:input_type -> fraylog.v1.SuggestRequest
-	16,  // 86: fraylog.v1.TableService.Watch:input_type -> fraylog.v1.WatchRequest
-	18,  // 87: fraylog.v1.TableService.Play:input_type -> fraylog.v1.PlayRequest
-	21,  // 88: fraylog.v1.TableService.GetState:input_type -> fraylog.v1.GetStateRequest
-	23,  // 89: fraylog.v1.TableService.Explain:input_type -> fraylog.v1.ExplainRequest
-	25,  // 90: fraylog.v1.TableService.WhatIf:input_type -> fraylog.v1.WhatIfRequest
-	29,  // 91: fraylog.v1.TableService.Adopt:input_type -> fraylog.v1.AdoptRequest
-	31,  // 92: fraylog.v1.TableService.Verify:input_type -> fraylog.v1.VerifyRequest
-	34,  // 93: fraylog.v1.TableService.Export:input_type -> fraylog.v1.ExportRequest
-	38,  // 94: fraylog.v1.TableService.Fork:input_type -> fraylog.v1.ForkRequest
-	40,  // 95: fraylog.v1.TableService.CreateInvite:input_type -> fraylog.v1.CreateInviteRequest
-	42,  // 96: fraylog.v1.TableService.RevokeInvites:input_type -> fraylog.v1.RevokeInvitesRequest
-	44,  // 97: fraylog.v1.TableService.GetViewingLink:input_type -> fraylog.v1.GetViewingLinkRequest
-	46,  // 98: fraylog.v1.TableService.GetImage:input_type -> fraylog.v1.GetImageRequest
-	49,  // 99: fraylog.v1.TableService.NextFight:input_type -> fraylog.v1.NextFightRequest
-	51,  // 100: fraylog.v1.TableService.ListChapters:input_type -> fraylog.v1.ListChaptersRequest
-	54,  // 101: fraylog.v1.TableService.GetParty:input_type -> fraylog.v1.GetPartyRequest
-	56,  // 102: fraylog.v1.TableService.SetPlan:input_type -> fraylog.v1.SetPlanRequest
-	58,  // 103: fraylog.v1.TableService.GetPlans:input_type -> fraylog.v1.GetPlansRequest
-	60,  // 104: fraylog.v1.TableService.GetPlanOffers:input_type -> fraylog.v1.GetPlanOffersRequest
-	2,   // 105: fraylog.v1.TableService.GetTable:output_type -> fraylog.v1.GetTableResponse
-	4,   // 106: fraylog.v1.TableService.GetRules:output_type -> fraylog.v1.GetRulesResponse
-	6,   // 107: fraylog.v1.TableService.Submit:output_type -> fraylog.v1.SubmitResponse
-	8,   // 108: fraylog.v1.TableService.Preview:output_type -> fraylog.v1.PreviewResponse
-	10,  // 109: fraylog.v1.TableService.GetOffers:output_type -> fraylog.v1.GetOffersResponse
-	13,  // 110: fraylog.v1.TableService.GetOffersAgainst:output_type -> fraylog.v1.GetOffersAgainstResponse
-	15,  // 111: fraylog.v1.TableService.Suggest:output_type -> fraylog.v1.SuggestResponse
-	17,  // 112: fraylog.v1.TableService.Watch:output_type -> fraylog.v1.WatchResponse
-	20,  // 113: fraylog.v1.TableService.Play:output_type -> fraylog.v1.PlayResponse
-	22,  // 114: fraylog.v1.TableService.GetState:output_type -> fraylog.v1.GetStateResponse
-	24,  // 115: fraylog.v1.TableService.Explain:output_type -> fraylog.v1.ExplainResponse
-	27,  // 116: fraylog.v1.TableService.WhatIf:output_type -> fraylog.v1.WhatIfResponse
-	30,  // 117: fraylog.v1.TableService.Adopt:output_type -> fraylog.v1.AdoptResponse
-	33,  // 118: fraylog.v1.TableService.Verify:output_type -> fraylog.v1.VerifyResponse
-	35,  // 119: fraylog.v1.TableService.Export:output_type -> fraylog.v1.ExportResponse
-	39,  // 120: fraylog.v1.TableService.Fork:output_type -> fraylog.v1.ForkResponse
-	41,  // 121: fraylog.v1.TableService.CreateInvite:output_type -> fraylog.v1.CreateInviteResponse
-	43,  // 122: fraylog.v1.TableService.RevokeInvites:output_type -> fraylog.v1.RevokeInvitesResponse
-	45,  // 123: fraylog.v1.TableService.GetViewingLink:output_type -> fraylog.v1.GetViewingLinkResponse
-	47,  // 124: fraylog.v1.TableService.GetImage:output_type -> fraylog.v1.GetImageResponse
-	50,  // 125: fraylog.v1.TableService.NextFight:output_type -> fraylog.v1.NextFightResponse
-	53,  // 126: fraylog.v1.TableService.ListChapters:output_type -> fraylog.v1.ListChaptersResponse
-	55,  // 127: fraylog.v1.TableService.GetParty:output_type -> fraylog.v1.GetPartyResponse
-	57,  // 128: fraylog.v1.TableService.SetPlan:output_type -> fraylog.v1.SetPlanResponse
-	59,  // 129: fraylog.v1.TableService.GetPlans:output_type -> fraylog.v1.GetPlansResponse
-	61,  // 130: fraylog.v1.TableService.GetPlanOffers:output_type -> fraylog.v1.GetPlanOffersResponse
-	105, // [105:131] is the sub-list for method output_type
-	79,  // [79:105] is the sub-list for method input_type
-	79,  // [79:79] is the sub-list for extension type_name
-	79,  // [79:79] is the sub-list for extension extendee
-	0,   // [0:79] is the sub-list for field type_name
+	77,  // 12: fraylog.v1.PreviewResponse.area:type_name -> fraylog.v1.Cell
+	78,  // 13: fraylog.v1.GetOffersResponse.offers:type_name -> fraylog.v1.Offer
+	78,  // 14: fraylog.v1.TargetedOffer.offer:type_name -> fraylog.v1.Offer
+	78,  // 15: fraylog.v1.TargetedOffer.follow_up:type_name -> fraylog.v1.Offer
+	75,  // 16: fraylog.v1.TargetedOffer.chance:type_name -> fraylog.v1.Chance
+	76,  // 17: fraylog.v1.TargetedOffer.cautions:type_name -> fraylog.v1.Caution
+	77,  // 18: fraylog.v1.TargetedOffer.area:type_name -> fraylog.v1.Cell
+	12,  // 19: fraylog.v1.GetOffersAgainstResponse.offers:type_name -> fraylog.v1.TargetedOffer
+	72,  // 20: fraylog.v1.SuggestResponse.command:type_name -> fraylog.v1.Command
+	69,  // 21: fraylog.v1.WatchResponse.table:type_name -> fraylog.v1.TableInfo
+	79,  // 22: fraylog.v1.WatchResponse.update:type_name -> fraylog.v1.Update
+	16,  // 23: fraylog.v1.PlayRequest.watch:type_name -> fraylog.v1.WatchRequest
+	5,   // 24: fraylog.v1.PlayRequest.submit:type_name -> fraylog.v1.SubmitRequest
+	80,  // 25: fraylog.v1.Refused.refusal:type_name -> fraylog.v1.Refusal
+	69,  // 26: fraylog.v1.PlayResponse.table:type_name -> fraylog.v1.TableInfo
+	79,  // 27: fraylog.v1.PlayResponse.update:type_name -> fraylog.v1.Update
+	6,   // 28: fraylog.v1.PlayResponse.receipt:type_name -> fraylog.v1.SubmitResponse
+	19,  // 29: fraylog.v1.PlayResponse.refused:type_name -> fraylog.v1.Refused
+	79,  // 30: fraylog.v1.GetStateResponse.update:type_name -> fraylog.v1.Update
+	81,  // 31: fraylog.v1.ExplainResponse.explanation:type_name -> fraylog.v1.Explanation
+	72,  // 32: fraylog.v1.WhatIfRequest.changes:type_name -> fraylog.v1.Command
+	82,  // 33: fraylog.v1.WhatIfStep.was:type_name -> fraylog.v1.Line
+	82,  // 34: fraylog.v1.WhatIfStep.would:type_name -> fraylog.v1.Line
+	82,  // 35: fraylog.v1.WhatIfResponse.changes:type_name -> fraylog.v1.Line
+	26,  // 36: fraylog.v1.WhatIfResponse.steps:type_name -> fraylog.v1.WhatIfStep
+	83,  // 37: fraylog.v1.WhatIfResponse.was:type_name -> fraylog.v1.View
+	83,  // 38: fraylog.v1.WhatIfResponse.would:type_name -> fraylog.v1.View
+	80,  // 39: fraylog.v1.WhatIfResponse.stopped:type_name -> fraylog.v1.Refusal
+	78,  // 40: fraylog.v1.WhatIfResponse.strikes:type_name -> fraylog.v1.Offer
+	28,  // 41: fraylog.v1.WhatIfResponse.adoption:type_name -> fraylog.v1.Adoption
+	80,  // 42: fraylog.v1.Adoption.refusal:type_name -> fraylog.v1.Refusal
+	72,  // 43: fraylog.v1.AdoptRequest.changes:type_name -> fraylog.v1.Command
+	32,  // 44: fraylog.v1.VerifyResponse.problems:type_name -> fraylog.v1.Finding
+	32,  // 45: fraylog.v1.VerifyResponse.differences:type_name -> fraylog.v1.Finding
+	32,  // 46: fraylog.v1.VerifyResponse.marks:type_name -> fraylog.v1.Finding
+	32,  // 47: fraylog.v1.VerifyResponse.unchecked:type_name -> fraylog.v1.Finding
+	32,  // 48: fraylog.v1.VerifyResponse.reworded:type_name -> fraylog.v1.Finding
+	0,   // 49: fraylog.v1.ExportRequest.format:type_name -> fraylog.v1.ExportFormat
+	84,  // 50: fraylog.v1.Invite.role:type_name -> fraylog.v1.Role
+	36,  // 51: fraylog.v1.OpenedTable.invites:type_name -> fraylog.v1.Invite
+	37,  // 52: fraylog.v1.ForkResponse.opened:type_name -> fraylog.v1.OpenedTable
+	36,  // 53: fraylog.v1.CreateInviteResponse.invite:type_name -> fraylog.v1.Invite
+	36,  // 54: fraylog.v1.GetViewingLinkResponse.invite:type_name -> fraylog.v1.Invite
+	85,  // 55: fraylog.v1.NextFightRequest.images:type_name -> fraylog.v1.ImageFile
+	48,  // 56: fraylog.v1.NextFightRequest.keep:type_name -> fraylog.v1.FigureList
+	6,   // 57: fraylog.v1.NextFightResponse.receipt:type_name -> fraylog.v1.SubmitResponse
+	86,  // 58: fraylog.v1.NextFightResponse.chapter:type_name -> fraylog.v1.Chapter
+	86,  // 59: fraylog.v1.ChapterSpan.chapter:type_name -> fraylog.v1.Chapter
+	52,  // 60: fraylog.v1.ListChaptersResponse.spans:type_name -> fraylog.v1.ChapterSpan
+	48,  // 61: fraylog.v1.GetPartyRequest.figures:type_name -> fraylog.v1.FigureList
+	68,  // 62: fraylog.v1.GetPartyResponse.images:type_name -> fraylog.v1.GetPartyResponse.ImagesEntry
+	87,  // 63: fraylog.v1.SetPlanRequest.plan:type_name -> fraylog.v1.Plan
+	87,  // 64: fraylog.v1.SetPlanResponse.plan:type_name -> fraylog.v1.Plan
+	87,  // 65: fraylog.v1.GetPlansResponse.plans:type_name -> fraylog.v1.Plan
+	87,  // 66: fraylog.v1.GetPlanOffersResponse.plans:type_name -> fraylog.v1.Plan
+	78,  // 67: fraylog.v1.GetPlanOffersResponse.moves:type_name -> fraylog.v1.Offer
+	78,  // 68: fraylog.v1.GetPlanOffersResponse.actions:type_name -> fraylog.v1.Offer
+	16,  // 69: fraylog.v1.SocketWatchRequest.watch:type_name -> fraylog.v1.WatchRequest
+	69,  // 70: fraylog.v1.Replay.table:type_name -> fraylog.v1.TableInfo
+	81,  // 71: fraylog.v1.Replay.records:type_name -> fraylog.v1.Explanation
+	70,  // 72: fraylog.v1.Replay.rules:type_name -> fraylog.v1.Rule
+	65,  // 73: fraylog.v1.Replay.views:type_name -> fraylog.v1.StoredView
+	66,  // 74: fraylog.v1.Replay.lists:type_name -> fraylog.v1.PartList
+	64,  // 75: fraylog.v1.Replay.rules_changes:type_name -> fraylog.v1.RulesChange
+	85,  // 76: fraylog.v1.Replay.images:type_name -> fraylog.v1.ImageFile
+	70,  // 77: fraylog.v1.RulesChange.rules:type_name -> fraylog.v1.Rule
+	71,  // 78: fraylog.v1.RulesChange.house_rules:type_name -> fraylog.v1.HouseRule
+	83,  // 79: fraylog.v1.StoredView.rest:type_name -> fraylog.v1.View
+	67,  // 80: fraylog.v1.PartList.runs:type_name -> fraylog.v1.PartRun
+	1,   // 81: fraylog.v1.TableService.GetTable:input_type -> fraylog.v1.GetTableRequest
+	3,   // 82: fraylog.v1.TableService.GetRules:input_type -> fraylog.v1.GetRulesRequest
+	5,   // 83: fraylog.v1.TableService.Submit:input_type -> fraylog.v1.SubmitRequest
+	7,   // 84: fraylog.v1.TableService.Preview:input_type -> fraylog.v1.PreviewRequest
+	9,   // 85: fraylog.v1.TableService.GetOffers:input_type -> fraylog.v1.GetOffersRequest
+	11,  // 86: fraylog.v1.TableService.GetOffersAgainst:input_type -> fraylog.v1.GetOffersAgainstRequest
+	14,  // 87: fraylog.v1.TableService.Suggest:input_type -> fraylog.v1.SuggestRequest
+	16,  // 88: fraylog.v1.TableService.Watch:input_type -> fraylog.v1.WatchRequest
+	18,  // 89: fraylog.v1.TableService.Play:input_type -> fraylog.v1.PlayRequest
+	21,  // 90: fraylog.v1.TableService.GetState:input_type -> fraylog.v1.GetStateRequest
+	23,  // 91: fraylog.v1.TableService.Explain:input_type -> fraylog.v1.ExplainRequest
+	25,  // 92: fraylog.v1.TableService.WhatIf:input_type -> fraylog.v1.WhatIfRequest
+	29,  // 93: fraylog.v1.TableService.Adopt:input_type -> fraylog.v1.AdoptRequest
+	31,  // 94: fraylog.v1.TableService.Verify:input_type -> fraylog.v1.VerifyRequest
+	34,  // 95: fraylog.v1.TableService.Export:input_type -> fraylog.v1.ExportRequest
+	38,  // 96: fraylog.v1.TableService.Fork:input_type -> fraylog.v1.ForkRequest
+	40,  // 97: fraylog.v1.TableService.CreateInvite:input_type -> fraylog.v1.CreateInviteRequest
+	42,  // 98: fraylog.v1.TableService.RevokeInvites:input_type -> fraylog.v1.RevokeInvitesRequest
+	44,  // 99: fraylog.v1.TableService.GetViewingLink:input_type -> fraylog.v1.GetViewingLinkRequest
+	46,  // 100: fraylog.v1.TableService.GetImage:input_type -> fraylog.v1.GetImageRequest
+	49,  // 101: fraylog.v1.TableService.NextFight:input_type -> fraylog.v1.NextFightRequest
+	51,  // 102: fraylog.v1.TableService.ListChapters:input_type -> fraylog.v1.ListChaptersRequest
+	54,  // 103: fraylog.v1.TableService.GetParty:input_type -> fraylog.v1.GetPartyRequest
+	56,  // 104: fraylog.v1.TableService.SetPlan:input_type -> fraylog.v1.SetPlanRequest
+	58,  // 105: fraylog.v1.TableService.GetPlans:input_type -> fraylog.v1.GetPlansRequest
+	60,  // 106: fraylog.v1.TableService.GetPlanOffers:input_type -> fraylog.v1.GetPlanOffersRequest
+	2,   // 107: fraylog.v1.TableService.GetTable:output_type -> fraylog.v1.GetTableResponse
+	4,   // 108: fraylog.v1.TableService.GetRules:output_type -> fraylog.v1.GetRulesResponse
+	6,   // 109: fraylog.v1.TableService.Submit:output_type -> fraylog.v1.SubmitResponse
+	8,   // 110: fraylog.v1.TableService.Preview:output_type -> fraylog.v1.PreviewResponse
+	10,  // 111: fraylog.v1.TableService.GetOffers:output_type -> fraylog.v1.GetOffersResponse
+	13,  // 112: fraylog.v1.TableService.GetOffersAgainst:output_type -> fraylog.v1.GetOffersAgainstResponse
+	15,  // 113: fraylog.v1.TableService.Suggest:output_type -> fraylog.v1.SuggestResponse
+	17,  // 114: fraylog.v1.TableService.Watch:output_type -> fraylog.v1.WatchResponse
+	20,  // 115: fraylog.v1.TableService.Play:output_type -> fraylog.v1.PlayResponse
+	22,  // 116: fraylog.v1.TableService.GetState:output_type -> fraylog.v1.GetStateResponse
+	24,  // 117: fraylog.v1.TableService.Explain:output_type -> fraylog.v1.ExplainResponse
+	27,  // 118: fraylog.v1.TableService.WhatIf:output_type -> fraylog.v1.WhatIfResponse
+	30,  // 119: fraylog.v1.TableService.Adopt:output_type -> fraylog.v1.AdoptResponse
+	33,  // 120: fraylog.v1.TableService.Verify:output_type -> fraylog.v1.VerifyResponse
+	35,  // 121: fraylog.v1.TableService.Export:output_type -> fraylog.v1.ExportResponse
+	39,  // 122: fraylog.v1.TableService.Fork:output_type -> fraylog.v1.ForkResponse
+	41,  // 123: fraylog.v1.TableService.CreateInvite:output_type -> fraylog.v1.CreateInviteResponse
+	43,  // 124: fraylog.v1.TableService.RevokeInvites:output_type -> fraylog.v1.RevokeInvitesResponse
+	45,  // 125: fraylog.v1.TableService.GetViewingLink:output_type -> fraylog.v1.GetViewingLinkResponse
+	47,  // 126: fraylog.v1.TableService.GetImage:output_type -> fraylog.v1.GetImageResponse
+	50,  // 127: fraylog.v1.TableService.NextFight:output_type -> fraylog.v1.NextFightResponse
+	53,  // 128: fraylog.v1.TableService.ListChapters:output_type -> fraylog.v1.ListChaptersResponse
+	55,  // 129: fraylog.v1.TableService.GetParty:output_type -> fraylog.v1.GetPartyResponse
+	57,  // 130: fraylog.v1.TableService.SetPlan:output_type -> fraylog.v1.SetPlanResponse
+	59,  // 131: fraylog.v1.TableService.GetPlans:output_type -> fraylog.v1.GetPlansResponse
+	61,  // 132: fraylog.v1.TableService.GetPlanOffers:output_type -> fraylog.v1.GetPlanOffersResponse
+	107, // [107:133] is the sub-list for method output_type
+	81,  // [81:107] is the sub-list for method input_type
+	81,  // [81:81] is the sub-list for extension type_name
+	81,  // [81:81] is the sub-list for extension extendee
+	0,   // [0:81] is the sub-list for field type_name
 }
 
 func init() { file_fraylog_v1_table_service_proto_init() }

@@ -199,7 +199,9 @@ type Terrain struct {
 	// What to call it.
 	Label string `protobuf:"bytes,2,opt,name=label,proto3" json:"label,omitempty"`
 	// How to paint it: "solid", "rough", "mist", "foliage" or "dark" on cells; "low-wall", "high-wall"
-	// or "barrier" on edges.
+	// or "barrier" on edges. Five more are for what play itself puts on cells, and go over the others:
+	// "flames", "gloom" (a cloud of shadow), "glow" (over "solid": a wall that will not last), "cords"
+	// (under a figure that is tied) and "slick". More may be added: give an unknown one a plain mark.
 	Look string `protobuf:"bytes,3,opt,name=look,proto3" json:"look,omitempty"`
 	// The cells that it covers.
 	Cells []*Cell `protobuf:"bytes,4,rep,name=cells,proto3" json:"cells,omitempty"`
@@ -791,7 +793,7 @@ type Token struct {
 	FullHealth uint32 `protobuf:"varint,9,opt,name=full_health,json=fullHealth,proto3" json:"full_health,omitempty"`
 	// Its sheet.
 	Stats []*Stat `protobuf:"bytes,10,rep,name=stats,proto3" json:"stats,omitempty"`
-	// Short conditions, such as "defending".
+	// Short conditions and effects, such as "defending" or "poison (3 turns)".
 	Tags []string `protobuf:"bytes,11,rep,name=tags,proto3" json:"tags,omitempty"`
 	// Its numbers and states by name, for programs. Each rule set's book lists them.
 	Facts map[string]*Value `protobuf:"bytes,12,rep,name=facts,proto3" json:"facts,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
@@ -1354,7 +1356,7 @@ type View struct {
 	Result *Result `protobuf:"bytes,7,opt,name=result,proto3" json:"result,omitempty"`
 	// Who sits at the table.
 	Seats []*Seat `protobuf:"bytes,8,rep,name=seats,proto3" json:"seats,omitempty"`
-	// The standing orders given so far.
+	// The standing orders given so far, and any that the rules give a figure until it is given another.
 	Orders []*StandingOrder `protobuf:"bytes,9,rep,name=orders,proto3" json:"orders,omitempty"`
 	// Seconds allowed for a decision, or 0 for no limit.
 	TimeLimitSeconds uint32 `protobuf:"varint,10,opt,name=time_limit_seconds,json=timeLimitSeconds,proto3" json:"time_limit_seconds,omitempty"`

@@ -291,6 +291,7 @@ class PreviewResponse(_message.Message):
     CAUTIONS_FIELD_NUMBER: _builtins.int
     DAMAGE_FIELD_NUMBER: _builtins.int
     FURTHER_BLANKS_FIELD_NUMBER: _builtins.int
+    AREA_FIELD_NUMBER: _builtins.int
     ready: _builtins.bool
     """True when the command is legal as it stands."""
     @_builtins.property
@@ -319,6 +320,10 @@ class PreviewResponse(_message.Message):
         on another, so a client may fill them all before it calls again.
         """
 
+    @_builtins.property
+    def area(self) -> _containers.RepeatedCompositeFieldContainer[_command_pb2.Cell]:
+        """The cells that it would cover, to mark on the map. Empty for most commands, and until it is `ready`."""
+
     def __init__(
         self,
         *,
@@ -329,10 +334,11 @@ class PreviewResponse(_message.Message):
         cautions: _abc.Iterable[_command_pb2.Caution] | None = ...,
         damage: _abc.Iterable[_record_pb2.Roll] | None = ...,
         further_blanks: _abc.Iterable[_command_pb2.Blank] | None = ...,
+        area: _abc.Iterable[_command_pb2.Cell] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "chance", b"chance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "cautions", b"cautions", "chance", b"chance", "damage", b"damage", "further_blanks", b"further_blanks", "ready", b"ready", "rolls", b"rolls"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["area", b"area", "blank", b"blank", "cautions", b"cautions", "chance", b"chance", "damage", b"damage", "further_blanks", b"further_blanks", "ready", b"ready", "rolls", b"rolls"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -432,6 +438,7 @@ class TargetedOffer(_message.Message):
     FOLLOW_UP_FIELD_NUMBER: _builtins.int
     CHANCE_FIELD_NUMBER: _builtins.int
     CAUTIONS_FIELD_NUMBER: _builtins.int
+    AREA_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def offer(self) -> _command_pb2.Offer:
         """What to give now. It may still have blanks."""
@@ -450,6 +457,10 @@ class TargetedOffer(_message.Message):
     def cautions(self) -> _containers.RepeatedCompositeFieldContainer[_command_pb2.Caution]:
         """Warnings about `offer`."""
 
+    @_builtins.property
+    def area(self) -> _containers.RepeatedCompositeFieldContainer[_command_pb2.Cell]:
+        """The cells that it would cover, or that the follow-up would if there is one."""
+
     def __init__(
         self,
         *,
@@ -457,10 +468,11 @@ class TargetedOffer(_message.Message):
         follow_up: _command_pb2.Offer | None = ...,
         chance: _record_pb2.Chance | None = ...,
         cautions: _abc.Iterable[_command_pb2.Caution] | None = ...,
+        area: _abc.Iterable[_command_pb2.Cell] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["chance", b"chance", "follow_up", b"follow_up", "offer", b"offer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cautions", b"cautions", "chance", b"chance", "follow_up", b"follow_up", "offer", b"offer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["area", b"area", "cautions", b"cautions", "chance", b"chance", "follow_up", b"follow_up", "offer", b"offer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -127,7 +127,9 @@ class Terrain(_message.Message):
     """What to call it."""
     look: _builtins.str
     """How to paint it: "solid", "rough", "mist", "foliage" or "dark" on cells; "low-wall", "high-wall"
-    or "barrier" on edges.
+    or "barrier" on edges. Five more are for what play itself puts on cells, and go over the others:
+    "flames", "gloom" (a cloud of shadow), "glow" (over "solid": a wall that will not last), "cords"
+    (under a figure that is tied) and "slick". More may be added: give an unknown one a plain mark.
     """
     @_builtins.property
     def cells(self) -> _containers.RepeatedCompositeFieldContainer[_command_pb2.Cell]:
@@ -472,7 +474,7 @@ class Token(_message.Message):
 
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Short conditions, such as "defending"."""
+        """Short conditions and effects, such as "defending" or "poison (3 turns)"."""
 
     @_builtins.property
     def facts(self) -> _containers.MessageMap[_builtins.str, _command_pb2.Value]:
@@ -769,7 +771,7 @@ class View(_message.Message):
 
     @_builtins.property
     def orders(self) -> _containers.RepeatedCompositeFieldContainer[Global___StandingOrder]:
-        """The standing orders given so far."""
+        """The standing orders given so far, and any that the rules give a figure until it is given another."""
 
     @_builtins.property
     def map(self) -> Global___Map:

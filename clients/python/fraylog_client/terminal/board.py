@@ -1,14 +1,17 @@
 """The map, drawn."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from fraylog.v1.command_pb2 import Cell
 from fraylog.v1.view_pb2 import Map, Token, View
 
 from .figures import Marks, show_figures
 from .grids import Canvas, Place, place
 from .ground import cells_in, ground_now, occupied, paint_ground, surroundings
 from .screen import Screen, text
+
+_COVERED = ("xxx", "bold magenta")
 
 
 def show_board(screen: Screen, ground: Map, view: View, focus: str | None = None) -> None:
@@ -52,6 +55,13 @@ def show_map(
     if legend:
         screen.hang("", text("   ").join(legend))
     return canvas
+
+
+def show_area(
+    screen: Screen, ground: Map, view: View, focus: str | None, area: Iterable[Cell]
+) -> None:
+    show_map(screen, ground, view, focus, dict.fromkeys(map(place, area), _COVERED))
+    screen.say(_COVERED, " what it would cover")
 
 
 def canvas_for(

@@ -8,7 +8,7 @@ from fraylog.v1.command_pb2 import Blank, Cell, Command, Offer, Option, Value
 from fraylog.v1.view_pb2 import View
 
 from ..commands import Argument, with_args
-from .board import canvas_for, show_map
+from .board import canvas_for, show_area, show_map
 from .dialog import Dialog
 from .durations import EXAMPLES, duration_words, seconds_in
 from .figures import arrow, coordinates, name_of
@@ -59,7 +59,9 @@ async def complete(dialog: Dialog, offer: Offer, owner: str | None = None) -> Co
         for blank in blanks:
             value = blank.suggested if is_skipped else await _fill(dialog, blank, owner)
             command = with_args(command, **{blank.name: value})
-    if seen.rolls or seen.damage or seen.cautions:
+    if seen.area:
+        show_area(dialog.screen, dialog.table.info.map, dialog.view, owner, seen.area)
+    if seen.rolls or seen.damage or seen.cautions or seen.area:
         dialog.screen.say((describe(dialog.view, [offer], command), "bold"))
         show_forecast(dialog.screen, dialog.view, seen, "  ")
         if await choose(dialog, ["Do it", "Go back"], default=0):
@@ -82,8 +84,9 @@ def describe(view: View, offers: Sequence[Offer], command: Command) -> str:
         and all(command.args.get(name) == value for name, value in offer.command.args.items())
     ]
     offer = max(fitting, key=lambda offer: len(offer.command.args), default=Offer())
+    choices = {blank.name for blank in offer.blanks if blank.type == api.BLANK_TYPE_CHOICE}
     rest = [
-        _argument_words(view, name, value)
+        _argument_words(view, name, value, name in choices)
         for name, value in sorted(command.args.items(), key=lambda pair: not pair[1].list.values)
         if name not in offer.command.args
     ]
@@ -91,10 +94,12 @@ def describe(view: View, offers: Sequence[Offer], command: Command) -> str:
     return (offer.label or command.kind.capitalize()) + (words and f": {words}")
 
 
-def _argument_words(view: View, name: str, value: Value) -> str:
+def _argument_words(view: View, name: str, value: Value, is_choice: bool) -> str:
+    """A list of cells is a path, unless it is a choice of shapes."""
     match value.WhichOneof("kind"):
         case "list" if value.list.values and value.list.values[-1].HasField("cell"):
-            return f"to {coordinates(value.list.values[-1].cell)}"
+            cells = [coordinates(each.cell) for each in value.list.values]
+            return " ".join([name, *cells]) if is_choice else f"to {cells[-1]}"
         case "cell":
             return f"{name} {coordinates(value.cell)}"
         case "flag":

@@ -16,6 +16,14 @@ _CELL_LOOKS = {
     "foliage": ("%%%", "green"),
     "dark": (":::", "blue"),
 }
+_CONJURED_LOOKS = {
+    "flames": ("^^^", "bold red"),
+    "gloom": ("▒▒▒", "magenta"),
+    "glow": ("#*#", "bold cyan"),
+    "cords": ("8-8", "yellow"),
+    "slick": ("///", "bright_cyan"),
+}
+"""What play puts on the ground. It goes over the rest, and shows even where a figure stands."""
 _EDGE_LOOKS = {"low-wall": ("╌", "╎"), "high-wall": ("━", "┃"), "barrier": ("█", "█")}
 _OTHER_CELL = ("???", "magenta")
 _OTHER_EDGE = ("=", "!")
@@ -52,8 +60,12 @@ def paint_ground(canvas: Canvas, ground: Map, view: View) -> list[Text]:
     if view.HasField("fog"):
         unseen = canvas.known - cells_in(view.fog.in_sight)
         legend += _paint_cells(canvas, unseen, _OUT_OF_SIGHT, "out of sight")
-    for terrain in sorted(ground.terrain, key=lambda each: each.look != "dark"):
-        look = _CELL_LOOKS.get(terrain.look, _OTHER_CELL)
+    stood_on = {place(cell) for token in view.tokens for cell in token.cells}
+    for terrain in sorted(ground.terrain, key=_height):
+        conjured = _CONJURED_LOOKS.get(terrain.look)
+        look = conjured or _CELL_LOOKS.get(terrain.look, _OTHER_CELL)
+        for at in stood_on.intersection(map(place, terrain.cells)) if conjured else ():
+            canvas.fill(at, [look], low=True)
         legend += _paint_cells(canvas, map(place, terrain.cells), look, terrain.label)
         legend += _paint_edges(canvas, terrain)
     doors = {}
@@ -64,6 +76,10 @@ def paint_ground(canvas: Canvas, ground: Map, view: View) -> list[Text]:
             canvas.edge(a, b, mark, mark, "bold yellow")
             doors[mark] = text((mark, "bold yellow"), f" {label}")
     return [*legend, *doors.values()]
+
+
+def _height(terrain: Terrain) -> int:
+    return 2 if terrain.look in _CONJURED_LOOKS else int(terrain.look != "dark")
 
 
 def _paint_cells(

@@ -1,6 +1,7 @@
 """One person's seat at the table."""
 
 import asyncio
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
@@ -28,6 +29,7 @@ from .watching import current_chapter, show_how_to_check, show_title
 
 _BOT_SECONDS = 0.5
 _PREVIEWED_OFFERS = 30
+_MOST_WITHOUT_A_HEADING = 3
 
 
 async def play(
@@ -209,7 +211,12 @@ class _Seat:
         screen.hang("", (decision.question, "bold"), (clock, "yellow"))
         show_choice(screen, 1, describe(view, decision.offers, suggestion), "(suggested: Enter)")
         show_forecast(screen, view, forecast, " " * 8)
+        sizes = Counter(each.group for each in offers)
+        group = ""
         for number, (offer, seen) in enumerate(zip_longest(offers, forecasts), 2):
+            long = offer.group if sizes[offer.group] > _MOST_WITHOUT_A_HEADING else ""
+            if long != group:
+                screen.say((f"  {(group := long) or 'Or'}:", "dim"))
             if seen and seen.ready and not seen.HasField("blank"):
                 show_choice(screen, number, offer.label, _odds(seen))
             else:

@@ -12,7 +12,7 @@ from fraylog.v1.view_pb2 import View
 
 from ..showings import unchecked_lines
 from .durations import duration_words
-from .figures import name_of
+from .figures import coordinates, name_of
 from .screen import Screen, text
 
 SEALED = (
@@ -20,6 +20,7 @@ SEALED = (
     "only its hash and its public dice can be checked."
 )
 _EXACT_CHARACTERS = 15
+_LISTED_CELLS = 7
 _STYLES = {
     "ended": "bold",
     "won": "bold",
@@ -88,7 +89,7 @@ def show_lines(
 
 
 def show_forecast(screen: Screen, view: View, seen: PreviewResponse, indent: str) -> None:
-    """The rolls that a command would make, its chance, its damage and its warnings."""
+    """The rolls that a command would make, its chance, damage, area and warnings."""
     for roll in seen.rolls:
         on_needs = [modifier_words(each) for each in roll.modifiers if each.on == "needs"]
         others = ", ".join(modifier_words(each) for each in roll.modifiers if each.on != "needs")
@@ -103,6 +104,10 @@ def show_forecast(screen: Screen, view: View, seen: PreviewResponse, indent: str
     if seen.damage:
         screen.hang(indent, "Damage, if it succeeds:" if seen.rolls else "Damage:")
         show_forecast(screen, view, PreviewResponse(rolls=seen.damage), indent + "  ")
+    if seen.area:
+        is_few = len(seen.area) <= _LISTED_CELLS
+        cells = " ".join(map(coordinates, seen.area)) if is_few else f"{len(seen.area)} spaces"
+        screen.hang(indent, f"It would cover {cells}.")
     for caution in seen.cautions:
         screen.hang(indent, (f"Warning: {caution.text}", "yellow"))
 

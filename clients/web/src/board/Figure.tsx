@@ -7,7 +7,7 @@ import { classes } from "../ui/classes";
 import { PITCH, distance, plus, polyline, type Box, type Geometry, type Point } from "./geometry";
 import type { ImageUrl } from "./Ground";
 import { letters, shortened } from "./labels";
-import type { NameTag, Spot } from "./layout";
+import type { NameTag, Spot, TagList } from "./layout";
 import { Initials, type SideLook } from "./sides";
 
 const BAR_WIDTH = 56;
@@ -25,6 +25,7 @@ interface FigureProps {
   state: string;
   imageUrl?: ImageUrl;
   name?: NameTag;
+  tags?: TagList;
   wound?: { seq: number; lost: number };
 }
 
@@ -77,11 +78,40 @@ export function Figure(props: FigureProps) {
           {name.text}
         </text>
       )}
+      {!token.out && state !== "ghost" && <Tags {...props} />}
       {wound && (
         <text key={wound.seq} class="wound">
           −{wound.lost}
         </text>
       )}
+    </g>
+  );
+}
+
+/** Its conditions and effects in words, or where there is no room for those, how many it has. */
+function Tags({ token, spot, tags }: FigureProps) {
+  if (tags) {
+    const { x, y, lines, size } = tags;
+    return lines.map((line, index) => (
+      <text
+        key={index}
+        class="tag"
+        x={x}
+        y={y + (index - (lines.length - 1) / 2) * size}
+        font-size={size}
+      >
+        {line}
+      </text>
+    ));
+  }
+  if (!token.tags.length) return null;
+  const corner = spot.row
+    ? `translate(${spot.row.width / 2} 0) scale(0.5)`
+    : `scale(${spot.scale}) translate(-33 -14)`;
+  return (
+    <g class="tag-count" transform={corner}>
+      <circle r="15" />
+      <text>{token.tags.length}</text>
     </g>
   );
 }

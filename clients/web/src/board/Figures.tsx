@@ -8,7 +8,7 @@ import { Figure } from "./Figure";
 import { PITCH, between, distance, keyOf, outline, plus, type Geometry } from "./geometry";
 import type { ImageUrl } from "./Ground";
 import { tokenLabels } from "./labels";
-import { crowds, nameTags, spotsOf, type Spot } from "./layout";
+import { captions, crowds, spotsOf, type Spot } from "./layout";
 import { sideLooks } from "./sides";
 
 /** What each figure has just lost of its health, and in which record. */
@@ -34,7 +34,7 @@ export function Figures(props: FiguresProps) {
   const deciding = new Set(
     view.decisions.flatMap(({ owner, optional }) => (optional ? [] : owner)),
   );
-  const names = nameTags(
+  const { names, tags } = captions(
     tokens.toSorted((a, b) => Number(a.out) - Number(b.out)),
     spots,
     zoom,
@@ -63,6 +63,7 @@ export function Figures(props: FiguresProps) {
               look={look(token.side)}
               label={labelOf(token.id)}
               name={names.get(token.id)}
+              tags={tags.get(token.id)}
               wound={wounds?.get(token.id)}
             />
           )

@@ -3,6 +3,7 @@
 import type { Fog as Sight, Map as GroundMap, Picture, Terrain } from "fraylog-client";
 import { useMemo } from "preact/hooks";
 import { grouped } from "../ui/lists";
+import { ConjuredTextures, isConjured } from "./Conjured";
 import { DoorMark, Doors, type DoorState } from "./Doors";
 import { Fog } from "./Fog";
 import { PITCH, edgeLine, outline, type Box, type Geometry, type Point } from "./geometry";
@@ -32,15 +33,15 @@ export function Ground({ geometry, map, fog, imageUrl }: GroundProps) {
   const [url, box] = picture ? [imageUrl?.(picture.image), pictureBox(picture)] : [];
   const rim = useMemo(() => border(geometry, geometry.cells()), [geometry]);
   const cells = useMemo(() => <Cells geometry={geometry} />, [geometry]);
-  const darkLast = terrain
+  const lowestFirst = terrain
     .filter(({ look }) => !liesOnEdges(look))
-    .sort((a, b) => Number(a.look === "dark") - Number(b.look === "dark"));
+    .sort((a, b) => heightOf(a) - heightOf(b));
   return (
     <g class={url ? "ground pictured" : "ground"}>
       <path class="rim" d={rim} />
       {url && <image class="picture" href={url} preserveAspectRatio="none" {...box} />}
       {cells}
-      {layers(geometry, darkLast)}
+      {layers(geometry, lowestFirst)}
       {fog && <Fog geometry={geometry} fog={fog} over={boxOver(geometry.bounds, box)} />}
     </g>
   );
@@ -57,6 +58,9 @@ export function Walls({ geometry, map: { terrain, doors } }: GroundProps) {
     </g>
   );
 }
+
+/** Darkness lies over the ground, and what was conjured shows even there. */
+const heightOf = ({ look }: Terrain): number => (isConjured(look) ? 2 : Number(look === "dark"));
 
 const layers = (geometry: Geometry, terrain: Terrain[]) =>
   terrain.map((each) => <Layer key={each.key} geometry={geometry} kind={each} />);
@@ -84,6 +88,7 @@ function Layer({ geometry, kind }: { geometry: Geometry; kind: Terrain }) {
   return (
     <>
       {look === "barrier" && <path class="terrain footing" d={shape} />}
+      {isConjured(look) && <path class="terrain backing" d={shape} />}
       <path class={`terrain ${look}`} data-terrain={key} d={shape}>
         <title>{label}</title>
       </path>
@@ -139,6 +144,7 @@ export function Textures() {
         <rect width="50" height="50" />
         <path d="M5 22Q4 6 22 5Q22 22 5 22M45 46Q46 29 28 29Q27 46 45 46M32 17q0-9 10-9q0 9-10 9" />
       </pattern>
+      <ConjuredTextures />
       {LOOKS.map(({ color, shape }) => (
         <clipPath key={color} id={`portrait-${color}`}>
           <path d={shape} transform="scale(0.77)" />

@@ -6,6 +6,7 @@ import { Figure } from "./Figure";
 import { edgeLine, keyOf, outline, polyline, type Geometry, type Point } from "./geometry";
 import type { ImageUrl } from "./Ground";
 import { tokenLabels } from "./labels";
+import { border } from "./regions";
 import { sideLooks } from "./sides";
 
 export interface Marks {
@@ -15,6 +16,8 @@ export interface Marks {
   targets?: string[];
   /** The cells passed through, from the start to the one picked. */
   route?: Point[];
+  /** The cells that it would cover. */
+  area?: Point[];
   /** The steps that a caution is about. */
   dangers?: Point[];
   /** The mover as it would end up. */
@@ -36,11 +39,22 @@ export function Choices({ geometry, marks }: { geometry: Geometry; marks: Marks 
           d={outline(geometry, cell, 0.88)}
         />
       ))}
+      {marks.area && <Area geometry={geometry} cells={marks.area} />}
       {picked && <path class="picked" d={outline(geometry, picked, 0.94)} />}
       {spot?.across && <path class="picked edge" d={edgeLine(geometry, spot.cell, spot.across)} />}
       {marks.route && (
         <path class="route" d={polyline(marks.route.map((cell) => geometry.center(cell)))} />
       )}
+    </g>
+  );
+}
+
+function Area({ geometry, cells }: { geometry: Geometry; cells: Point[] }) {
+  const rim = border(geometry, cells);
+  return (
+    <g class="area" data-cells={cells.length}>
+      <path d={rim} />
+      <path d={rim} />
     </g>
   );
 }

@@ -17,6 +17,12 @@ export interface NameTag extends Point {
   size: number;
 }
 
+/** A token's conditions and effects, as lines centered on an offset from it. */
+export interface TagList extends Point {
+  lines: string[];
+  size: number;
+}
+
 /** By how many share the cell. These fit inside a hex, with room beside them for the holds. */
 const ROWS: Record<number, Spot["row"]> = {
   2: { width: 72, height: 37 },
@@ -30,6 +36,9 @@ const NAME_LETTERS = 12;
 const NAME_SIZE = 20;
 const SMALLEST_NAME_PIXELS = 13;
 const LETTER_WIDTH = 0.52;
+const TAG_SCALE = 0.85;
+const TAG_LETTERS = 16;
+const MOST_TAG_LINES = 3;
 
 /** The tokens of each cell that has a head in it. The fallen count only where nobody else is left. */
 export function crowds(tokens: Token[]): { cell: Point; members: Token[]; fallen: Token[] }[] {
@@ -74,37 +83,56 @@ const overlap = (a: Box, b: Box): boolean =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 /**
- * Names large enough to read at `zoom` pixels to a map unit, each on the first free side of its
- * token. Earlier tokens choose first, and one with no free side goes without.
+ * Names, and then tags, large enough to read at `zoom` pixels to a map unit, each on the first free
+ * side of its token. Earlier tokens choose first, and one with no free side goes without.
  */
-export function nameTags(
-  tokens: Token[],
-  spots: Map<string, Spot>,
-  zoom: number,
-): Map<string, NameTag> {
+export function captions(tokens: Token[], spots: Map<string, Spot>, zoom: number) {
   const size = Math.max(NAME_SIZE, SMALLEST_NAME_PIXELS / zoom);
   const taken = [...spots.values()].map((spot) =>
     around(spot, 2 * TOKEN_RADIUS * (spot.row ? 1 : spot.scale), 2 * TOKEN_RADIUS * spot.scale),
   );
-  const tags = new Map<string, NameTag>();
-  for (const { id, name } of tokens) {
+  const [names, tags] = [new Map<string, NameTag>(), new Map<string, TagList>()];
+  /** What comes after a name goes beyond it, if there is room. */
+  function place(id: string, lines: string[], lineHeight: number) {
     const spot = spots.get(id);
-    if (spot?.scale !== 1) continue;
-    const text = shortened(name, NAME_LETTERS);
-    const width = letters(text).length * LETTER_WIDTH * size;
-    const [across, down] = [TOKEN_RADIUS + 6 + width / 2, TOKEN_RADIUS + 6 + size / 2];
+    if (spot?.scale !== 1) return undefined;
+    const longest = Math.max(...lines.map((line) => letters(line).length));
+    const [width, height] = [longest * LETTER_WIDTH * lineHeight, lines.length * lineHeight];
+    const [across, down] = [TOKEN_RADIUS + 6 + width / 2, TOKEN_RADIUS + 6 + height / 2];
+    const name = names.get(id)?.y;
     const sides = [
+      ...(name ? [{ x: 0, y: Math.sign(name) * (down + size + 1) }] : []),
       { x: 0, y: down },
       { x: 0, y: -down },
       { x: across, y: 0 },
       { x: -across, y: 0 },
     ];
-    const boxAt = (side: Point) => around(plus(spot, side), width, size);
+    const boxAt = (side: Point) => around(plus(spot, side), width, height);
     const free = sides.find((side) => !taken.some((box) => overlap(box, boxAt(side))));
-    if (free) {
-      taken.push(boxAt(free));
-      tags.set(id, { ...free, text, size });
-    }
+    if (free) taken.push(boxAt(free));
+    return free;
   }
-  return tags;
+  for (const { id, name } of tokens) {
+    const text = shortened(name, NAME_LETTERS);
+    const free = place(id, [text], size);
+    if (free) names.set(id, { ...free, text, size });
+  }
+  for (const token of tokens.filter(({ out, tags }) => !out && tags.length)) {
+    const lines = tagLines(token.tags);
+    const free = place(token.id, lines, size * TAG_SCALE);
+    if (free) tags.set(token.id, { ...free, lines, size: size * TAG_SCALE });
+  }
+  return { names, tags };
+}
+
+/** "poison (3 turns)" is "poison (3)". */
+function tagLines(tags: string[]): string[] {
+  const lines = tags.map((tag) => {
+    const [, name = tag, left] = /^(.*) \((\d+) \p{L}+\)$/u.exec(tag) ?? [];
+    return shortened(name, TAG_LETTERS) + (left ? ` (${left})` : "");
+  });
+  const shown = MOST_TAG_LINES - 1;
+  return lines.length > MOST_TAG_LINES
+    ? [...lines.slice(0, shown), `${lines.length - shown} more`]
+    : lines;
 }

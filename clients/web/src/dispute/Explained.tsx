@@ -31,13 +31,25 @@ export function Explained(props: Scene & { entry: Entry }) {
     [entry],
     SETTLE_MS,
   );
+  const after = explanation?.update?.view;
+  // Whoever rolled may have left the board in this very record.
+  const isGone = (figure = "") =>
+    !["", "gm", ...(after?.tokens ?? []).map(({ id }) => id)].includes(figure);
+  const before = useLoad(
+    () =>
+      after && entry.lines.some(({ roll }) => isGone(roll?.figure))
+        ? fight.past.view(entry.seq - 1)
+        : undefined,
+    [after],
+  ).value;
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     box.current?.parentElement?.scrollIntoView({ block: "start" });
   }, [Boolean(explanation)]);
   if (!explanation)
     return error ? <Problem error={error} /> : <p class="explained faint">Looking it up…</p>;
-  const view = explanation.update?.view ?? props.view;
+  const nameOf = (figure: string) =>
+    nameIn((isGone(figure) ? before : after) ?? props.view, figure);
   const giver =
     GIVERS[entry.origin] ?? (entry.seat && seatTitle(seatLabel(props.view, entry.seat)));
   return (
@@ -45,8 +57,7 @@ export function Explained(props: Scene & { entry: Entry }) {
       {explanation.chance && <Odds chance={explanation.chance} when=", beforehand" />}
       {controller && <MomentActions {...props} controller={controller} explanation={explanation} />}
       {entry.lines.map(
-        ({ roll }, index) =>
-          roll && <RollCard key={index} roll={roll} who={nameIn(view, roll.figure)} />,
+        ({ roll }, index) => roll && <RollCard key={index} roll={roll} who={nameOf(roll.figure)} />,
       )}
       {notes.length > 0 && (
         <div class="notes">

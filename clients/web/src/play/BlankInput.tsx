@@ -62,7 +62,11 @@ function choosing({ draft, blank, value }: InputProps) {
 }
 
 function Choice(props: InputProps) {
-  return <Picker {...choosing(props)} />;
+  function point(index: number) {
+    const cells = cellsOf(props.blank.options[index]?.value);
+    props.draft.pointedAt.value = cells.length ? cells : undefined;
+  }
+  return <Picker {...choosing(props)} onPoint={point} />;
 }
 
 function Amount({ draft, blank, value }: InputProps) {

@@ -10,6 +10,7 @@ import { Button, IconButton, Problem } from "../ui/controls";
 import { useLasting } from "../ui/useLasting";
 import { useLoad } from "../ui/useLoad";
 import type { Controller } from "./controller";
+import { OfferGroups, OfferLabel } from "./OfferGroups";
 import { Stakes } from "./Offers";
 import { PlansAgainst } from "./Planning";
 import { pickFigure } from "./taps";
@@ -53,11 +54,14 @@ export function Inspected({
         </p>
       )}
       {offers && offers.length > 0 && (
-        <div class="answers">
-          {offers.map((each, index) => (
-            <Against key={index} controller={controller} targeted={each} />
-          ))}
-        </div>
+        <OfferGroups
+          key={token.id}
+          items={offers}
+          groupOf={(each) => (each.followUp ?? each.offer)?.group ?? ""}
+          draw={(each) => (
+            <Against key={offers.indexOf(each)} controller={controller} targeted={each} />
+          )}
+        />
       )}
       {current && sharing.length > 0 && (
         <div class="row" role="group" aria-label="In the same space">
@@ -90,7 +94,7 @@ function Against({ controller, targeted }: { controller: Controller; targeted: T
       onApproach={() => controller.consider(offer)}
     >
       <span>
-        {(then ?? offer).label} {then && <small>{offer.label} first</small>}
+        <OfferLabel label={(then ?? offer).label} /> {then && <small>{offer.label} first</small>}
       </span>
       <Stakes chance={chance} risky={cautions.length > 0} />
     </Button>

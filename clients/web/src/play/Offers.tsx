@@ -5,16 +5,14 @@ import { ChevronRight, TriangleAlert } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { classes } from "../ui/classes";
 import { Button, Notice } from "../ui/controls";
-import { grouped } from "../ui/lists";
 import { messageOf } from "../ui/toasts";
 import { useLasting } from "../ui/useLasting";
 import { useLoad } from "../ui/useLoad";
 import type { Controller } from "./controller";
+import { OfferGroups, OfferLabel } from "./OfferGroups";
 import { percent } from "./Rolls";
 import { offerKey } from "./values";
 
-/** A group with more offers than this folds into one row. */
-const MOST_UNFOLDED = 3;
 /** Odds are fetched ahead for no more offers than this in one list. */
 const MOST_FORETOLD = 12;
 
@@ -98,37 +96,21 @@ function Answers({
   offers: Offer[];
   foretold: boolean;
 }) {
-  const groups = [...grouped(offers, ({ group }) => group)];
-  const buttons = (members: Offer[]) =>
-    members.map((offer, index) => (
-      <Answer
-        key={offerKey(offer)}
-        controller={controller}
-        offer={offer}
-        foretold={foretold && index < MOST_FORETOLD}
-      />
-    ));
-  // The rule set lists first what is most often wanted, so the start of that group is never folded.
+  const isEarly = (offer: Offer, among: Offer[]) =>
+    among.filter(({ blanks }) => !blanks.length).indexOf(offer) < MOST_FORETOLD;
   return (
-    <div class="answers">
-      {groups.flatMap(([name, members], index) => {
-        if (!name || groups.length === 1 || members.length <= MOST_UNFOLDED + Number(!index))
-          return buttons(members);
-        const open = index ? 0 : MOST_UNFOLDED;
-        return [
-          ...buttons(members.slice(0, open)),
-          <details key={name}>
-            <summary class="button offer">
-              <span>{name}</span>{" "}
-              <span class="badge">
-                {members.length - open} {open ? "more" : "ways"}
-              </span>
-            </summary>
-            <div class="answers">{buttons(members.slice(open))}</div>
-          </details>,
-        ];
-      })}
-    </div>
+    <OfferGroups
+      items={offers}
+      groupOf={({ group }) => group}
+      draw={(offer, among) => (
+        <Answer
+          key={offerKey(offer)}
+          controller={controller}
+          offer={offer}
+          foretold={foretold && isEarly(offer, among)}
+        />
+      )}
+    />
   );
 }
 
@@ -149,7 +131,9 @@ function Answer({
   const [preview, old] = [ahead.value, useLasting(!ahead.current)];
   return (
     <Button kind="offer" disabled={controller.busy.value} onClick={() => controller.take(offer)}>
-      <span>{label}</span>
+      <span>
+        <OfferLabel label={label} />
+      </span>
       <Stakes chance={preview?.chance} risky={Boolean(preview?.cautions.length)} old={old} />
       {blanks.length > 0 && <ChevronRight aria-hidden="true" />}
     </Button>

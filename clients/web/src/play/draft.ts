@@ -7,6 +7,7 @@ import {
   toValue,
   withArgs,
   type Blank,
+  type Cell,
   type Command,
   type Plain,
   type PreviewResponse,
@@ -76,6 +77,8 @@ export class Draft {
   });
   /** True while the person lays a path cell by cell. */
   readonly tracing = signal(false);
+  /** The cells of the option that the pointer or the keyboard is on, before it is picked. */
+  readonly pointedAt = signal<Cell[]>();
   /** The state once the latest pick has been previewed. */
   settled: Promise<DraftState>;
 
@@ -95,6 +98,7 @@ export class Draft {
   }
 
   pick(blank: Blank, value: Plain | Value): void {
+    this.pointedAt.value = undefined;
     this.picks.value = { ...this.picks.peek(), [blank.name]: toValue(value) };
     void this.refresh(blank.type === BlankType.TEXT ? TYPING_MS : 0);
   }

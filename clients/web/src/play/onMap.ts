@@ -25,6 +25,7 @@ export function marksOf(draft: Draft, view: View): Marks {
   const owner = view.decisions.find(({ id }) => id === draft.base.decisionId)?.owner;
   const named = Object.values(state?.command.args ?? {}).map(textOf);
   const walks = place?.blank.type === BlankType.PATH;
+  const area = draft.pointedAt.value ?? state?.preview?.area ?? [];
   const given = Object.values(draft.base.args).some((value) =>
     itemsOf(value).some((each) => cellsOf(each).length),
   );
@@ -41,7 +42,9 @@ export function marksOf(draft: Draft, view: View): Marks {
     }),
     targets:
       target && !target.value ? target.blank.options.map(({ value }) => textOf(value)) : named,
-    route: cells.length ? route : undefined,
+    // Cells that were given along with an area are that area, and no way to walk.
+    route: cells.length && (place || !area.length) ? route : undefined,
+    area: area.length ? area : undefined,
     dangers: state?.preview?.cautions.flatMap(({ cell }) => cell ?? []),
     ghost: mover && walks && moves ? { ...mover, cells: route.slice(-1), heading } : undefined,
   };

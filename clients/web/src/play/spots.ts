@@ -11,6 +11,7 @@ import {
   type Plain,
 } from "fraylog-client";
 import type { Tap } from "../board/Board";
+import { isConjured } from "../board/Conjured";
 import {
   PITCH,
   acrossNearestEdge,
@@ -76,7 +77,7 @@ const UNLISTED = [
 ];
 
 const kindsOf = ({ terrain }: GroundMap) => [
-  ...terrain,
+  ...terrain.filter(({ look }) => !isConjured(look)),
   ...UNLISTED.filter((kind) => !terrain.some(({ key }) => key === kind.key)),
 ];
 

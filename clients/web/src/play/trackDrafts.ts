@@ -22,6 +22,8 @@ export function trackDrafts(controller: Controller): () => void {
       const answers = draft.value?.base.decisionId;
       if (answers && !view?.decisions.some(({ id }) => id === answers)) draft.value = undefined;
       if (!plans.planners.value.some(({ id }) => id === planning.value)) planning.value = undefined;
+      const inspected = controller.inspected.value;
+      if (inspected && !view?.tokens.some(({ id }) => id === inspected)) controller.inspect();
       // Its own record may come before its receipt, and it would then be refused as done already.
       const given = outbox.unsent.value.some(({ id }) => id === draft.value?.id.value);
       if (moved && !given) void draft.value?.refresh();

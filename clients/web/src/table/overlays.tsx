@@ -16,6 +16,9 @@ export function DiceTray({ fight, view }: { fight: Fight; view: View }) {
   const thrown = useRef<Entry>(undefined);
   if (entry && hasDice(entry)) thrown.current = entry;
   else if (moment !== undefined || entry?.rewoundTo !== undefined) thrown.current = undefined;
+  // Whoever threw may have left the board in that very record.
+  const names = useRef(new Map<string, string>()).current;
+  for (const { id, name } of view.tokens) names.set(id, name);
   const lines = thrown.current?.lines.filter(({ roll }) => roll?.faces.length) ?? [];
   const notable = lines.filter(({ importance }) => importance !== Importance.ROUTINE);
   const rolls = (moment === undefined ? notable : lines).flatMap(({ roll }) => roll ?? []);
@@ -24,7 +27,7 @@ export function DiceTray({ fight, view }: { fight: Fight; view: View }) {
       {rolls.slice(0, MOST_ROLLS).map((roll, index) => (
         <div key={index} class="throw" style={{ "--throw": index }}>
           <span class="who">
-            <b>{nameIn(view, roll.figure)}</b> <span>{roll.purpose}</span>
+            <b>{names.get(roll.figure) ?? nameIn(view, roll.figure)}</b> <span>{roll.purpose}</span>
           </span>
           <RollResult roll={roll} />
         </div>

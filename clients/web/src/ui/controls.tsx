@@ -12,6 +12,8 @@ interface ButtonProps {
   onClick: () => unknown;
   /** Called when the pointer or the keyboard reaches it. */
   onApproach?: () => void;
+  /** Called when it leaves again. */
+  onLeave?: () => void;
   icon?: LucideIcon;
   kind?: string;
   label?: string;
@@ -23,6 +25,7 @@ interface ButtonProps {
 export function Button({
   onClick,
   onApproach,
+  onLeave,
   icon: Icon,
   kind = "",
   label,
@@ -48,6 +51,8 @@ export function Button({
       onClick={click}
       onPointerEnter={onApproach}
       onFocus={onApproach}
+      onPointerLeave={onLeave}
+      onBlur={onLeave}
     >
       {Icon && <Icon aria-hidden="true" />}
       {children}
@@ -82,18 +87,27 @@ interface PickerProps {
   /** The index of the one picked, or -1. */
   picked: number;
   onPick: (index: number) => unknown;
+  /** Called with the chip that the pointer or the keyboard is on, and with -1 when it leaves. */
+  onPoint?: (index: number) => void;
 }
 
 const MOST_CHIPS = 10;
 
 /** One of several: a row of chips, or a menu when there are many. */
 export function Picker(props: PickerProps) {
-  const { choices, picked, onPick } = props;
+  const { choices, picked, onPick, onPoint } = props;
   if (choices.length > MOST_CHIPS) return <Menu {...props} />;
   return (
     <div class="row">
       {choices.map((choice, index) => (
-        <Button key={index} kind="chip" pressed={index === picked} onClick={() => onPick(index)}>
+        <Button
+          key={index}
+          kind="chip"
+          pressed={index === picked}
+          onClick={() => onPick(index)}
+          onApproach={() => onPoint?.(index)}
+          onLeave={() => onPoint?.(-1)}
+        >
           {choice}
         </Button>
       ))}

@@ -53,6 +53,7 @@ def preview_response(
         damage=[records.roll(rules, roll) for roll in seen.forecast.damage],
         chance=records.chance(seen.forecast),
         cautions=commands.cautions(seen.forecast.cautions),
+        area=map(commands.cell, seen.forecast.area),
     )
     for roll in response.rolls if seen.forecast.withheld else ():
         roll.withheld = not roll.HasField("needs")

@@ -36,5 +36,6 @@ def offers_against_response(
             follow_up=later[0] if later else None,
             chance=records.chance(odds),
             cautions=commands.cautions(each.forecast.cautions),
+            area=map(commands.cell, odds.area),
         )
     return response

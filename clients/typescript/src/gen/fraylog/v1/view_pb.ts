@@ -64,7 +64,9 @@ export type Terrain = Message<"fraylog.v1.Terrain"> & {
 
   /**
    * How to paint it: "solid", "rough", "mist", "foliage" or "dark" on cells; "low-wall", "high-wall"
-   * or "barrier" on edges.
+   * or "barrier" on edges. Five more are for what play itself puts on cells, and go over the others:
+   * "flames", "gloom" (a cloud of shadow), "glow" (over "solid": a wall that will not last), "cords"
+   * (under a figure that is tied) and "slick". More may be added: give an unknown one a plain mark.
    *
    * @generated from field: string look = 3;
    */
@@ -450,7 +452,7 @@ export type Token = Message<"fraylog.v1.Token"> & {
   stats: Stat[];
 
   /**
-   * Short conditions, such as "defending".
+   * Short conditions and effects, such as "defending" or "poison (3 turns)".
    *
    * @generated from field: repeated string tags = 11;
    */
@@ -774,7 +776,7 @@ export type View = Message<"fraylog.v1.View"> & {
   seats: Seat[];
 
   /**
-   * The standing orders given so far.
+   * The standing orders given so far, and any that the rules give a figure until it is given another.
    *
    * @generated from field: repeated fraylog.v1.StandingOrder orders = 9;
    */
