@@ -60,18 +60,22 @@ class Form(Frozen, Generic[C]):
     def command(self) -> Command:
         """This as a plain command, without the arguments that it can leave unsaid."""
         args = {}
-        for name, unsaid in _unsaid_values(type(self)):
+        for name, key, unsaid in _unsaid_values(type(self)):
             if (value := getattr(self, name)) is not None and value != unsaid:
-                args[name] = as_value(value)
+                args[key] = as_value(value)
         return Command(self.kind, args)
 
 
 @cache
-def _unsaid_values(form: Any) -> list[tuple[str, object]]:
-    """Each field with its default; with None if it has none, or if it is a blank to ask about."""
+def _unsaid_values(form: Any) -> list[tuple[str, str, object]]:
+    """Each field, its key and its default: None if it has none, or is a blank to ask about."""
     asked = [blank.name for blank in form.blanks]
     return [
-        (field.name, None if field.required or field.name in asked else field.default)
+        (
+            field.name,
+            field.encode_name,
+            None if field.required or field.name in asked else field.default,
+        )
         for field in msgspec.structs.fields(form)
     ]
 

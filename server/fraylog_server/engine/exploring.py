@@ -54,6 +54,10 @@ class Exploring(Generic[B]):
     def check_start(self, board: B, cells: Sequence[Cell]) -> None:
         """Raise `invalid` unless a scenario's `start` cells are fit to stand in."""
 
+    def departing(self, board: B) -> B:
+        """The board without whatever cannot be saved with a party, or go on with it."""
+        return board
+
     def arrived(
         self, old: B, new: B, kept: Sequence[Id], start: Sequence[Cell], instead_of: str = ""
     ) -> B:

@@ -11,7 +11,7 @@ from . import limits
 from .fight import DICE, Answered, Ended, GoesOn, Question, Tweaked, TweakUsed, Won, without
 from .refusal import over_limit
 from .rolls import Dice, Die, Roll, RollChanged, Rolled, Tweak
-from .values import B, Command, Event, Id, RuleId, Value
+from .values import GM, B, Command, Event, Id, RuleId, Value
 
 SERVER_ROLLS = Command("roll")
 ENTER_FACES = Command("enter")
@@ -74,10 +74,12 @@ class Play(Generic[B]):
             if tweak.fits(roll, self._rolls, self._side_rolls):
                 roll = tweak.change(roll)
                 self._use(tweak)
+        # To type in the faces of a roll that a rule keeps secret would be to see them.
+        is_blind = roll.secret and roll.figure != GM
         if self._rolls_openly and not self._rolls_openly(self.board, roll):
             roll = roll.but(secret=True)
         self._rolls.append(roll)
-        rolled = roll.outcome(self._faces(roll))
+        rolled = roll.outcome(self._faces(roll, is_blind=is_blind))
         self.emit(rolled)
         return rolled
 
@@ -146,14 +148,14 @@ class Play(Generic[B]):
         self._reply = None
         return answer
 
-    def _faces(self, roll: Roll) -> tuple[int, ...]:
+    def _faces(self, roll: Roll, *, is_blind: bool) -> tuple[int, ...]:
         if self._script:
             earlier = self._script[-1]
             if not isinstance(earlier, Rolled) or earlier.roll != roll:
                 raise Diverged
             return earlier.faces
         answer, count = SERVER_ROLLS, roll.count
-        if self._reply or (count and self._rolls_by_hand(roll.figure)):
+        if self._reply or (count and not is_blind and self._rolls_by_hand(roll.figure)):
             about: dict[str, Value] = {"rule": roll.rule, "dice": count, "sides": roll.sides}
             options = (SERVER_ROLLS, ENTER_FACES)
             answer = self._await_reply(Question(roll.figure, DICE, options, about))

@@ -24,6 +24,7 @@ from .play import Play
 from .refusal import invalid
 from .rulebook import TABLE_BOOK, Rule, RuleBook, load_book
 from .sight import Audience, Sight
+from .table import Order
 from .values import B, Command, Event, Frozen, Id, RuleId, Scalar
 from .values import NameOf as NameOf
 
@@ -91,6 +92,10 @@ class RuleSet(ABC, Generic[B]):
     def answers_for_orders(self, board: B, prompt: Prompt) -> Sequence[Command]:
         """The legal answers that a standing order on their kind may give or rule out."""
         return ()
+
+    def usual_orders(self, board: B) -> Mapping[Id, Mapping[str, Order]]:
+        """The standing orders that figures have until they are given others."""
+        return {}
 
     def observe(self, board: B, side: str) -> B:
         """The board as that side knows it. It is asked only of a board with `secrets`."""

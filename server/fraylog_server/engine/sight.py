@@ -67,6 +67,13 @@ class Sight(Generic[B]):
         """Whether it draws on the public dice. That must tell no side anything new."""
         return True
 
+    def is_untold(self, board: B, roll: Roll) -> bool:
+        """Whether no player is told of it, not even the roller's."""
+        return roll.rule in self.untold_rolls
+
+    def forget(self, play: Play[B]) -> None:
+        """Emit the end of whatever showed for just one record. It runs before every action."""
+
     def look(self, play: Play[B]) -> None:
         """Emit what each side has come to see. It runs after every action."""
 

@@ -128,6 +128,13 @@ class Clock(Frozen):
 
 
 _NEW_CLOCK = Clock()
+_MOST_MASTERS = 4
+"""A master may have a master, and two figures may even be each other's."""
+
+
+def master_of(figure: object) -> Id:
+    """A figure with a field `master` goes by that figure's seat, while they are on one side."""
+    return getattr(figure, "master", "")
 
 
 class TableOf(Frozen, Generic[S, E]):
@@ -159,8 +166,15 @@ class TableOf(Frozen, Generic[S, E]):
 
     def seat_of(self, owner: Id) -> str:
         """The seat that decides for a figure, or `BOT`. The GM has whatever nobody else has."""
-        figure = self.fight.board.figures.get(owner)
-        return self.seating.seat_of(owner, figure.side) if figure else GM
+        figures = self.fight.board.figures
+        if not (figure := figures.get(owner)):
+            return GM
+        for _ in range(_MOST_MASTERS):
+            master = figures.get(who := master_of(figure))
+            if not master or master.side != figure.side:
+                break
+            owner, figure = who, master
+        return self.seating.seat_of(owner, figure.side)
 
     @property
     def has_bots(self) -> bool:

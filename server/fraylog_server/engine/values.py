@@ -95,6 +95,8 @@ class Event(Frozen, Generic[_Board], tag_field="event"):
 
     Kinds and fields are only ever added, new fields have defaults, and what `apply` does with an
     existing event never changes. Events hold no wording, times or floats.
+
+    Where something is hidden, one with an `audience` of sides is told only to those.
     """
 
     def apply(self, board: _Board) -> _Board:

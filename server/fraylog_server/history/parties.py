@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ..engine import limits
 from ..engine.names import match_name
-from ..engine.referee.chapters import party
+from ..engine.referee.chapters import departing, party
 from ..engine.refusal import invalid, over_limit
 from ..engine.ruleset import AnyRules
 from ..engine.table import Table
@@ -26,7 +26,7 @@ def chosen_figures(
     rules: AnyRules, table: Table, named: Sequence[str] | None, sides: set[str], *, sealed: bool
 ) -> list[Id]:
     """The party of a seat with those `sides`, or those `named`. If `sealed`, it knows no others."""
-    board, exploring = table.fight.board, rules.exploring
+    board, exploring = departing(rules, table).fight.board, rules.exploring
     own = [who for who, each in board.figures.items() if each.side in sides]
     if named is None:
         living = [who for who in own if not exploring or exploring.is_alive(board, who)]

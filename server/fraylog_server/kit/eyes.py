@@ -40,7 +40,7 @@ class Eyes(Generic[AnyBoard]):
 
     def lit(self, board: AnyBoard) -> CellSet:
         """The dark cells that some figure's light falls on."""
-        return once(board, "lit", lambda: self._lit(board, board.figures.values()))
+        return once(board, "lit", lambda: self._lit(board, board.everyone()))
 
     def is_unlit(self, board: AnyBoard, cell: Cell) -> bool:
         return cell in map_of(board).dark_set and cell not in self.lit(board)
@@ -74,7 +74,7 @@ class Eyes(Generic[AnyBoard]):
         """The figures that a side knows of, its own included."""
 
         def work_out() -> frozenset[Id]:
-            figures = board.figures.values()
+            figures = board.everyone()
             known = [each for each in figures if each.side == side or not each.hidden]
             if hides(board, "figures"):
                 seen = self.seen_by_side(board, side)

@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any
 
 from ..engine.drawing import Map
+from ..engine.referee.chapters import departing
 from ..engine.refusal import Refusal, invalid
 from ..engine.ruleset import AnyRules
 from ..engine.table import Table
@@ -28,6 +29,7 @@ def party_file(
     rules: AnyRules, table: Table, figures: Sequence[Id], file_names: Mapping[str, str]
 ) -> str:
     """`file_names` gives the name for each portrait's SHA-256."""
+    table = departing(rules, table)
     board = table.fight.board
     own = rules.write_figures(board, figures)
     size, places = _places(rules, table, figures)

@@ -83,8 +83,8 @@ def enemies_known(rules: AnyRules, board: Board) -> dict[str, list[Id]]:
     """For each side, the enemies that it knows of."""
 
     def known_to(side: str) -> list[Id]:
-        figures = (rules.observe(board, side) if secrets_of(board) else board).figures
-        return sorted([who for who, figure in figures.items() if figure.side != side])
+        known = rules.observe(board, side) if secrets_of(board) else board
+        return sorted([who for who in rules.draw(known).figures if known.figures[who].side != side])
 
     return {side: known_to(side) for side in sides(board)}
 

@@ -1,6 +1,6 @@
 """A table's view as the parts that a replay stores. What has not changed is not made again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from fraylog.v1 import command_pb2
@@ -24,7 +24,7 @@ class PartWriter:
         self._rules = rules
         self._tokens = TokenWriter(rules)
         self._map = MapWriter()
-        self._seated: tuple[Seating, list[tuple[Id, str]]] | None = None
+        self._seated: tuple[Seating, views.Keepers] | None = None
         self._seats: Sequence[bytes] = ()
         self._orders: Sequence[bytes] = ()
         self._setting: object = None
@@ -36,7 +36,7 @@ class PartWriter:
         drawing = self._rules.draw(board)
         rest = views.overview(self._rules, table, drawing)
         rest.time_limit_seconds = table.seating.time_limit_seconds
-        self._seat(table.seating, drawing.figures, board.figures)
+        self._seat(*views.seated(self._rules, table, drawing.figures))
         tokens = self._tokens.write(board, drawing.figures)
         links, items = (list(map(views.prop, each)) for each in (drawing.links, drawing.items))
         paused = table.fight.paused is not None
@@ -51,10 +51,9 @@ class PartWriter:
             lists.append([*chapter, *self._map.write(self._rules.draw_map(board))])
         return rest, lists
 
-    def _seat(self, seating: Seating, shown: Sequence[Id], figures: Mapping[Id, Figure]) -> None:
-        seated = (seating, [(each, figures[each].side) for each in shown])
-        if seated != self._seated:
-            self._seated, kept = seated, views.figures_by_seat(*seated)
+    def _seat(self, seating: Seating, keepers: views.Keepers) -> None:
+        if (seating, keepers) != self._seated:
+            self._seated, kept = (seating, keepers), views.figures_by_seat(keepers)
             self._seats = [
                 part
                 for name, seat in seating.seats.items()

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from typing import TypeAlias
 
 from msgspec.structs import astuple
 
@@ -19,6 +20,7 @@ from ...engine.log.audiences import (
     unknown_sides,
     withholds_sheet,
 )
+from ...engine.referee.automatic import standing_orders
 from ...engine.referee.clock import deadline_ms
 from ...engine.ruleset import AnyRules
 from ...engine.sight import Audience
@@ -31,6 +33,9 @@ from .maps import serialized_fog, serialized_map
 from .tokens import TokenWriter
 
 ROLES = {"gm": pb.ROLE_GM, "player": pb.ROLE_PLAYER, "spectator": pb.ROLE_SPECTATOR}
+Keepers: TypeAlias = Sequence[tuple[Id, str]]
+"""Figures, each with the seat that decides for it."""
+
 _PARTS_KEPT = 8192
 _AUDIENCES_KEPT = 16
 _AS_MAP = field(pb.View.MAP_FIELD_NUMBER)
@@ -59,7 +64,7 @@ class ViewWriter:
         all_offers: bool = True,
     ) -> bytes:
         rules, audience = self.rules, viewer.audience if viewer else None
-        known = _as_seen(rules, table, viewer) if viewer else table
+        known = observed_table(rules, table, audience) if audience else table
         board, lasting = known.fight.board, self._lasting_for(audience)
         drawing = rules.draw(board)
         if audience and _names_any(drawing.caption, unknown_sides(rules, table, audience)):
@@ -67,7 +72,7 @@ class ViewWriter:
         parts = [overview(rules, table, drawing, viewer).SerializeToString()]
         parts += map(prop, drawing.links + drawing.items)
         parts += lasting.tokens(table.fight.board, board, drawing.figures)
-        parts.append(lasting.seats(known, drawing))
+        parts.append(lasting.seats(*seated(rules, table, drawing.figures, audience)))
         if audience or has_own_map(rules, table):
             parts.append(lasting.map(rules.draw_map(board)))
         if audience:
@@ -108,10 +113,8 @@ class _LastingParts:
         tokens |= zip(others, self._tokens.write(known, others), strict=True)
         return [tokens[who] for who in shown]
 
-    def seats(self, table: Table, drawing: Drawing) -> bytes:
-        figures = table.fight.board.figures
-        sides = [(each, figures[each].side) for each in drawing.figures]
-        return self._kept("seats", _seats, table.seating, sides)
+    def seats(self, seating: Seating, keepers: Keepers) -> bytes:
+        return self._kept("seats", _seats, seating, keepers)
 
     def map(self, plain: Map) -> bytes:
         return self._kept("map", lambda plain: _AS_MAP(serialized_map(plain)), plain)
@@ -143,12 +146,16 @@ def _names_any(text: str, names: Iterable[str]) -> bool:
     return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in names)
 
 
-def _as_seen(rules: AnyRules, table: Table, viewer: Viewer) -> Table:
-    board, seating = table.fight.board, table.seating
-    orders = {
-        who: each for who, each in seating.orders.items() if owns(board, viewer.audience, who)
-    }
-    return observed_table(rules, table, viewer.audience).but(seating=seating.but(orders=orders))
+def seated(
+    rules: AnyRules, table: Table, shown: Sequence[Id], audience: Audience | None = None
+) -> tuple[Seating, Keepers]:
+    """The seating, with the standing orders in force that the audience may know."""
+    seating, orders = table.seating, standing_orders(rules, table)
+    if audience:
+        board = table.fight.board
+        orders = {who: each for who, each in orders.items() if owns(board, audience, who)}
+    keepers = [(each, table.seat_of(each)) for each in shown]
+    return seating if orders is seating.orders else seating.but(orders=orders), keepers
 
 
 def overview(
@@ -178,10 +185,10 @@ def prop(plain: Link | GroundItem) -> bytes:
     return part.SerializeToString()
 
 
-def figures_by_seat(seating: Seating, sides: Sequence[tuple[Id, str]]) -> dict[str, list[Id]]:
+def figures_by_seat(keepers: Keepers) -> dict[str, list[Id]]:
     figures = defaultdict(list)
-    for figure, side in sides:
-        figures[seating.seat_of(figure, side)].append(figure)
+    for figure, keeper in keepers:
+        figures[keeper].append(figure)
     return figures
 
 
@@ -197,8 +204,8 @@ def seat(name: str, plain: Seat, figures: Sequence[Id]) -> pb.Seat:
     )
 
 
-def _seats(seating: Seating, sides: Sequence[tuple[Id, str]]) -> bytes:
-    figures = figures_by_seat(seating, sides)
+def _seats(seating: Seating, keepers: Keepers) -> bytes:
+    figures = figures_by_seat(keepers)
     return pb.View(
         seats=[seat(name, plain, figures[name]) for name, plain in seating.seats.items()],
         orders=[

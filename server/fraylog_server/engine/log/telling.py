@@ -138,6 +138,8 @@ class _Story:
             return bool(paused and self._knows(paused.actor))
         if getattr(event, "secret", False):
             return False
+        if (sides := getattr(event, "audience", ())) and not any(map(self._audience.owns, sides)):
+            return False
         if isinstance(event, OrderGiven | Answered | Tweaked):
             return all(map(self._owns, figures))
         if not all(map(self._knows, figures)):
@@ -186,7 +188,7 @@ class _Story:
     def _add_roll(self, rolled: Rolled, sources: tuple[str, ...]) -> None:
         roll, sight, board = rolled.roll, self._rules.sight, self._around[0]
         subject, withheld = self._telling.name(roll.figure), self._withheld(roll)
-        if roll.rule in sight.untold_rolls:
+        if sight.is_untold(board, roll):
             return
         if roll.rule in sight.side_rolls and roll.figure in board.figures:
             if (side := board.figures[roll.figure].side) in self._unknown_sides:
@@ -217,7 +219,7 @@ class _Story:
             observed_board(self._rules, each.fight.board, self._audience).figures
             for each in (before, after)
         ]
-        told = {value for line in self._lines if line.kind in _ARRIVALS for value in _subject(line)}
+        told = {value for line in self._lines if _comes_or_goes(line) for value in _subject(line)}
         for who in [each for each in now if each not in was and each not in told]:
             yield narration.line_of(CameIntoView(who), f"{now[who].name} comes into view.")
         for who in [each for each in was if each not in now and each not in told]:
@@ -237,8 +239,10 @@ class _Story:
         return any(withholds_sheet(board, self._audience, who) for board in self._around)
 
 
-_ARRIVALS = ("figure-added", "figure-removed")
-"""The kinds of line that say by themselves that a figure has come or gone."""
+def _comes_or_goes(line: Line) -> bool:
+    """Whether the line says by itself that a figure has come or gone."""
+    is_a_ruling = line.kind in ("figure-added", "figure-removed")
+    return is_a_ruling or getattr(line.event, "comes_or_goes", False)
 
 
 def _places(named: dict[Fact, list[Any]]) -> Iterator[list[Cell]]:

@@ -11,8 +11,8 @@ from ..offers import Prompt
 from ..ruleset import AnyRules
 from ..rulings import sides
 from ..secrets import secrets_of
-from ..table import SERVER, Table
-from ..values import GM, Board, Command
+from ..table import SERVER, Order, Table
+from ..values import GM, Board, Command, Id
 from .clock import is_timed
 from .decisions import Decision, as_its_owner_knows, open_decisions
 
@@ -30,12 +30,20 @@ def automatic_request(rules: AnyRules, table: Table, *, think: bool = True) -> R
 
 def has_automatic_request(rules: AnyRules, table: Table) -> bool:
     """Whether `automatic_request` would give one, without the cost of a bot's thinking."""
-    if not (table.fight.paused or table.seating.orders or table.has_bots):
+    if not (table.fight.paused or standing_orders(rules, table) or table.has_bots):
         return False
     return any(
         _ordered(rules, table, decision) or _left_to_the_bot(table, decision)
         for decision in open_decisions(rules, table)
     )
+
+
+def standing_orders(rules: AnyRules, table: Table) -> dict[Id, dict[str, Order]]:
+    """Those that were given, over the rule set's usual ones."""
+    given = table.seating.orders
+    if not (usual := rules.usual_orders(table.fight.board)):
+        return given
+    return given | {who: {**orders, **given.get(who, {})} for who, orders in usual.items()}
 
 
 def request_for(decision: Decision, command: Command, origin: Origin) -> Request:
@@ -89,7 +97,7 @@ def _left_to_the_bot(table: Table, decision: Decision) -> bool:
 
 
 def _ordered(rules: AnyRules, table: Table, decision: Decision) -> Command | None:
-    source, orders = decision.source, table.seating.orders.get(decision.owner)
+    source, orders = decision.source, standing_orders(rules, table).get(decision.owner)
     if not orders or source.kind in (DICE, STALLED) or decision.is_optional:
         return None
     if isinstance(source, Question):

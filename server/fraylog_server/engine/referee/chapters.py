@@ -77,7 +77,7 @@ class NextFight(TableCommand):
 
     def beginning(self, rules: AnyRules, table: Table, scenario: NextScenario) -> ChapterBegan[Any]:
         assert rules.exploring
-        old = table.fight.board
+        old = departing(rules, table).fight.board
         wanted = party(rules, table) if self.keep is None else self.keep
         kept = tuple([who for who in old.figures if who in wanted])
         new = under_edition(FightOf(scenario.board), table.edition).board
@@ -92,14 +92,22 @@ class NextFight(TableCommand):
         return ChapterBegan(chapter, as_stored(board), kept, seats, scenario.explore)
 
 
+def departing(rules: AnyRules, table: Table) -> Table:
+    """The table with its figures as they would leave it."""
+    if not rules.exploring:
+        return table
+    return table.but(fight=table.fight.but(board=rules.exploring.departing(table.fight.board)))
+
+
 def party(rules: AnyRules, table: Table) -> list[Id]:
     """The living figures of the players' sides. A side that has lost to another stays behind."""
+    at_the_end, table = table.fight.board, departing(rules, table)
     board, seats, exploring = table.fight.board, table.seating.seats, rules.exploring
     people = {name for name, seat in seats.items() if seat.role == "player" and not seat.bot}
     played = {each.side for who, each in board.figures.items() if table.seat_of(who) in people}
     if not exploring:
         return [who for who, each in board.figures.items() if each.side in played]
-    unbeaten = played & {board.figures[who].side for who in exploring.explorers(board)}
+    unbeaten = played & {at_the_end.figures[who].side for who in exploring.explorers(at_the_end)}
     return [
         who
         for who, each in board.figures.items()

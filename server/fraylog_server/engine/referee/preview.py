@@ -177,7 +177,9 @@ def _open_blanks(
 
 def _with_usual_options(rules: AnyRules, table: Table, blank: Blank) -> Blank:
     if blank.type == "figure":
-        return blank.among(Option(name_of(table, each), each) for each in table.fight.board.figures)
+        drawn = set(rules.draw(table.fight.board).figures)
+        listed = filter(drawn.__contains__, table.fight.board.figures)
+        return blank.among(Option(name_of(table, each), each) for each in listed)
     if blank.type == "choice" and blank.name == "rule":
         cited = dict.fromkeys(key.partition(":")[0] for key in rules.book.phrases)
         return blank.among(Option(rules.rule_index[rule].title, rule) for rule in cited)

@@ -16,7 +16,7 @@ from ..rolls import Dice, Die, Roll, Tweak
 from ..ruleset import AnyRules
 from ..rulings import Cancel, known_names, ruling_index
 from ..secrets import secrets_of
-from ..table import Table
+from ..table import Table, master_of
 from ..values import GM, Board, Command, Event, Frozen, Id
 
 STALEMATE_TURNS = 20
@@ -92,10 +92,12 @@ def _outcome(table: Table, play: Play[Any], events: tuple[Event, ...]) -> Outcom
 
 def _reseat(table: Table, board: Board) -> Iterator[Event]:
     """Seats and orders outlast a figure. A new one with the same id must not inherit them, nor
-    must one that changes sides bring along its old side's."""
+    must one that changes sides bring along its old side's, unless it only serves a master."""
     seating, before = table.seating, table.fight.board.figures
     for figure in sorted({*seating.assigned, *seating.orders} & board.figures.keys()):
         side = board.figures[figure].side
+        if master_of(board.figures[figure]) or master_of(before.get(figure)):
+            continue
         if was := before.get(figure):
             has_own_seat = fold_name(seating.assigned.get(figure, was.side)) != fold_name(was.side)
             if was.side == side or has_own_seat:
@@ -110,6 +112,8 @@ def _reseat(table: Table, board: Board) -> Iterator[Event]:
 
 
 def _run(rules: AnyRules, table: Table, play: Play[Any], action: Action[Any], actor: Id) -> None:
+    if secrets_of(play.board):
+        rules.sight.forget(play)
     action.resolve(play, actor)
     if not play.over:
         play.discard_tweaks(lambda tweak: _has_lapsed(tweak, play, actor))

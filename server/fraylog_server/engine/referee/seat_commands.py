@@ -21,7 +21,7 @@ from ..names import fold_name
 from ..offers import Blank, Offer, Option, yes_or_no
 from ..reading import FigureId, Name, named
 from ..refusal import Refusal, over_limit
-from ..table import BOT, RESERVED_SEATS, SPECTATOR, Seat, Seating, Table
+from ..table import BOT, RESERVED_SEATS, SPECTATOR, Seat, Seating, Table, master_of
 from ..values import GM, Event
 from .table_forms import Context, History, TableCommand, seat_names
 
@@ -54,6 +54,13 @@ class Assign(TableCommand):
         return (
             blank if blank.name != "seat" else _among_seats(blank, seating, [*seating.seats, BOT])
         )
+
+    def check(self, state: Context, who: str) -> None:
+        figures = state.table.fight.board.figures
+        figure = figures[self.figure]
+        if (master := figures.get(master_of(figure))) and master.side == figure.side:
+            message = f"{figure.name} goes by the seat of {master.name}: hand that figure over."
+            raise Refusal("table.seat", message)
 
     def event(self, table: Table, history: History) -> Event:
         return Assigned(self.figure, table.seating.by_label(self.seat))
