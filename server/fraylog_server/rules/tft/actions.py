@@ -16,9 +16,11 @@ from ...engine.values import Id, RuleId
 from ...kit.hexes import cell_name
 from .board import Board, Figure
 from .events.turn import Acted, Passed
+from .magic.in_force import distances_times
 from .sight import SIGHT
 
-INITIATIVE, MOVEMENT, ACTION, RETREAT = "initiative", "movement", "action", "retreat"
+INITIATIVE, RENEWAL, MOVEMENT = "initiative", "renewal", "movement"
+ACTION, RETREAT = "action", "retreat"
 """The kinds of prompt."""
 
 Item: TypeAlias = Annotated[str, named("item")]
@@ -27,9 +29,10 @@ WeaponName: TypeAlias = Annotated[str, named("weapon")]
 DROP = Blank("drop", "Drop first", "choice")
 
 P = ParamSpec("P")
+_IN_PLACE = ("stand", "untie")
 _MOST_HEXES = {
     kind: f"turn.options.{kind.replace('-', '_')}"
-    for kind in ("ready", "shoot", "disengage", "pick-up")
+    for kind in ("ready", "shoot", "disengage", "pick-up", "cast", "disbelieve")
 }
 
 
@@ -48,10 +51,10 @@ def restriction(board: Board, figure: Figure, kind: str) -> Refusal | None:
     if turn.blindsided and kind not in ("ready", "disengage"):
         message = f"{name} was tackled unawares, and can only ready a weapon or disengage."
         return Refusal("tackle.success", message)
-    if not turn.hexes or kind not in (*_MOST_HEXES, "stand"):
+    if not turn.hexes or kind not in (*_MOST_HEXES, *_IN_PLACE):
         return None
-    in_place = kind == "stand" or (kind == "pick-up" and (board.edition < 2 or turn.shifted))
-    most = 0 if in_place else board.number(_MOST_HEXES[kind])
+    in_place = kind in _IN_PLACE or (kind == "pick-up" and (board.edition < 2 or turn.shifted))
+    most = 0 if in_place else board.number(_MOST_HEXES[kind]) * distances_times(board, figure)
     if turn.hexes > most:
         limit = {0: "without moving", 1: "after moving at most 1 hex"}.get(
             most, f"after moving at most {most} hexes"
@@ -162,6 +165,8 @@ class TurnAction(Enumerated):
     """Something that takes a figure's action for the turn."""
 
     decisions: ClassVar[tuple[str, ...]] = (ACTION,)
+    is_attack: ClassVar[bool] = True
+    """Whether it counts as one, if it is done to another figure."""
 
     def check(self, state: Board, who: Id) -> None:
         me = state.figures[who]
@@ -174,8 +179,7 @@ class TurnAction(Enumerated):
 
     def resolve(self, play: Play[Board], who: Id) -> None:
         play.emit(Acted(who))
-        # Whatever is done to another figure counts as an attack.
-        if hasattr(self, "target"):
+        if self.is_attack and hasattr(self, "target"):
             SIGHT.give_away(play, who)
         self.perform(play, who)
 

@@ -3,30 +3,27 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar, Literal, Self, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 from msgspec import field
 
 from ...engine.rolls import Modifier
 from ...engine.values import Cell, Frozen, Id
-from ...kit.boards import BaseBoard, BaseFigure
-from ...kit.hexes import Facing, HexMap, placed
-from ...kit.traits import Effect
-from .catalog import PLAIN_NATURE, Catalog, GripsWith, Nature, Shape
+from ...kit.boards import BaseBoard
+from ...kit.hexes import Facing, HexMap
+from .casting import Casting
+from .catalog import PLAIN_NATURE, Catalog, Nature
+from .figure import Body as Body
+from .figure import Figure as Figure
+from .figure import Posture as Posture
+from .figure import Status as Status
 from .numbers import STANDARD
-from .this_turn import FRESH, ThisTurn
-from .trait import Trait
 
-Posture: TypeAlias = Literal["standing", "kneeling", "prone"]
-Status: TypeAlias = Literal["active", "helpless", "unconscious", "dead"]
 Part: TypeAlias = Literal["body", "head", "right arm", "left arm", "leg"]
 Phase: TypeAlias = Literal["initiative", "choice", "movement", "actions", "retreats", "exploring"]
 
 PARTS: tuple[Part, ...] = ("body", "head", "right arm", "left arm", "leg")
 ARMS: tuple[Part, ...] = ("right arm", "left arm")
-
-_FRONT = ((0, -1), (-1, 0), (1, -1))
-_REAR = ((0, 1),)
 
 
 class Options(Frozen):
@@ -35,119 +32,6 @@ class Options(Frozen):
     contest: Literal["must-succeed", "margin"] = "must-succeed"
     failed_tackle: Literal["ask-gm", "own-hex", "far-side"] = "ask-gm"
     unarmed_engage: bool = True
-
-
-class Body(Frozen):
-    """What a figure is, apart from its gear. `size` is a fraction; `stops` is natural armor."""
-
-    size: tuple[int, int] = (1, 1)
-    shape: Shape | None = None
-    ma: int = 10
-    flying_ma: int = 0
-    stops: int = 0
-    attack: str = ""
-    damage: str = ""
-    grips_with: GripsWith = "hands"
-    grips: int = 2
-    reach: int = 1
-    legs: int = 2
-    short: bool = False
-
-    @property
-    def hexes(self) -> int:
-        """Its size in whole hexes: 0 for a rat."""
-        return self.size[0] // self.size[1]
-
-    @property
-    def arms(self) -> int:
-        """The hands or tentacles that can hold an item."""
-        return 0 if self.grips_with == "jaws" else self.grips
-
-
-class Figure(BaseFigure):
-    """`ready` goes arm by arm from the right, with "" for an empty hand before a full one.
-
-    Each `_until` is the last turn in which that state lasts. `reloading` gives the turns that
-    each of its crossbows still needs. `nature` is None if it is the usual one: see `nature_of`.
-    """
-
-    turn_fields: ClassVar = (
-        *("shocked_until", "floored_until", "off_balance_until", "swooped_on", "swooped_until"),
-        *("reloading", "last_shot_taken", "turn"),
-    )
-
-    facing: Facing
-    st: int
-    dx: int
-    body: Body
-    talents: tuple[str, ...] = ()
-    armor: str = ""
-    ready: tuple[str, ...] = ()
-    carried: tuple[str, ...] = ()
-    posture: Posture = "standing"
-    flying: bool = False
-    status: Status = "active"
-    wounds: int = 0
-    fatigue: int = 0
-    shocked_until: int = 0
-    floored_until: int = 0
-    off_balance_until: int = 0
-    swooped_on: Id = ""
-    swooped_until: int = 0
-    reloading: dict[str, int] = {}
-    last_shot_taken: bool = False
-    turn: ThisTurn = FRESH
-    nature: Nature | None = None
-    people: str = ""
-    notes: str = ""
-    effects: tuple[Effect[Trait], ...] = ()
-
-    @property
-    def current_st(self) -> int:
-        return self.st - self.wounds - self.fatigue
-
-    @property
-    def active(self) -> bool:
-        return self.status == "active"
-
-    @property
-    def conscious(self) -> bool:
-        return self.status in ("active", "helpless")
-
-    @property
-    def standing(self) -> bool:
-        return self.posture == "standing"
-
-    @property
-    def upright(self) -> bool:
-        return self.posture != "prone"
-
-    @property
-    def has_facing(self) -> bool:
-        return bool(self.front)
-
-    @property
-    def in_hand(self) -> list[str]:
-        return list(filter(None, self.ready))
-
-    @property
-    def cells(self) -> tuple[Cell, ...]:
-        """The hexes that it covers, head first."""
-        shape = self.body.shape
-        return (self.at, *placed(shape.body, self.at, self.facing)) if shape else (self.at,)
-
-    @property
-    def front(self) -> tuple[Cell, ...]:
-        if self.posture == "prone" or self.turn.stooping:
-            return ()
-        shape = self.body.shape
-        return placed(shape.front if shape else _FRONT, self.at, self.facing)
-
-    @property
-    def rear(self) -> tuple[Cell, ...]:
-        """Its rear hexes while it has a facing."""
-        shape = self.body.shape
-        return placed(shape.rear if shape else _REAR, self.at, self.facing)
 
 
 class Hold(Frozen):
@@ -169,6 +53,7 @@ class Board(BaseBoard[Figure], kw_only=True):
     """`sides` is this turn's order of moving.
 
     `side` has won the initiative or is moving, by the phase; `actor` is the figure due to act.
+    `magic` is the spells in force, the oldest first.
     """
 
     options: Options
@@ -185,6 +70,7 @@ class Board(BaseBoard[Figure], kw_only=True):
     last_harm_turn: int = 0
     edition: int = 1
     numbers: dict[str, int] = {}
+    magic: tuple[Casting, ...] = ()
 
     @property
     def catalog(self) -> Catalog:

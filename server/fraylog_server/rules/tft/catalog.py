@@ -20,6 +20,7 @@ from msgspec import Meta
 from ...engine.names import fold_name
 from ...engine.reading import Name, named
 from ...engine.values import Cell, Frozen
+from .spell import Spell
 from .trait import MOST_LISTED, Amount, Trait
 
 BARE_HANDS = "bare hands"
@@ -53,6 +54,7 @@ class Weapon(Frozen):
     """A `compact` weapon does its own damage in hand-to-hand.
 
     At an adjDX of `fast_dx` a missile weapon reloads a turn sooner, or else shoots twice.
+    `backlash` is the damage to one who picks it up without knowing a spell that gives it.
     """
 
     damage: str
@@ -67,6 +69,7 @@ class Weapon(Frozen):
     fast_dx: Dx | None = None
     crossbow: bool = False
     one_hand_damage: str | None = None
+    backlash: str | None = None
 
 
 class Shield(Frozen):
@@ -158,6 +161,7 @@ class Catalog(Frozen, gc=True, dict=True):
     items: dict[str, Item] = {}
     talents: dict[str, Trait] = {}
     peoples: dict[str, People] = {}
+    spells: dict[str, Spell] = {}
 
     @cached_property
     def in_edition_2(self) -> "Catalog":
@@ -172,7 +176,14 @@ class Catalog(Frozen, gc=True, dict=True):
                     entries[name] = keys | entries[name]
                 elif name not in first.get(key, ()) and fold_name(name) not in taken:
                     entries[name] = keys
-        return msgspec.convert(tables, Catalog)
+        own = set(map(fold_name, self.spells))
+        spells = {n: s for n, s in STANDARD_SPELLS.items() if not own or fold_name(n) not in own}
+        return msgspec.convert(tables, Catalog).but(spells=spells | self.spells)
+
+    @cached_property
+    def staffs(self) -> Collection[str]:
+        """What a wizard may hold while casting: whatever a spell gives."""
+        return {each.gives for each in self.spells.values() if each.gives}
 
     @cached_property
     def natures(self) -> Mapping[tuple[str, str, tuple[int, int]], Nature]:
@@ -221,6 +232,10 @@ def data_file(name: str) -> Mapping[str, Any]:
 _FIRST_FILES = ("gear", "creatures", "shapes", "bare_hands")
 FIRST_TABLES = {key: table for name in _FIRST_FILES for key, table in data_file(name).items()}
 _EDITION_2 = data_file("edition_2")
+_SPELLS = data_file("spells")["spells"]
+SPELL_SENTENCES: Mapping[str, str] = {name: keys.pop("says", "") for name, keys in _SPELLS.items()}
+STANDARD_SPELLS = msgspec.convert(_SPELLS, dict[str, Spell])
+STANDARD_CREATURES = frozenset([*FIRST_TABLES["creatures"], *_EDITION_2["creatures"]])
 
 
 def plain_damage(typed: str) -> str:

@@ -11,6 +11,7 @@ from ...engine.rolls import Modifier, Roll, Rolled, present
 from ...engine.values import Id, RuleId
 from .board import Board, Figure
 from .stats import dx_modifiers
+from .traits import trait_modifiers
 
 Contest: TypeAlias = tuple[Roll, Roll]
 """The initiator's roll, then the other's."""
@@ -41,6 +42,13 @@ def dx_check(
     return check(
         board, figure.id, rule, figure.dx, dx_modifiers(board, figure) + present(*modifiers), dice
     )
+
+
+def iq_check(
+    board: Board, figure: Figure, rule: RuleId, *modifiers: Modifier | None, dice: int = 3
+) -> Roll:
+    all_of_them = present(*trait_modifiers(board, figure, "iq"), *modifiers)
+    return check(board, figure.id, rule, board.nature_of(figure).iq, all_of_them, dice)
 
 
 def contest_check(board: Board, figure: Figure, rule: RuleId, *modifiers: Modifier) -> Roll:

@@ -9,17 +9,58 @@ from ...kit.exploring import GridExploring
 from ...kit.hexes import FAN, direction, toward
 from .board import Board, Figure
 from .combat.injury import review
+from .magic.ending import end_spell
+from .magic.in_force import is_awake, spell_of
 from .movement.move import Move
 from .movement.posture import rise
 from .setup.scenario import figure_fault
 from .sight import SIGHT
 
-_ACTIONS = ("stay", "move", "open", "shut", "ready", "pick-up", "stand", "kneel", "lie-down")
+_ACTIONS = (
+    "stay",
+    "move",
+    "open",
+    "shut",
+    "ready",
+    "pick-up",
+    "stand",
+    "kneel",
+    "lie-down",
+    "wake",
+)
 
 
 class TftExploring(GridExploring[Board]):
     def is_alive(self, board: Board, who: Id) -> bool:
         return board.figures[who].status != "dead"
+
+    def explorers(self, board: Board) -> list[Id]:
+        return [each.id for each in board.everyone() if is_awake(board, each) and not each.created]
+
+    def stop_turns(self, play: Play[Board]) -> None:
+        """Without turns no spell can be counted or paid for, but a sleeper sleeps on."""
+        for each in play.board.magic:
+            spell = spell_of(play.board, each)
+            if spell.state != "asleep" or spell.upkeep or each.last_turn:
+                end_spell(play, each, "ran-out", "table.explore")
+        super().stop_turns(play)
+
+    def departing(self, board: Board) -> Board:
+        """No spell comes along, nor any being that a spell made."""
+        own_sides = {each.subject: each.old_side for each in board.magic if each.old_side}
+        figures = {
+            each.id: each.but(
+                side=own_sides.get(each.id, each.side),
+                flying=each.flying and bool(each.body.flying_ma),
+                aid=0,
+                master="",
+                glimpsed=False,
+            )
+            for each in board.everyone()
+            if not each.created
+        }
+        holds = tuple([h for h in board.holds if h.by in figures and h.on in figures])
+        return board.but(figures=figures, roster=tuple(figures), holds=holds, magic=())
 
     def tidy(self, play: Play[Board]) -> None:
         review(play)

@@ -6,17 +6,25 @@ from ...engine.play import Play
 from ...engine.rolls import Roll
 from ...engine.values import Id
 from .actions import INITIATIVE, Plain
-from .board import Board
+from .board import Board, Figure
 from .events.turn import InitiativeWon, OrderSet
+from .magic.in_force import is_awake, is_controlled
 
 
 def leaders(board: Board) -> dict[str, Id]:
     """Each side still in the fight, in the scenario's order, with the figure that rolls for it."""
     found: dict[str, Id] = {}
     for figure in board.everyone():
-        if figure.side not in found and figure.conscious:
+        if figure.side not in found and figure.conscious and _fights_on(board, figure):
             found[figure.side] = figure.id
     return found
+
+
+def _fights_on(board: Board, figure: Figure) -> bool:
+    """Whether a conscious figure keeps its side in the fight."""
+    if not board.magic:
+        return True
+    return is_awake(board, figure) and not (figure.created or is_controlled(board, figure))
 
 
 def moving_order(board: Board) -> list[str]:

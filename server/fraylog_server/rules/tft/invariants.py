@@ -8,11 +8,13 @@ from .barriers import is_barred
 from .board import Board, Figure
 from .combat.injury import is_overpowered
 from .grappling.holds import holds_by, holds_on, legs_held, within_grasp
+from .magic.in_force import in_state
 from .setup.scenario import figure_fault
 
 
 def broken_invariants(before: Board, after: Board) -> Iterator[str]:
-    if _items(before) != _items(after):
+    is_magical = bool(before.magic or after.magic) or any(each.spells for each in after.everyone())
+    if _made_or_lost(before, after, is_magical=is_magical):
         yield "an item was made or lost"
     for hold in after.holds:
         holder, victim = after.figures[hold.by], after.figures[hold.on]
@@ -20,10 +22,16 @@ def broken_invariants(before: Board, after: Board) -> Iterator[str]:
             yield f"{hold.by} cannot be holding {hold.on}"
     for figure in after.everyone():
         yield from _faults(after, figure)
+        if figure.id not in before.roster:
+            continue
         earlier = before.figures[figure.id]
-        if _passed_a_barrier(before, after, earlier, figure):
+        if not figure.spells and _passed_a_barrier(before, after, earlier, figure):
             yield f"{figure.id} passed through a barrier"
-        if figure.current_st > earlier.current_st:
+        if (
+            figure.wounds < earlier.wounds
+            or figure.fatigue < earlier.fatigue
+            or figure.mana > earlier.mana
+        ):
             yield f"{figure.id} was healed"
         regained = earlier.turn.acted > figure.turn.acted or earlier.turn.moved > figure.turn.moved
         if regained and before.turn == after.turn:
@@ -36,7 +44,11 @@ def _faults(board: Board, figure: Figure) -> Iterator[str]:
         yield fault.message
     if figure.conscious != (figure.current_st > 0):
         yield f"{figure.id} is {figure.status} at ST {figure.current_st}"
-    if figure.upright and not figure.active:
+    if (
+        figure.upright
+        and not figure.active
+        and not (figure.conscious and in_state(board, figure, "frozen"))
+    ):
         yield f"{figure.id} is {figure.status} but {figure.posture}"
     if held and (figure.flying or (figure.active and is_overpowered(board, figure))):
         yield f"{figure.id} should have fallen"
@@ -60,6 +72,15 @@ def _passed_a_barrier(before: Board, after: Board, earlier: Figure, figure: Figu
     for _ in range(hexes):
         reached |= {b for a in reached for b in within_one(a) if not is_barred(before.map, (a, b))}
     return figure.at not in reached
+
+
+def _made_or_lost(before: Board, after: Board, *, is_magical: bool) -> bool:
+    """A spell may give a staff, and a created being brings its weapons and takes them away."""
+    was, now = _items(before), _items(after)
+    if was == now or not is_magical:
+        return was != now
+    changed = {*(was - now), *(now - was)}.difference(after.catalog.staffs)
+    return bool(changed) and before.roster == after.roster
 
 
 def _items(board: Board) -> Counter[str]:

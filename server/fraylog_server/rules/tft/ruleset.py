@@ -10,6 +10,7 @@ from ...engine.odds import Forecast
 from ...engine.offers import Approach, Planning, Prompt
 from ...engine.play import Play
 from ...engine.ruleset import NameOf, RuleSet
+from ...engine.table import Order
 from ...engine.values import Command, Event, Id
 from ...kit import hexes
 from . import bot, invariants, turn
@@ -26,15 +27,20 @@ from .grappling.hold_contests import EFFECTS, Break, Develop, Finish, Release
 from .grappling.hth import Disengage, StepIn
 from .grappling.tackle import Tackle
 from .initiative import MoveFirst, MoveLast
+from .magic.cast import Cast
+from .magic.countering import Disbelieve, Untie, Wake
+from .magic.upkeep import Dismiss, Renew
 from .movement.approaches import approaches
 from .movement.doors import Open, Shut
-from .movement.move import Move, Stay
+from .movement.move import Move
+from .movement.move_end import Stay
 from .movement.posture import Kneel, LieDown, Stand
 from .movement.push import Step
 from .movement.retreat import Decline, ForceRetreat
 from .setup import forms, names, presets, writing
 from .setup.scenario import set_up
 from .show import drawing, facts, narration, questions
+from .show.magic import spell_terrain
 from .show.outward import OutwardSight
 from .statblocks.reader import read_figures
 
@@ -48,10 +54,15 @@ class Tft(RuleSet[Board]):
     actions = (
         MoveFirst,
         MoveLast,
+        Renew,
         Move,
         Stay,
         Finish,
         *ATTACKS,
+        Cast,
+        Disbelieve,
+        Wake,
+        Untie,
         Tackle,
         Grapple,
         StepIn,
@@ -59,6 +70,7 @@ class Tft(RuleSet[Board]):
         *EFFECTS.values(),
         Break,
         Release,
+        Dismiss,
         Stand,
         Defend,
         Dodge,
@@ -98,6 +110,9 @@ class Tft(RuleSet[Board]):
     def answers_for_orders(self, board: Board, prompt: Prompt) -> Sequence[Command]:
         return turn.answers_for_orders(board, prompt)
 
+    def usual_orders(self, board: Board) -> Mapping[Id, Mapping[str, Order]]:
+        return turn.usual_orders(board)
+
     def quiet_turns(self, board: Board) -> int:
         return max(0, board.turn - 1 - board.last_harm_turn)
 
@@ -111,7 +126,8 @@ class Tft(RuleSet[Board]):
         return approaches(board, prompt, target)
 
     def draw_map(self, board: Board) -> Map:
-        return hexes.draw_map(board.map, self.sight.unlit(board))
+        plain = hexes.draw_map(board.map, self.sight.unlit(board))
+        return plain.but(terrain=plain.terrain + spell_terrain(board)) if board.magic else plain
 
     def draw(self, board: Board) -> Drawing:
         return drawing.draw(board)

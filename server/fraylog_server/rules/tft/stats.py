@@ -5,6 +5,7 @@ from .board import Board, Figure
 from .catalog import MOST_MA
 from .combat.shock import in_shock
 from .grappling.holds import hobbled, hold_modifiers
+from .magic.in_force import flying_ma, paced, terrain_modifiers
 from .traits import skills_of, trait_modifiers
 
 _UNARMED_LEVELS = {f"unarmed combat {level}": level for level in range(1, 6)}
@@ -27,8 +28,10 @@ def dx_modifiers(board: Board, figure: Figure) -> tuple[Modifier, ...]:
         )
     if figure.off_balance_until >= board.turn:
         modifiers += present(board.modifier("grapple.blunder.dx"))
-    if figure.talents or figure.effects or catalog.items_with_traits:
+    if figure.talents or figure.effects or catalog.items_with_traits or board.magic:
         modifiers += trait_modifiers(board, figure, "dx")
+    if board.magic or figure.turn.scorched:
+        modifiers += present(*terrain_modifiers(board, figure))
     return (*modifiers, *hold_modifiers(board, figure)) if board.holds else tuple(modifiers)
 
 
@@ -50,16 +53,20 @@ def ma(board: Board, figure: Figure) -> int:
     for each in trait_modifiers(board, figure, "ma"):
         walking, slowed = walking + max(0, each.value), slowed + min(0, each.value)
     if figure.flying:
-        return max(0, figure.body.flying_ma + slowed)
+        return _paced(board, figure, max(0, flying_ma(board, figure) + slowed))
     if figure.armor:
         armor = board.catalog.armor[figure.armor]
         spare = max(0, walking - board.number("figure.stats.quick")) if armor.supple else 0
         walking = min(walking, armor.ma + spare)
-    walking = max(0, min(walking + slowed, MOST_MA))
+    walking = _paced(board, figure, max(0, min(walking + slowed, MOST_MA)))
     if board.holds and (legs := hobbled(board, figure)):
         most = board.number("grapple.legs.ma" if legs == "half" else "grapple.legs.most_ma")
         return min(walking, most)
     return walking
+
+
+def _paced(board: Board, figure: Figure, allowance: int) -> int:
+    return min(paced(board, figure, allowance), MOST_MA) if board.magic else allowance
 
 
 def half_ma(board: Board, allowance: int) -> int:

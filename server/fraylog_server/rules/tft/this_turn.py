@@ -47,6 +47,8 @@ class ThisTurn(Frozen):
     was_engaged: bool = False
     left_struck: bool = False
     halt: Halt | None = None
+    renewed: bool = False
+    scorched: bool = False
 
 
 FRESH = ThisTurn()

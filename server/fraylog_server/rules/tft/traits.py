@@ -1,4 +1,4 @@
-"""The traits that a figure has from talents, items and the GM's effects, and what they add."""
+"""The traits that a figure has from talents, items, effects and spells, and what they add."""
 
 from collections.abc import Collection, Sequence
 from typing import Literal
@@ -6,6 +6,7 @@ from typing import Literal
 from ...engine.rolls import Modifier
 from ...engine.values import RuleId
 from .board import Board, Figure
+from .magic.in_force import spell_traits
 from .trait import Trait, highest_levels
 
 TALENT, EFFECT = "talent.traits", "gm.effect"
@@ -14,7 +15,7 @@ TALENT, EFFECT = "talent.traits", "gm.effect"
 def traits_of(board: Board, figure: Figure) -> Sequence[tuple[RuleId, str, Trait]]:
     """Each with its rule and its name. An item counts once, however many the figure has."""
     catalog = board.catalog
-    if not (figure.talents or figure.effects or catalog.items_with_traits):
+    if not (figure.talents or figure.effects or catalog.items_with_traits or board.magic):
         return ()
     found = []
     for name in highest_levels(figure.talents):
@@ -25,7 +26,7 @@ def traits_of(board: Board, figure: Figure) -> Sequence[tuple[RuleId, str, Trait
             found.append((TALENT, name, catalog.items[name]))
     for effect in figure.effects:
         found.append((EFFECT, effect.name, effect.trait))
-    return found
+    return found + spell_traits(board, figure) if board.magic else found
 
 
 def trait_modifiers(

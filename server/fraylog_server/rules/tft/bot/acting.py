@@ -6,7 +6,7 @@ from ....engine.actions import Action
 from ....engine.fight import Question
 from ....engine.values import GM, Command
 from ..board import Board, Figure
-from ..combat.attack_commands import Hurl
+from ..combat.hurl import Hurl
 from ..combat.weapons import (
     damage_roll,
     ready_weapons,

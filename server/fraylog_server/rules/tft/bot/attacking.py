@@ -49,7 +49,7 @@ def _attacks_in_range(board: Board, me: Figure) -> list[Attack]:
         reach = inf if weapon.kind == "missile" else 1 + weapon.jab
         found += [Attack(foe, name) for foe, hexes in gaps.items() if hexes <= reach]
     if len(found) > 2 * _NEAREST_TARGETS:
-        found.sort(key=lambda attack: gaps[attack.target])
+        found.sort(key=lambda attack: gaps[attack.target or ""])
     return found[: 4 * _NEAREST_TARGETS]
 
 
@@ -57,7 +57,7 @@ def _single_blows(board: Board, me: Figure) -> Iterator[tuple[float, Attack]]:
     for attack in _attacks_in_range(board, me):
         if not attack.weapon or not attack.is_legal(board, me.id):
             continue
-        foe = board.figures[attack.target]
+        foe = attack.aimed_at(board, me)
         if attack.shoots(board, me):
             forecast = attack.forecast(board, me.id)
             hit, damage = odds(forecast), damage_roll(board, me, attack.weapon, ranged=True)
@@ -73,7 +73,7 @@ def _double_blows(board: Board, me: Figure) -> Iterator[tuple[float, Attack]]:
         return
     for attack in Attack.candidates(board, me.id):
         if attack.second and attack.is_legal(board, me.id):
-            foe = board.figures[attack.target]
+            foe = attack.aimed_at(board, me)
             blows = two_weapon_forecasts(board, me, (foe.id, foe.id))
             yield sum([_worth_of(board, me, foe, each) for each in blows]), attack
 

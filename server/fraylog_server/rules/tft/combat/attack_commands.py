@@ -1,4 +1,4 @@
-"""The commands to attack: with a blow or a shot, and by throwing a weapon."""
+"""The command to attack with a blow or a shot."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Literal, Self
@@ -7,8 +7,9 @@ from ....engine.odds import Forecast
 from ....engine.offers import Blank, Offer, Option
 from ....engine.play import Play
 from ....engine.reading import FigureId
-from ....engine.refusal import Refusal, refuse
-from ....engine.values import Id
+from ....engine.refusal import Refusal, invalid, refuse
+from ....engine.secrets import hides
+from ....engine.values import Cell, Id
 from ..actions import TurnAction, WeaponName, check_foe, complete_offer, passes, restriction
 from ..board import Board, Figure
 from ..catalog import BARE_HANDS
@@ -20,18 +21,19 @@ from ..space import foes_in, foes_of, foes_within, share_a_hex
 from ..traits import has_skill
 from .breath import Breathe, breath_forecast, breathe, check_breath
 from .defense import with_guard_warning
-from .melee import check_melee, check_standing, melee_forecast, strike
+from .hurl import Hurl
+from .line_of_flight import foes_in_sight
+from .melee import check_melee, melee_forecast, strike
+from .obscurity import MOST_HEXES_LISTED, UNSEEN, EmptyHex, figure_at, hex_options
 from .ranged import (
     check_shooter,
     check_shot,
-    check_throw,
-    foes_in_sight,
-    hurl,
     ranged_forecast,
     shoot,
 )
 from .shield_rush import ShieldRush
 from .two_weapons import check_two_weapons, has_two_weapons, strike_twice, two_weapon_forecasts
+from .unseen import blind_blow_forecast, strike_blindly
 from .weapons import hindrance, means_of_attack, ready_weapons, weapon_of
 
 _POSTURES: dict[Literal["kneeling", "prone"], str] = {"kneeling": "Kneel", "prone": "Lie down"}
@@ -53,17 +55,31 @@ def _may_shoot(board: Board, figure: Figure, weapon: str) -> bool:
 
 class Attack(TurnAction):
     """A shot may begin by taking a `posture`. `second` is the target of the left hand's weapon,
-    and `breath` that of a breath which follows."""
+    and `breath` that of a breath which follows. It may be `at` a hex, in place of a target:
+    `on_hex` makes a preview ask for that."""
 
     kind: ClassVar = "attack"
     title: ClassVar = "Attack"
-    blanks: ClassVar = (Blank("target", "Target", "figure"),)
+    blanks: ClassVar = (Blank("target", "Target", "figure"), Blank("at", "Which hex", "cell"))
 
-    target: FigureId
+    target: FigureId | None = None
     weapon: WeaponName | None = None
     posture: Literal["standing", "kneeling", "prone"] | None = None
     second: FigureId | None = None
     breath: FigureId | None = None
+    at: Cell | None = None
+    on_hex: bool = False
+
+    def aimed_at(self, board: Board, me: Figure) -> Figure:
+        if self.target and not self.at:
+            return board.figures[self.target]
+        if self.target or not self.at:
+            raise invalid(
+                "", 'Give either "target" or "at".' if self.at else '"target" is missing.'
+            )
+        if self.second:
+            raise Refusal(UNSEEN, "Two weapons need a target, not a hex.")
+        return figure_at(board, me, self.at)
 
     def _weapon(self, board: Board, me: Figure) -> str:
         return self.weapon or me.turn.second_shot or means_of_attack(board, me)[0]
@@ -72,11 +88,11 @@ class Attack(TurnAction):
         return me.but(posture=self.posture) if self.posture else me
 
     def shoots(self, board: Board, me: Figure) -> bool:
-        return _is_a_shot(board, me, board.figures[self.target], self._weapon(board, me))
+        return _is_a_shot(board, me, self.aimed_at(board, me), self._weapon(board, me))
 
     def check(self, state: Board, who: Id) -> None:
-        me, target = state.figures[who], state.figures[self.target]
-        weapon = self._weapon(state, me)
+        me = state.figures[who]
+        target, weapon = self.aimed_at(state, me), self._weapon(state, me)
         shoots = _is_a_shot(state, me, target, weapon)
         refuse(_shot_restriction(state, me, weapon) if shoots else restriction(state, me, "attack"))
         check_foe(me, target, "attack.roll")
@@ -97,27 +113,33 @@ class Attack(TurnAction):
 
     def resolve(self, play: Play[Board], who: Id) -> None:
         me = play.board.figures[who]
-        weapon = self._weapon(play.board, me)
+        # A glimpse of an invisible target is over by now, so the aim goes by the board as it was.
+        target, weapon = self.aimed_at(play.start, me), self._weapon(play.board, me)
         play.emit(Acted(who))
         if self.posture and self.posture != me.posture:
             play.emit(PostureTaken(who, "turn.options", self.posture))
         if self.second:
-            strike_twice(play, who, (self.target, self.second))
-        elif self.shoots(play.board, me):
-            shoot(play, who, self.target, weapon, second=me.turn.acted)
+            strike_twice(play, who, (target.id, self.second))
+        elif _is_a_shot(play.board, me, target, weapon):
+            shoot(play, who, target, weapon, second=me.turn.acted)
+        elif isinstance(target, EmptyHex):
+            strike_blindly(play, who, target, weapon)
         else:
-            strike(play, who, self.target, weapon)
-        if self.breath and play.board.figures[self.breath].conscious:
+            strike(play, who, target.id, weapon)
+        figures = play.board.figures
+        if self.breath and figures[self.breath].conscious and figures[who].conscious:
             breathe(play, who, self.breath)
 
     def forecast(self, board: Board, who: Id) -> Forecast:
-        me, target = self._posed(board.figures[who]), board.figures[self.target]
-        weapon = self._weapon(board, me)
+        me = self._posed(board.figures[who])
+        target, weapon = self.aimed_at(board, me), self._weapon(board, me)
         if self.second:
-            blows = two_weapon_forecasts(board, me, (self.target, self.second))
+            blows = two_weapon_forecasts(board, me, (target.id, self.second))
         elif self.shoots(board, me):
             shot = ranged_forecast(board, me, target, weapon, thrown=False)
             blows = [with_guard_warning(board, target, "dodge", shot)]
+        elif isinstance(target, EmptyHex):
+            blows = [blind_blow_forecast(board, me, target, weapon)]
         else:
             blow = melee_forecast(board, me, target, weapon)
             blows = [with_guard_warning(board, target, "defend", blow)]
@@ -126,7 +148,8 @@ class Attack(TurnAction):
         return any_hit(blows)
 
     def label(self, board: Board, who: Id) -> str:
-        me, target = board.figures[who], board.figures[self.target]
+        me = board.figures[who]
+        target = self.aimed_at(board, me)
         if self.second:
             return f"Attack {target.name} with both weapons"
         weapon = self._weapon(board, me)
@@ -163,9 +186,35 @@ class Attack(TurnAction):
         for label, args in _additions(board, board.figures[who], legal):
             if (attack := plain.get(args["weapon"])) and attack.but(**args).is_legal(board, who):
                 yield cls.open_offer(label, **args)
+        if hides(board, "figures"):
+            yield from cls._blind_offers(board, board.figures[who])
+
+    @classmethod
+    def _blind_offers(cls, board: Board, me: Figure) -> Iterator[Offer]:
+        """An enemy next door is known, unless it hides; so it is for the longer reaches."""
+        for name in ready_weapons(board, me):
+            weapon = weapon_of(board, me, name)
+            if (weapon.jab or weapon.kind == "missile") and any(cls._hexes(board, me, weapon=name)):
+                yield cls.open_offer(f"Attack a hex with the {name}", weapon=name, on_hex=True)
+
+    @classmethod
+    def _hexes(cls, board: Board, me: Figure, **args: Any) -> Iterator[Option]:
+        if not restriction(board, me, "attack") or me.turn.second_shot:
+            options = hex_options(board, me, MOST_HEXES_LISTED)
+            yield from (o for o in options if cls(at=o.cell, **args).is_legal(board, me.id))
+
+    @classmethod
+    def open_offer(cls, label: str = "", **args: Any) -> Offer:
+        offer, asked = super().open_offer(label, **args), "at" if "on_hex" in args else "target"
+        return offer.but(blanks=tuple([each for each in offer.blanks if each.name == asked]))
 
     @classmethod
     def fill(cls, state: Board, who: Id, blank: Blank, args: Mapping[str, Any]) -> Blank | None:
+        if "target" in args or "at" in args or (blank.name == "at") != bool(args.get("on_hex")):
+            return None
+        if blank.name == "at":
+            hexes = list(cls._hexes(state, state.figures[who], **args))
+            return blank.among(hexes).but(partial=True) if hexes else None
         foes = foes_of(state, state.figures[who])
         legal = [foe for foe in foes if cls(foe.id, **args).is_legal(state, who)]
         return blank.among(Option(foe.name, foe.id, foe.at) for foe in legal) if legal else None
@@ -191,47 +240,6 @@ def _additions(
                 f"Attack, then breathe at {foe.name}",
                 {"weapon": next(iter(weapons)), "breath": foe.id},
             )
-
-
-class Hurl(TurnAction):
-    kind: ClassVar = "hurl"
-    title: ClassVar = "Throw a weapon"
-
-    target: FigureId
-    weapon: WeaponName | None = None
-
-    def _weapon(self, board: Board, me: Figure) -> str:
-        return self.weapon or next(iter(_throwable(board, me)), BARE_HANDS)
-
-    def check_own_rule(self, board: Board, me: Figure) -> None:
-        target, weapon = board.figures[self.target], self._weapon(board, me)
-        check_foe(me, target, "attack.thrown")
-        refuse(hindrance(board, me, weapon))
-        check_throw(board, me, target, weapon)
-
-    def perform(self, play: Play[Board], who: Id) -> None:
-        hurl(play, who, self.target, self._weapon(play.board, play.board.figures[who]))
-
-    def forecast(self, board: Board, who: Id) -> Forecast:
-        me, target = board.figures[who], board.figures[self.target]
-        forecast = ranged_forecast(board, me, target, self._weapon(board, me), thrown=True)
-        return with_guard_warning(board, target, "dodge", forecast)
-
-    def label(self, board: Board, who: Id) -> str:
-        weapon = self._weapon(board, board.figures[who])
-        return f"Throw the {weapon} at {board.figures[self.target].name}"
-
-    @classmethod
-    def candidates(cls, board: Board, who: Id) -> list[Self]:
-        me = board.figures[who]
-        if not (weapons := _throwable(board, me)) or not passes(check_standing, me):
-            return []
-        foes = foes_in_sight(board, me)
-        return [cls(foe.id, weapon) for weapon in dict.fromkeys(weapons) for foe in foes]
-
-
-def _throwable(board: Board, figure: Figure) -> list[str]:
-    return [name for name in ready_weapons(board, figure) if board.catalog.weapons[name].thrown]
 
 
 ATTACKS = (Attack, Hurl, ShieldRush, Breathe)

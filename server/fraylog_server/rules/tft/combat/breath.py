@@ -76,7 +76,7 @@ def breathe(play: Play[Board], who: Id, target: Id) -> None:
         deal(play, damage, target, multiplier_of(board, rolled))
     else:
         miss(play, rolled)
-    if cost := board.nature_of(me).breath_cost:
+    if (cost := board.nature_of(me).breath_cost) and play.board.figures[who].status != "gone":
         play.emit(Fatigued(who, who, _RULE, cost, me.current_st - cost))
 
 

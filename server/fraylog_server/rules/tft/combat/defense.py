@@ -13,6 +13,7 @@ from ..events.combat import Guarded
 from ..events.turn import Acted
 from ..movement.engagement import engagers
 from ..this_turn import Guard
+from .obscurity import EmptyHex
 from .shock import end_spent_shock
 from .weapons import strikes_with
 
@@ -37,7 +38,7 @@ def guard_dice(board: Board, guard: Guard) -> int:
 
 
 def with_guard_warning(board: Board, target: Figure, guard: Guard, forecast: Forecast) -> Forecast:
-    if not can_guard(board, target, guard):
+    if isinstance(target, EmptyHex) or not can_guard(board, target, guard):
         return forecast
     dice = dice_in_words(guard_dice(board, guard))
     text = f"{target.name} may still {guard}, which would make this a roll of {dice}."

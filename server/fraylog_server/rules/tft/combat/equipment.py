@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import ClassVar, Self
 
-from ....engine.odds import Forecast
+from ....engine.odds import Caution, Forecast
 from ....engine.play import Play
 from ....engine.refusal import Refusal
 from ....engine.values import Cell, Id
@@ -17,10 +17,16 @@ from ..board import Board, Figure, Lying
 from ..catalog import BARE_HANDS
 from ..checks import dx_check
 from ..events.items import PickedUp, Readied, Stowed
+from ..events.magic import Exploded
 from ..events.movement import FellShort, Tried
+from ..magic.damage import damage_roll
 from ..movement.engagement import engagers
 from ..space import in_hth
 from .hands import after_dropping, drop, hands_taken, spare_grips, usable_items, with_item
+from .injury import hurt
+from .protection import armor_stops, other_stops
+
+_STAFF = "magic.staff"
 
 
 def _displaced_by(board: Board, figure: Figure, item: str, *, beside: bool = False) -> list[str]:
@@ -160,7 +166,20 @@ class PickUp(_TakeInHand):
 
     def perform(self, play: Play[Board], who: Id) -> None:
         at = self._where(play.board, play.board.figures[who])
-        play.emit(PickedUp(who, "gear.ready", self.item, self.make_room(play, who), at))
+        if not (backlash := backlash_of(play.board, play.board.figures[who], self.item)):
+            play.emit(PickedUp(who, "gear.ready", self.item, self.make_room(play, who), at))
+            return
+        play.emit(Exploded(who, _STAFF, self.item, at))
+        roll = damage_roll(who, self.item, backlash)
+        amount, board = play.roll(roll).total if roll.dice else roll.bonus, play.board
+        me = board.figures[who]
+        hurt(play, who, who, _STAFF, amount, 1, armor_stops(board, me), 0, other_stops(board, me))
+
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        if not (backlash := backlash_of(board, board.figures[who], self.item)):
+            return Forecast()
+        text = f"The {self.item} will explode in hands that lack its spell, for {backlash} damage."
+        return Forecast(cautions=(Caution(_STAFF, text),))
 
     @classmethod
     def candidates(cls, board: Board, who: Id) -> list[Self]:
@@ -168,6 +187,13 @@ class PickUp(_TakeInHand):
             return []
         me = board.figures[who]
         return cls.ways_to_take(board, me, [each.item for each in _within_reach(board, me)])
+
+
+def backlash_of(board: Board, figure: Figure, item: str) -> str | None:
+    """The damage that the figure would take for picking it up."""
+    weapon, spells = board.catalog.weapons.get(item), board.catalog.spells
+    is_its_own = any(spells[name].gives == item for name in figure.spells)
+    return weapon.backlash if weapon and not is_its_own else None
 
 
 def _within_reach(board: Board, figure: Figure) -> list[Lying]:

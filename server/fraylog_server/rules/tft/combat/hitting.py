@@ -4,17 +4,21 @@ from ....engine.odds import Caution
 from ....engine.play import Play
 from ....engine.rolls import Modifier, Roll, Rolled
 from ....engine.values import Id, RuleId
-from ..board import Board, Figure
+from ....kit.hexes import STEPS, plus
+from ..board import Board, Body, Figure
 from ..checks import dx_check
 from ..events.combat import Attacked, LeftHandStruck, Manner
 from ..events.items import Broke, Dropped
 from ..events.movement import FellShort, Swooped
+from ..magic.ending import vanish_images
+from ..magic.in_force import unsteady_flight
 from ..sight import SIGHT, hides_sheets
-from ..space import Aspect, aspect, crowd, figures_in, in_hth, nearest_cell, share_a_hex, takes_room
+from ..space import Aspect, aspect, crowd, figures_in, in_hth, share_a_hex, takes_room
 from ..this_turn import Guard
 from .defense import guard_dice
 from .hands import index_of, without
 from .injury import hurt
+from .obscurity import obscurity, with_sight_replaced
 from .protection import armor_stops, other_stops, parrying_weapon, shield_stops, wariness
 from .weapons import damage_roll, is_natural, melee_means
 
@@ -54,12 +58,6 @@ def flier_penalty(board: Board, target: Figure) -> Modifier | None:
     return board.modifier("figure.flight.large" if target.body.hexes > 1 else "figure.flight.small")
 
 
-def darkness(board: Board, attacker: Figure, target: Figure) -> Modifier | None:
-    if not board.map.dark or not SIGHT.is_unlit(board, nearest_cell(target, attacker)):
-        return None
-    return Modifier("map.dark", board.number("attack.dark.dx"))
-
-
 def footing(board: Board, attacker: Figure, *, inside: bool) -> list[Modifier]:
     """What the attacker's own hex does to its attacks."""
     here = figures_in(board, attacker.cells)
@@ -94,10 +92,13 @@ def hit_roll(
         *modifiers,
         *footing(board, attacker, inside=share_a_hex(attacker, target)),
         flier_penalty(board, target),
-        darkness(board, attacker, target),
+        unsteady_flight(board, attacker, "melee") if against == "defend" else None,
+        *obscurity(board, attacker, target),
         *wariness(board, target, attacker, melee=against == "defend"),
         dice=guard_dice(board, against) if guarded else _USUAL_DICE,
     )
+    if board.magic:
+        roll = with_sight_replaced(board, attacker, target, roll)
     if not guarded:
         return roll
     always = max(board.number("attack.defend.double"), board.number("attack.defend.triple"))
@@ -170,9 +171,20 @@ def miss(play: Play[Board], rolled: Rolled, entry: int | None = None) -> None:
 
 def deal(play: Play[Board], damage: Roll, target: Id, multiplier: int = 1, blow: str = "") -> int:
     """Roll the damage of a hit, and return the hits that got through. See `other_stops`."""
+    if vanish_images(play, damage.figure, target):
+        return 0
     amount = play.roll(damage).total if damage.dice else damage.bonus
+    return hurt_by_attack(play, damage.figure, target, amount, multiplier, blow)
+
+
+def hurt_by_attack(
+    play: Play[Board], who: Id, target: Id, amount: int, multiplier: int, blow: str = ""
+) -> int:
+    """A missile that is turned back on its sender comes from the front."""
     board = play.board
-    attacker, victim = board.figures[damage.figure], board.figures[target]
+    attacker, victim = board.figures[who], board.figures[target]
+    if who == target:
+        attacker = victim.but(at=plus(victim.at, STEPS[victim.facing]), body=Body())
     armor, shield = armor_stops(board, victim), shield_stops(board, victim, attacker)
     others = other_stops(board, victim, attacker, blow)
     return hurt(

@@ -12,6 +12,7 @@ from ..actions import TurnAction, check_foe
 from ..board import Board, Figure
 from ..checks import dx_check, goes_down
 from ..events.movement import FellShort
+from ..magic.ending import vanish_images
 from ..sight import hides_sheets
 from ..space import check_unbarred, foes_in, in_front, share_a_hex
 from .defense import offer_guard, with_guard_warning
@@ -72,6 +73,8 @@ class ShieldRush(TurnAction):
         hit, save = _rolls(board, me, target)
         if not (rolled := play.roll(hit)).success:
             miss(play, rolled)
+        elif vanish_images(play, who, target.id):
+            return
         elif is_too_strong(board, me, target):
             play.emit(FellShort(who, _RULE, target.id))
         else:

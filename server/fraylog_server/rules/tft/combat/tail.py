@@ -4,9 +4,11 @@ from ....engine.play import Play
 from ....engine.values import Id
 from ..board import Board, Figure
 from ..checks import dx_check
+from ..magic.ending import vanish_images
 from ..space import foes_in, unbarred
-from .hitting import announce, darkness, miss
+from .hitting import announce, miss
 from .injury import keeps_footing
+from .obscurity import obscurity, with_sight_replaced
 
 _RULE = "creature.tail"
 
@@ -26,7 +28,8 @@ def sweep_after_actions(play: Play[Board]) -> None:
     """The tails of those whose action the latest command has spent."""
     earlier = play.start.figures
     for figure in play.board.everyone():
-        if figure.turn.acted and (was := earlier.get(figure.id)) and not was.turn.acted:
+        was = earlier.get(figure.id)
+        if figure.turn.acted and was and not was.turn.acted and was.status != "gone":
             sweep(play, figure.id)
 
 
@@ -35,14 +38,19 @@ def sweep(play: Play[Board], who: Id) -> None:
     if not has_tail(play.board, me):
         return
     for foe in foes_in(play.board, me, unbarred(play.board, me, me.rear)):
-        if not foe.standing or foe.body.hexes > 1 or foe.hidden:
+        if (
+            not foe.standing
+            or foe.body.hexes > 1
+            or foe.hidden
+            or not play.board.figures[who].active
+        ):
             continue
         board = play.board
         announce(play, who, foe.id, "tail", "tail")
         dice = board.number(f"{_RULE}.dice")
-        rolled = play.roll(dx_check(board, me, _RULE, darkness(board, me, foe), dice=dice))
-        if rolled.success:
+        roll = dx_check(board, me, _RULE, *obscurity(board, me, foe), dice=dice)
+        if not (rolled := play.roll(with_sight_replaced(board, me, foe, roll))).success:
+            miss(play, rolled)
+        elif not vanish_images(play, who, foe.id):
             dice = board.number(f"{_RULE}.victim_dice")
             keeps_footing(play, dx_check(board, foe, _RULE, dice=dice))
-        else:
-            miss(play, rolled)

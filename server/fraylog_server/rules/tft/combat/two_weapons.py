@@ -60,7 +60,7 @@ def strike_twice(play: Play[Board], who: Id, targets: tuple[Id, Id]) -> None:
     me, wounded = play.board.figures[who], []
     for hand, penalty in enumerate(_penalties(play.board, me)):
         target, weapon = targets[hand], me.ready[hand]
-        if not play.board.figures[target].conscious:
+        if not (play.board.figures[target].conscious and play.board.figures[who].conscious):
             continue
         begin_blow(play, who, target, weapon)
         if target not in targets[:hand]:

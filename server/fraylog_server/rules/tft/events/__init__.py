@@ -7,10 +7,10 @@ from ....kit.map_events import MAP_EVENTS
 from ....kit.sight_events import SIGHT_EVENTS
 from ....kit.tool_events import TOOL_EVENTS, effect_events
 from ..trait import Trait
-from . import combat, grappling, items, movement, rulings, turn
+from . import combat, grappling, items, magic, movement, rulings, turn
 
 EVENTS: tuple[type[Event], ...] = (
-    *events_in(turn, movement, combat, grappling, items, rulings),
+    *events_in(turn, movement, combat, grappling, items, rulings, magic),
     FigureRemoved,
     OptionSet,
     *TOOL_EVENTS,

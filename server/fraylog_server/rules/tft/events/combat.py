@@ -4,7 +4,7 @@ from typing import ClassVar, Literal, TypeAlias
 
 from ....engine.facts import fact_paths
 from ....engine.rolls import Modifier
-from ....engine.values import Event, Id, RuleId
+from ....engine.values import Cell, Event, Id, RuleId
 from ..board import Board, Status
 from ..this_turn import Guard
 
@@ -37,6 +37,15 @@ class Attacked(Event[Board], tag="attacked"):
     natural: bool = False
     extra_dice: int = 1
     line_facts: ClassVar = fact_paths("figure", "target", "manner", "weapon", "natural")
+
+
+class AimedAtHex(Event[Board], tag="aimed-at-hex"):
+    """An attack begins on whoever may be there."""
+
+    figure: Id
+    rule: RuleId
+    at: Cell
+    weapon: str
 
 
 class Guarded(Event[Board], tag="guarded"):
@@ -134,7 +143,7 @@ class Hurt(Event[Board], tag="hurt"):
             return board
         figure = board.figures[self.figure]
         turn = figure.turn.but(hits=figure.turn.hits + self.hits)
-        board = board.with_figure(figure.but(wounds=figure.wounds + self.hits, turn=turn))
+        board = board.with_figure(figure.losing(wounds=self.hits).but(turn=turn))
         return board.but(last_harm_turn=board.turn)
 
 
@@ -146,8 +155,8 @@ class Fatigued(Event[Board], tag="fatigued"):
     st: int
 
     def apply(self, board: Board) -> Board:
-        fatigue = board.figures[self.figure].fatigue + self.amount
-        return board.changing(self.figure, fatigue=fatigue).but(last_harm_turn=board.turn)
+        figure = board.figures[self.figure].losing(fatigue=self.amount)
+        return board.with_figure(figure).but(last_harm_turn=board.turn)
 
 
 class Healed(Event[Board], tag="healed"):

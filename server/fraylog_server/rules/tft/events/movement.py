@@ -20,6 +20,7 @@ How: TypeAlias = Literal[
     "tumbles",
     "placed",
     "turned",
+    "teleports",
 ]
 
 

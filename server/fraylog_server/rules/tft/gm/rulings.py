@@ -22,7 +22,7 @@ from ....kit.rulings import FIGURE, RULING
 from ....kit.setup import id_for, unused_name
 from ....kit.sight_events import SIGHT_RULINGS
 from ..board import PARTS, Board, Figure, Hold, Part
-from ..checks import check, dx_check
+from ..checks import check, dx_check, iq_check
 from ..events.grappling import HoldEnded
 from ..events.movement import Displaced
 from ..events.rulings import CheckCalled, CheckJudged, FigureAdded
@@ -30,7 +30,6 @@ from ..grappling.grapple import take_hold
 from ..numbers import BOOK
 from ..setup import forms, names, presets, scenario
 from ..statblocks.reader import read_figures
-from ..traits import trait_modifiers
 from .editing import EditFigure
 from .map_rulings import MAP_RULINGS
 from .tools import TOOLS
@@ -195,10 +194,7 @@ class CallCheck(common.CallCheck[Board]):
         if self.stat == "dx":
             return dx_check(board, figure, "gm.check", modifier, dice=self.dice)
         if self.stat == "iq":
-            modifiers = present(*trait_modifiers(board, figure, "iq"), modifier)
-            return check(
-                board, figure.id, "gm.check", board.nature_of(figure).iq, modifiers, self.dice
-            )
+            return iq_check(board, figure, "gm.check", modifier, dice=self.dice)
         return check(board, figure.id, "gm.check", figure.current_st, present(modifier), self.dice)
 
     def resolve(self, play: Play[Board], who: Id) -> None:

@@ -23,6 +23,8 @@ from ..combat.injury import fall, review
 from ..combat.weapons import aim_modifiers
 from ..events.grappling import HoldTaken, Unbalanced, Wrestled
 from ..events.movement import FellShort, KeptFooting, Tried
+from ..magic.ending import vanish_images
+from ..magic.in_force import will_not_go
 from ..movement.placing import displace, entering, held_fast, placement_fault
 from ..space import check_unbarred, foes_in, foes_within, gap, in_front, nearest_cell
 from .holds import hobbled, hold_penalty, in_a_hold, is_large, legs_held, within_grasp
@@ -137,7 +139,7 @@ class Grapple(TurnAction):
         _check_aim(board, me, target, self.part)
         if inside := self._inside(board, me):
             refuse(held_fast(board, me) or placement_fault(board, inside, into=target))
-            refuse(crossing_fault(board.map, me, inside))
+            refuse(crossing_fault(board.map, me, inside) or will_not_go(board, me, inside))
 
     def perform(self, play: Play[Board], who: Id) -> None:
         if self.drop != NOTHING:
@@ -148,9 +150,13 @@ class Grapple(TurnAction):
         board = play.board
         me, target = board.figures[who], board.figures[self.target]
         rolled = play.roll(grapple_roll(board, me, target, self.part))
+        if rolled.success and vanish_images(play, who, target.id):
+            return
         if rolled.success:
             if inside := self._inside(board, me):
                 displace(play, inside, "grapple.enter", "enters", target.id)
+            if not play.board.figures[who].active:
+                return
             take_hold(play, Hold(who, target.id, self.part), "grapple.penalty")
             if hobbled(play.board, target) not in (None, hobbled(board, target)):
                 _test_footing(play, target.id)

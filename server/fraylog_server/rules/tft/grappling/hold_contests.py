@@ -17,6 +17,8 @@ from ..combat.hands import held_arms
 from ..events.combat import Finished
 from ..events.grappling import HoldChanged, HoldEnded, Wrestled
 from ..events.movement import FellShort
+from ..magic.ending import vanish_images
+from ..magic.in_force import will_not_go
 from ..movement.engagement import engagers
 from ..movement.placing import displace, let_go, step_fault
 from ..space import check_unbarred, foes_within, gap
@@ -146,6 +148,7 @@ class Break(TurnAction):
         self._hold(board, me)
         if to := self._step(me):
             refuse(step_fault(board.but(holds=()), me, to, "grapple.break"))
+            refuse(will_not_go(board, me, me.but(at=to)))
 
     def _contest(self, board: Board, who: Id) -> Contest:
         return hold_contest(board, board.figures[who], board.figures[self.target], "grapple.break")
@@ -222,7 +225,6 @@ class Release(Enumerated):
 class Finish(TurnAction):
     kind: ClassVar = "finish"
     title: ClassVar = "Kill a helpless enemy"
-    needs_holds: ClassVar = True
 
     target: FigureId
 
@@ -238,6 +240,8 @@ class Finish(TurnAction):
             raise Refusal("grapple.helpless", f"{me.name} is engaged by {others[0].name}.")
 
     def perform(self, play: Play[Board], who: Id) -> None:
+        if vanish_images(play, who, self.target):
+            return
         target = play.board.figures[self.target]
         wounds = target.wounds + target.current_st - play.board.number("injury.out.dead_at")
         play.emit(Finished(target.id, who, "grapple.helpless", wounds))
@@ -247,5 +251,5 @@ class Finish(TurnAction):
 
     @classmethod
     def candidates(cls, board: Board, who: Id) -> list[Self]:
-        foes = foes_within(board, board.figures[who], 1) if board.holds else []
+        foes = foes_within(board, board.figures[who], 1) if board.holds or board.magic else []
         return [cls(foe.id) for foe in foes if foe.status == "helpless"]

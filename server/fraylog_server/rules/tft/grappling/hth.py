@@ -16,9 +16,11 @@ from ..barriers import crossing_fault
 from ..board import Board, Figure
 from ..checks import dx_check
 from ..combat.melee import check_standing
-from ..events.movement import BeganRising, FellShort, Tried
+from ..events.movement import FellShort, Tried
+from ..magic.in_force import will_not_go
 from ..movement.engagement import engagers
 from ..movement.placing import displace, entering, held_fast, let_go, placement_fault, step_fault
+from ..movement.posture import start_rising
 from ..space import aspect, foes_in, in_hth
 from .tackle import check_facing_from_outside
 
@@ -32,6 +34,7 @@ def check_step_in(board: Board, figure: Figure, inside: Figure, target: Figure) 
     check_foe(figure, target, "hth.step-in")
     if not _is_behind(figure, target):
         raise Refusal("hth.step-in", f"{figure.name} can step in only from behind {target.name}.")
+    refuse(will_not_go(board, figure, inside))
     refuse(crossing_fault(board.map, figure, inside) or placement_fault(board, inside, into=target))
 
 
@@ -77,6 +80,7 @@ class Disengage(TurnAction):
             raise Refusal("move.disengage", f"{me.name} has not been engaged in this turn.")
         refuse(held_fast(board, me, lets_go=leaving))
         refuse(step_fault(board, me, self.to, "move.disengage"))
+        refuse(will_not_go(board, me, me.but(at=self.to)))
 
     def perform(self, play: Play[Board], who: Id) -> None:
         me = play.board.figures[who]
@@ -92,7 +96,7 @@ class Disengage(TurnAction):
             return
         let_go(play, who, "hth.leave-fallen")
         displace(play, me.but(at=self.to), "hth.leave-fallen", "crawls")
-        play.emit(BeganRising(who, "hth.leave-fallen", "end-of-turn"))
+        start_rising(play, who, "hth.leave-fallen", "end-of-turn")
 
     def forecast(self, board: Board, who: Id) -> Forecast:
         me = board.figures[who]

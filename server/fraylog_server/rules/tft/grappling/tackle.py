@@ -24,6 +24,8 @@ from ..combat.weapons import ready_weapons
 from ..events.grappling import Tackled, Wrestled
 from ..events.movement import FellShort, KeptFooting, Tried
 from ..events.turn import Acted
+from ..magic.ending import vanish_images
+from ..magic.in_force import will_not_go
 from ..movement.placing import displace, entering, held_fast, placement_fault
 from ..space import aspect, check_in_front, foes_in, gap, in_front, share_a_hex
 from ..stats import ma, uc_difference
@@ -45,7 +47,7 @@ def check_tackle(board: Board, tackler: Figure, inside: Figure, target: Figure, 
         raise Refusal("tackle.attempt", f"{target.name} is too big for {tackler.name} to tackle.")
     refuse(held_fast(board, tackler))
     check_free_grip(board, tackler, item, "tackle.attempt")
-    refuse(crossing_fault(board.map, tackler, inside))
+    refuse(crossing_fault(board.map, tackler, inside) or will_not_go(board, tackler, inside))
     refuse(placement_fault(board, inside.but(posture="prone"), into=target))
 
 
@@ -103,7 +105,7 @@ def _launch(play: Play[Board], who: Id, target: Id, item: str) -> None:
 def _is_stopped_by_a_pole(play: Play[Board], who: Id, target: Id) -> bool:
     if not _offer_pole_strike(play, target, who):
         return False
-    if not play.board.figures[who].standing:
+    if not play.board.figures[who].standing or play.board.figures[target].status == "gone":
         return True
     # Mark the action again, so that any shock from that blow is used up by this tackle.
     play.emit(Acted(who))
@@ -121,6 +123,8 @@ def _contest(play: Play[Board], who: Id, target: Id) -> Literal["success", "fail
 
 def _bring_down(play: Play[Board], inside: Figure, target: Id) -> None:
     who, figures = inside.id, play.board.figures
+    if vanish_images(play, who, target):
+        return
     unawares = aspect(figures[target], figures[who]) != "front"
     play.emit(Tackled(target, who, "tackle.success", unawares))
     displace(play, inside, "tackle.success", "enters", target)

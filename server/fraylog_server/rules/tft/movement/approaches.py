@@ -14,7 +14,8 @@ from ..counting import counted
 from ..grappling.holds import in_a_hold
 from ..space import nearest_cell
 from .going import moved_event
-from .move import Move, Stay
+from .move import Move
+from .move_end import Stay
 
 _JAB_HEXES = 2
 _ENTER = Blank("enter", "How", "choice")
@@ -24,7 +25,8 @@ def approaches(board: Board, prompt: Prompt, target: Id) -> Iterator[Approach]:
     me, foe = board.figures[prompt.owner], board.figures[target]
     if prompt.kind != MOVEMENT:
         return
-    yield Approach(Stay.open_offer(), board, ACTION)
+    if Stay().is_legal(board, me.id):
+        yield Approach(Stay.open_offer(), board, ACTION)
     # A move in a hold drags or lets go, and where that leaves everyone is not foreseen here.
     if foe.side == me.side or in_a_hold(board, me) or not any(Move.offers(board, me.id)):
         return

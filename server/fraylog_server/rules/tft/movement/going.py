@@ -5,12 +5,15 @@ from contextlib import suppress
 
 from ....engine.play import Play
 from ....engine.refusal import Refusal, refuse
-from ....engine.values import Cell, Id
+from ....engine.values import Cell, Frozen, Id
 from ....kit.hexes import direction
 from ....kit.sight_events import Surprised
 from ..board import Board, Figure
+from ..combat.injury import fall
 from ..events.movement import FlightChanged, Halted, Moved, MoveSpent
 from ..grappling.holds import hobbled, holders
+from ..magic.hazards import slips
+from ..magic.in_force import SLIPPERY, underfoot
 from ..sight import SIGHT
 from ..space import foes_in
 from ..this_turn import Halt
@@ -20,12 +23,20 @@ from .placing import carry, let_go
 from .walker import Walker
 
 
-def go(play: Play[Board], walker: Walker, path: Sequence[Cell], route: Route | None) -> bool:
-    """Move along `path`, and return whether the figure came to the end of it.
+class Went(Frozen):
+    """Whether a figure came to the end of its path. Where there are secrets or spells, `steps` is
+    the figure after each that it took."""
+
+    whole: bool
+    steps: Sequence[Figure] = ()
+
+
+def go(play: Play[Board], walker: Walker, path: Sequence[Cell], route: Route | None) -> Went:
+    """Move along `path`.
 
     `route` is None if the move only seemed legal.
     """
-    if route and not walker.board.secrets:
+    if route and not (walker.board.secrets or walker.board.magic):
         return _follow(play, walker, route, ())
     steps = _open_steps(walker, route.path if route else path)
     if route and route.path:
@@ -37,15 +48,15 @@ def go(play: Play[Board], walker: Walker, path: Sequence[Cell], route: Route | N
     made = route if is_whole else _stopping_place(walker, steps, count or len(steps))
     if made is None:
         _stay_stuck(play, walker.start.id)
-        return False
-    if not _follow(play, walker, made, steps[: len(made.path)]):
-        return False
+        return Went(False)
+    if not (went := _follow(play, walker, made, steps[: len(made.path)])).whole:
+        return went
     halt = _halt(walker, made, steps)
     if halt or not is_whole:
         play.emit(Surprised(made.end.id))
     if halt:
         play.emit(Halted(made.end.id, halt))
-    return is_whole
+    return went.but(whole=is_whole)
 
 
 def moved_event(before: Figure, route: Route) -> Moved:
@@ -65,13 +76,18 @@ def moved_event(before: Figure, route: Route) -> Moved:
     )
 
 
-def _follow(play: Play[Board], walker: Walker, route: Route, steps: Sequence[Figure]) -> bool:
-    """False if its holders keep it where it is."""
+def _follow(play: Play[Board], walker: Walker, route: Route, steps: Sequence[Figure]) -> Went:
+    """It is not whole if its holders keep it where it is, or if it slips."""
     me = play.board.figures[walker.start.id]
     leaves = bool(route.path or route.inside)
     dragging = bool(leaves and hobbled(play.board, me))
     if dragging and not wins_the_drag(play, me):
-        return False
+        return Went(False)
+    if slip := _first_slip(play, steps):
+        if not (shorter := _stopping_place(walker, steps, slip)):
+            fall(play, me.id, SLIPPERY)
+            return Went(False)
+        route, steps = shorter, steps[: len(shorter.path)]
     if walker.start.flying and not me.flying:
         play.emit(FlightChanged(me.id, "figure.flight", flying=True))
     if leaves and play.board.holds:
@@ -80,7 +96,18 @@ def _follow(play: Play[Board], walker: Walker, route: Route, steps: Sequence[Fig
     play.emit(moved_event(me, route))
     SIGHT.pass_through(play, steps)
     carry(play, me, route.end, "grapple.legs" if dragging else "grapple.hold")
-    return True
+    if slip:
+        fall(play, me.id, SLIPPERY)
+    return Went(not slip, steps)
+
+
+def _first_slip(play: Play[Board], steps: Sequence[Figure]) -> int:
+    """The number of the step at which the figure slips, or 0."""
+    board = play.board
+    if not board.magic or not any(underfoot(board, each, "slippery") for each in steps):
+        return 0
+    play.emit(MoveSpent(steps[0].id))
+    return next((count for count, each in enumerate(steps, 1) if slips(play, each)), 0)
 
 
 def _open_steps(walker: Walker, path: Sequence[Cell]) -> list[Figure]:

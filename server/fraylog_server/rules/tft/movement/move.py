@@ -14,40 +14,34 @@ from ....engine.refusal import Refusal, refuse
 from ....engine.values import Command, Id
 from ....kit.hexes import FACINGS, FAN, Facing, facing_option, toward
 from ....kit.search import Budget
-from ..actions import DROP, MOVEMENT, ItemOrNothing, Plain, restriction
+from ..actions import DROP, MOVEMENT, ItemOrNothing, restriction
 from ..board import Board, Figure
 from ..catalog import NOTHING
 from ..checks import contest_forecast
 from ..combat.hands import freeing_drops
-from ..events.movement import FlightChanged, MoveSpent
+from ..events.movement import FlightChanged
 from ..events.turn import Acted
 from ..grappling.holds import hobbled, in_a_hold
 from ..grappling.hth import check_step_in
 from ..grappling.tackle import check_tackle, resolve_tackle, tackle_forecast
+from ..magic.in_force import flying_ma
 from ..sight import SIGHT
 from ..space import foes_in, foes_of, gap, in_hth
 from ..stats import ma
 from ..this_turn import Pace
+from .averting import avert_fault
 from .destinations import NO_ACTION, Destinations
 from .dragging import drag_contest
 from .engagement import note_ended_engagements
 from .going import go
 from .legality import Entry, Route, plan_route
+from .move_end import end_move, spell_warnings, with_spells_minded
 from .placing import displace, held_fast
 from .push import check_push, is_too_weak, push_aside, push_warnings
 from .walker import Walker, check_work
 
 _ENTRIES: dict[Entry, str] = {"tackle": "Tackle", "step": "Step in"}
 _WAYS_IN_WORK = 600
-
-
-class Stay(Plain):
-    kind: ClassVar = "stay"
-    title: ClassVar = "Stay put"
-    decisions: ClassVar = (MOVEMENT,)
-
-    def resolve(self, play: Play[Board], who: Id) -> None:
-        play.emit(MoveSpent(who, stayed=True))
 
 
 class Move(Action[Board]):
@@ -101,7 +95,7 @@ class Move(Action[Board]):
 
     def _check_flight(self, board: Board, me: Figure) -> None:
         if self.fly and not me.flying:
-            if not me.body.flying_ma:
+            if not flying_ma(board, me):
                 raise Refusal("figure.flight", f"{me.name} cannot fly.")
             if me.turn.hexes:
                 raise Refusal("figure.flight", f"{me.name} can take off only as its move begins.")
@@ -151,13 +145,19 @@ class Move(Action[Board]):
         return (None if is_too_weak(walker.board, route) else route), target
 
     def check(self, state: Board, who: Id) -> None:
-        self.plan(state, who)
+        route, _ = self.plan(state, who)
+        refuse(avert_fault(state, state.figures[who], (route.inside or route.end).at))
 
     def resolve(self, play: Play[Board], who: Id) -> None:
         me, walker = play.board.figures[who], self._walker(play.board, who)
         route, target = self._true_plan(walker)
-        if not go(play, walker, self.path, route) or not route:
-            return
+        went = go(play, walker, self.path, route)
+        if went.whole and route:
+            self._arrive(play, me, route, target)
+        end_move(play, me, went.steps)
+
+    def _arrive(self, play: Play[Board], me: Figure, route: Route, target: Figure | None) -> None:
+        who = me.id
         if route.pushed or route.inside:
             SIGHT.give_away(play, who)
         if self.land:
@@ -182,7 +182,8 @@ class Move(Action[Board]):
         if self.path and hobbled(board, me):
             forecast = contest_forecast(board, drag_contest(board, me), "to drag them along")
         too_far = () if route.pace == "walk" else (NO_ACTION,)
-        return forecast.but(cautions=(*push_warnings(board, route), *too_far))
+        spells = spell_warnings(board, route.end.but(at=me.at), self.path)
+        return forecast.but(cautions=(*push_warnings(board, route), *too_far, *spells))
 
     @classmethod
     def open_offer(cls, label: str = "", **args: Any) -> Offer:
@@ -199,7 +200,7 @@ class Move(Action[Board]):
             yield _plain_move("Fly" if me.flying else "Move" if me.standing else "Crawl or turn")
         if me.flying:
             yield cls.open_offer("Fly and land", land=True)
-        elif me.body.flying_ma and cls(fly=True).is_legal(board, who):
+        elif flying_ma(board, me) and cls(fly=True).is_legal(board, who):
             yield cls.open_offer("Take off and fly", fly=True)
 
     @classmethod
@@ -207,8 +208,7 @@ class Move(Action[Board]):
         move, me = cls(**args), state.figures[who]
         walker = move._walker(state, who)
         if blank.name == "path":
-            found = move._destinations(walker)
-            return blank.among(found.options).but(partial=found.partial)
+            return move._ask_where(walker, blank)
         if blank.name == "push":
             return move._ask_about_pushing(walker, blank)
         if move.push and blank.name != "facing":
@@ -233,6 +233,17 @@ class Move(Action[Board]):
         if blank.name == "target":
             return blank.among(Option(state.figures[each].name, each) for each in values)
         return blank.among(Option(labels.get(each, each), each) for each in values)
+
+    def _ask_where(self, walker: Walker, blank: Blank) -> Blank:
+        board, found = walker.board, self._destinations(walker)
+        options = found.options
+        if board.magic:
+            careful = Walker(
+                board, board.figures[walker.start.id], takes_off=self.fly, careful=True
+            )
+            safe = self._destinations(careful).options if careful.shunned else ()
+            options = with_spells_minded(board, walker.start, options, safe)
+        return blank.among(options).but(partial=found.partial)
 
     def _ask_about_pushing(self, walker: Walker, blank: Blank) -> Blank | None:
         if not walker.start.body.shape or not self.but(push=True).pace(walker):

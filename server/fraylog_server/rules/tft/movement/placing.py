@@ -11,6 +11,8 @@ from ..board import Board, Figure
 from ..events.grappling import HoldEnded
 from ..events.movement import Displaced, How
 from ..grappling.holds import holders, holds_by, pinned
+from ..magic.ending import vanish_images
+from ..magic.hazards import burn, roll_not_to_slip
 from ..sight import SIGHT
 from ..space import nearest_cell, takes_room, unbarred
 
@@ -142,6 +144,17 @@ def displace(play: Play[Board], after: Figure, rule: RuleId, how: How, other: Id
     play.emit(Displaced(after.id, rule, how, after.at, after.facing, other))
     SIGHT.pass_through(play, [play.board.figures[after.id]])
     carry(play, before, after, "grapple.hold", other)
+    if play.board.magic:
+        _feel_the_new_hex(play, after.id, rule, other if how == "enters" else "")
+
+
+def _feel_the_new_hex(play: Play[Board], who: Id, rule: RuleId, entered: Id) -> None:
+    """A tackler who gets there is about to fall anyway."""
+    if entered:
+        vanish_images(play, who, entered)
+    if rule != "tackle.success":
+        roll_not_to_slip(play, who)
+    burn(play, who)
 
 
 def carry(play: Play[Board], before: Figure, after: Figure, rule: RuleId, sparing: Id = "") -> None:

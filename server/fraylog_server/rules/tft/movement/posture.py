@@ -2,12 +2,16 @@
 
 from typing import ClassVar
 
+from ....engine.odds import Forecast
 from ....engine.play import Play
 from ....engine.refusal import Refusal, refuse
-from ....engine.values import Id
+from ....engine.values import Id, RuleId
 from ..actions import Plain, TurnAction
 from ..board import Board, Figure, Posture
+from ..checks import dx_check
 from ..events.movement import BeganRising, Fell, FellShort, PostureTaken
+from ..magic.hazards import slips
+from ..magic.in_force import SLIPPERY, in_state, underfoot
 from ..this_turn import Rise
 from .placing import overcrowding
 
@@ -38,7 +42,12 @@ class Stand(_ChangePosture):
     posture: ClassVar = "standing"
 
     def perform(self, play: Play[Board], who: Id) -> None:
-        play.emit(BeganRising(who, "move.stand", "after-actions"))
+        start_rising(play, who, "move.stand", "after-actions")
+
+    def forecast(self, board: Board, who: Id) -> Forecast:
+        me = board.figures[who]
+        is_slippery = underfoot(board, me, "slippery")
+        return Forecast((dx_check(board, me, SLIPPERY),) if is_slippery else (), goal="to get up")
 
 
 class Kneel(_ChangePosture):
@@ -53,10 +62,18 @@ class LieDown(_ChangePosture):
     posture: ClassVar = "prone"
 
 
+def start_rising(play: Play[Board], who: Id, rule: RuleId, when: Rise) -> None:
+    figure = play.board.figures[who]
+    if figure.active and slips(play, figure.but(posture="standing")):
+        play.emit(FellShort(who, SLIPPERY))
+    elif figure.active:
+        play.emit(BeganRising(who, rule, when))
+
+
 def rise(play: Play[Board], when: Rise) -> None:
     """Those who were getting up are now standing, unless their hex has filled meanwhile."""
     for figure in play.board.everyone():
-        if figure.turn.rising != when:
+        if figure.turn.rising != when or in_state(play.board, figure, "frozen"):
             continue
         if overcrowding(play.board, figure.but(posture="standing")):
             play.emit(FellShort(figure.id, "hth.state"))

@@ -13,6 +13,7 @@ from ..board import Board, Figure
 from ..checks import dx_check
 from ..combat.injury import keeps_footing
 from ..events.grappling import HoldEnded
+from ..magic.ending import vanish_images
 from ..sight import hides_sheets
 from .legality import Route
 from .placing import displace, step_fault
@@ -99,6 +100,11 @@ def push_warnings(board: Board, route: Route) -> tuple[Caution, ...]:
 
 def push_aside(play: Play[Board], start: Figure, route: Route) -> None:
     """The pusher, who was `start`, has made its move."""
+    vanish_images(play, start.id, *route.pushed)
+    figures = play.board.figures
+    if figures[start.id].status == "gone":
+        return
+    route = route.but(pushed=tuple([who for who in route.pushed if figures[who].status != "gone"]))
     for hold in play.board.holds:
         if hold.by in route.pushed or hold.on in route.pushed:
             play.emit(HoldEnded(hold, _RULE, "lost"))

@@ -15,6 +15,7 @@ from ..board import Board, Figure
 from ..combat.weapons import ready_weapons, weapon_of
 from ..events.turn import RetreatSettled
 from ..grappling.holds import in_a_hold
+from ..magic.in_force import will_not_go
 from ..sight import SIGHT
 from ..space import gap, in_hth, is_cut_off, nearest_cell
 from .placing import displace, placement_fault, step_fault
@@ -79,7 +80,7 @@ class ForceRetreat(Enumerated):
         if self.follow:
             pushed = state.with_figure(enemy.but(at=self.to))
             following = self._following(me, enemy)
-            refuse(crossing_fault(state.map, me, following))
+            refuse(crossing_fault(state.map, me, following) or will_not_go(state, me, following))
             refuse(placement_fault(pushed, following, free_for="turn.retreat"))
 
     def resolve(self, play: Play[Board], who: Id) -> None:

@@ -42,6 +42,8 @@ class Surroundings:
         for facing, body in bodies if board.map.shut_edges else ():
             self._barred[facing] = _union(*barred_rows(board.map, body, facing))
             self.unfit[facing] = _union(self.unfit[facing], self._barred[facing])
+        for facing, body in bodies if walker.shunned else ():
+            self.unfit[facing] = _union(self.unfit[facing], touching(rows_of(walker.shunned), body))
         self.crowded = {facing: touching(marked, body) for facing, body in bodies}
         stepped = {plus(STEPS[facing], cell) for facing, body in bodies for cell in body}
         self.near_others = touching(rows_of(() if start.flying else self.taken), stepped)
@@ -52,10 +54,13 @@ class Surroundings:
         return [(q + across, r + down) for across, down in self.body[facing]]
 
     def meets_a_wall(self, at: Cell, facing: Facing) -> bool:
-        """Whether a wall or a barrier, and not the map's rim, stops that step."""
+        """Whether a wall, a barrier or a shunned hex, and not the map's rim, stops that step."""
         if self._barred and self._barred[facing][at[1]] >> at[0] + MARGIN & 1:
             return True
-        return not self.walker.board.map.wall_set.isdisjoint(self.cells(at, facing))
+        walker, cells = self.walker, self.cells(at, facing)
+        return not (
+            walker.board.map.wall_set.isdisjoint(cells) and walker.shunned.isdisjoint(cells)
+        )
 
     def is_engaged(self, cells: Iterable[Cell], sparing: Iterable[Id] = ()) -> bool:
         enemies: dict[Id, Figure] = {}

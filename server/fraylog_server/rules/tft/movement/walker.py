@@ -8,6 +8,8 @@ from ....kit.hexes import Facing, cell_name, direction
 from ..barriers import crossing_fault
 from ..board import Board, Figure
 from ..grappling.holds import holds_on
+from ..magic.hazards import hazards
+from ..magic.in_force import FIRE, feared_hexes
 from ..stats import half_ma, ma
 from ..this_turn import Halt
 from .engagement import engagers
@@ -19,10 +21,13 @@ class Walker:
 
     `half` is how far it may go and still act, and `crawl_cost` the most that a crawl can cost.
     A long body `keeps_facing`, if it likes, in a shift. One that a surprise has stopped is
-    `under_way`, and all these count what is left after its move `so_far`.
+    `under_way`, and all these count what is left after its move `so_far`. On foot it keeps out
+    of the `shunned` hexes: those that it fears, and if it is `careful`, every hazard.
     """
 
-    def __init__(self, board: Board, figure: Figure, *, takes_off: bool = False) -> None:
+    def __init__(
+        self, board: Board, figure: Figure, *, takes_off: bool = False, careful: bool = False
+    ) -> None:
         self.board = board
         self.start = figure.but(flying=True) if takes_off else figure
         self.party = {figure.id, *[hold.by for hold in holds_on(board, figure)]}
@@ -39,6 +44,9 @@ class Walker:
         self.crawl_hexes = max(0, board.number("move.crawl.hexes") - len(so_far.path))
         self.crawl_cost = self.crawl_hexes * self.fallen_cost
         self.keeps_facing = bool(figure.body.shape and self.engaged_by) and board.edition > 1
+        self.shunned: frozenset[Cell] = frozenset()
+        if board.magic and not self.start.flying:
+            self.shunned = feared_hexes(board, figure).union(hazards(board) if careful else ())
         self._walked: dict[tuple[Cell, ...], tuple[Figure, int]] = {(): (self.start, 0)}
 
     def walk(self, path: tuple[Cell, ...]) -> tuple[Figure, int]:
@@ -82,6 +90,8 @@ class Walker:
             return fault
         if after.flying:
             return None
+        if self.shunned and self.shunned.intersection(after.cells).difference(before.cells):
+            return Refusal(FIRE, f"{after.name} will not go into the fire.")
         other = blocker(self.board, after, before.cells, self.party.union(pushed), free=False)
         return Refusal("move.blocked", f"{other.name} is in the way.") if other else None
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from ....engine import limits
 from ....engine.names import Glossary, fold_name, printed_matches
 from ....engine.reading import Name, inside, match_keys, read
 from ....engine.refusal import invalid
@@ -27,9 +28,11 @@ from ..catalog import (
     Shape,
     Shield,
     Weapon,
+    dice_and_adds,
     is_damage,
     plain_damage,
 )
+from ..spell import Spell
 from ..trait import Trait
 from .catalog_names import catalog_names
 
@@ -43,9 +46,10 @@ ENTRY_TYPES: dict[str, type[Frozen]] = {
     "talents": Trait,
     "peoples": People,
     "shapes": Shape,
+    "spells": Spell,
 }
 TABLES = (*ENTRY_TYPES, "bare_hands")
-_KINDS_OF_NAME = {"armor": "armor", "creatures": "creature", "talents": "talent"}
+_KINDS_OF_NAME = {"armor": "armor", "creatures": "creature", "talents": "talent", "spells": "spell"}
 _SMALLEST_FRACTION = 100
 _MOST_BARE_DICE = 20
 
@@ -120,7 +124,7 @@ def _standard_name(catalog: Catalog, key: str, typed: str) -> str:
 
 def read_damages(entry: Any, place: str) -> Any:
     """The entry with its dice of damage checked, and in their plain spelling."""
-    for key in ("damage", "one_hand_damage", "breath"):
+    for key in ("damage", "one_hand_damage", "breath", "backlash", "aura"):
         text = getattr(entry, key, None)
         if isinstance(text, str) and (text or (key == "damage" and isinstance(entry, Weapon))):
             entry = entry.but(**{key: read_damage(text, inside(place, key))})
@@ -135,6 +139,9 @@ def _check(catalog: Catalog) -> None:
                 raise invalid(f"{key}, {name}", f"a {noun[:-1]} has that name already.")
     for name, creature in catalog.creatures.items():
         read_size(creature.size, f"creatures, {name}, size")
+    for name, spell in catalog.spells.items():
+        if problem := _spell_problem(spell):
+            raise invalid(f"spells, {name}", problem)
     for st in catalog.bare_hands:
         _check_number(st, 1, MOST_ST, "bare_hands")
     if catalog.bare_hand_dice(MOST_ST)[0] > MOST_ST // 10 + _MOST_BARE_DICE:
@@ -153,6 +160,27 @@ def _check(catalog: Catalog) -> None:
             raise invalid(
                 f"shapes, {size}", "it needs a front, and that and its rear lie outside it."
             )
+
+
+def _spell_problem(spell: Spell) -> str:
+    """Why those parts cannot make one spell, if they cannot."""
+    fills_hexes = spell.makes or (spell.covers_ground and not spell.radius)
+    if fills_hexes and spell.kind != "creation":
+        return 'one that makes a being or fills hexes needs kind = "creation".'
+    if spell.makes and spell.terrain:
+        return "it can make a being or terrain, but not both."
+    if spell.creature and not spell.makes:
+        return 'a "creature" needs "makes": summoned, image or illusion.'
+    is_single = spell.kind == "missile" or spell.makes or spell.terrain == "wall"
+    if spell.radius and (is_single or spell.does in ("death", "teleport")):
+        return "a missile, a being, a wall, a death or a teleport cannot have a radius."
+    if spell.does == "teleport" and spell.kind != "special":
+        return 'a teleport needs kind = "special".'
+    if spell.does == "death" and spell.kind != "thrown":
+        return 'a death needs kind = "thrown".'
+    if dice_and_adds(spell.damage or "0")[0] * spell.most_power > limits.DICE_IN_A_ROLL:
+        return f"at its most power it would roll over {limits.DICE_IN_A_ROLL} dice."
+    return ""
 
 
 def _check_number(key: str, lowest: int, highest: int, place: str) -> None:

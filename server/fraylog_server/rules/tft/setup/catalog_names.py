@@ -55,6 +55,8 @@ def _glossary(catalog: Catalog, kind: str) -> Glossary:
             names = list(catalog.talents or SKILLS)
             advice = f'{list_or_add("tft", "talents")} One with no part in a fight goes in "notes".'
             return Glossary(names, advice, _OTHER_NAMES | _first_levels(names))
+        case "spell":
+            return Glossary(list(catalog.spells), list_or_add("tft", "spells"), _OTHER_NAMES)
         case "weapon or kind":
             natural = [each.attack for each in catalog.creatures.values() if each.attack]
             names = [*WEAPON_KINDS, *catalog.weapons, *catalog.shields, BARE_HANDS, *natural]

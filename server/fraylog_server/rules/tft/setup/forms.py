@@ -101,6 +101,8 @@ WORDS: dict[str, Wording] = {
     "items": Wording("Other items", "Each counts while it is held or carried.", _OWN, "Item"),
     "talents": Wording("Talents", "End a name with a number to give it levels.", _OWN, "Talent"),
     "creatures": Wording("Creatures", "", _OWN, "Creature"),
+    "spells": Wording("Spells", "", _OWN, "Spell"),
+    "figure.spells": Wording("Spells", "", _GEAR, "Spell"),
     "peoples": Wording("Peoples", "", _OWN, "People"),
     "shapes": Wording("Body shapes", "Each is named by its size in hexes.", _OWN, "Shape"),
     "bare_hands": Wording(
@@ -115,6 +117,7 @@ _ADDED_BY = {
     "creature": ("creatures",),
     "people": ("peoples",),
     "talent": ("talents",),
+    "spell": ("spells",),
     "weapon or kind": ("weapons", "shields"),
 }
 _NOUNS = {"shapes": "shape of size", "bare_hands": "bare-hand damage up to ST"}

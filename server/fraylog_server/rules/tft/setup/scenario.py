@@ -15,7 +15,8 @@ from ....engine.values import Cell, Frozen
 from ....kit.hexes import Facing, HexMap, cell_name, on_map, read_map
 from ....kit.setup import BaseFigureKeys, entries, refuse_at, with_figures
 from ..actions import Item
-from ..board import Board, Body, Figure, Hold, Lying, Options, Part, Posture
+from ..board import Board, Figure, Hold, Lying, Options, Part, Posture
+from ..bodies import body_of
 from ..catalog import (
     BARE_HANDS,
     NO_ARMOR,
@@ -34,8 +35,10 @@ from ..catalog import (
 from ..combat.hands import hands_taken, spare_grips
 from ..grappling.grapple import missing_part
 from ..grappling.holds import within_grasp
+from ..magic.in_force import flying_ma
 from ..movement.placing import off_ground, overcrowding
 from ..numbers import BOOK
+from ..spell import Mana, SpellNames
 from ..trait import MOST_LISTED, Amount
 from .catalog_files import TABLES, extended, first_catalog, read_damages, read_size
 from .catalog_names import catalog_names
@@ -82,6 +85,9 @@ class FigureKeys(BaseFigureKeys):
     tail: bool | None = None
     attacks_on_it: Amount | None = None
     notes: str = ""
+    spells: SpellNames = ()
+    mana: Mana = 0
+    silver: bool = False
 
 
 class HoldKeys(Frozen):
@@ -136,21 +142,8 @@ def read_figure(board: Board, table: object, place: str) -> Figure:
     keys = read(FigureKeys, table, partial(_names, board), place)
     creature = read_damages(_creature(board, keys, place), place)
     size = read_size(creature.size, inside(place, "size"))
-    usual_grips = 1 if creature.grips_with == "jaws" else 2
-    body = Body(
-        size,
-        board.catalog.shape_for(size[0] // size[1]),
-        creature.ma,
-        creature.flying_ma or (creature.ma if keys.flying else 0),
-        creature.stops,
-        creature.attack,
-        creature.damage,
-        creature.grips_with,
-        usual_grips if creature.grips is None else creature.grips,
-        creature.reach,
-        creature.legs,
-        creature.short,
-    )
+    in_the_air = creature.flying_ma or (creature.ma if keys.flying else 0)
+    body = body_of(board.catalog, creature).but(size=size, flying_ma=in_the_air)
     figure = Figure(
         **keys.identity(board),
         facing=keys.facing,
@@ -166,6 +159,9 @@ def read_figure(board: Board, table: object, place: str) -> Figure:
         wounds=keys.wounds,
         fatigue=keys.fatigue,
         people=keys.people or "",
+        spells=tuple(dict.fromkeys(keys.spells)),
+        mana=keys.mana,
+        silver=keys.silver,
         notes=keys.notes.replace("\r\n", "\n"),
     )
     is_usual = creature.nature == board.nature_of(figure)
@@ -194,7 +190,7 @@ def figure_fault(board: Board, figure: Figure) -> Refusal | None:
     """Why a figure cannot be on the board as it is, if it cannot."""
     if sum(hands_taken(board, figure)) > figure.body.arms:
         return Refusal("gear.ready", f"{figure.name} has too few hands for all those ready items.")
-    if figure.flying and not (figure.standing and figure.body.flying_ma):
+    if figure.flying and not (figure.standing and flying_ma(board, figure)):
         return Refusal("figure.flight", f"{figure.name} cannot be in the air like that.")
     return off_ground(board, figure) or overcrowding(board, figure)
 

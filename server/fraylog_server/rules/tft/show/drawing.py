@@ -12,10 +12,13 @@ from ..board import Board, Body, Figure, Hold
 from ..catalog import Nature
 from ..counting import counted
 from ..grappling.holds import holds_by
+from ..magic.in_force import castings_on
 from ..sight import SIGHT
+from ..spell import spell_title
 from ..stats import adj_dx, iq, ma
 from ..trait import TRAIT_LABELS, Trait
 from .facts import FigureFacts, figure_facts
+from .magic import spell_tags, spells_text, upkeep_text
 
 
 def draw(board: Board) -> Drawing:
@@ -29,7 +32,7 @@ def draw(board: Board) -> Drawing:
 
 def _caption(board: Board) -> str:
     if board.phase == "movement":
-        return f"{board.side} to move" if board.side else "movement"
+        return f"{board.side} to move" if board.side else "before movement"
     if board.phase == "actions":
         return f"{actor.name} acts" if (actor := board.figures.get(board.actor)) else "actions"
     return "forced retreats" if board.phase == "retreats" else "initiative"
@@ -45,6 +48,11 @@ def token(board: Board, figure: Figure) -> Token:
     tags = tuple([each.replace("-", " ") for each in facts.conditions]) + (facts.effects or ())
     lasting = facts.but(moved=False, acted=False, hexes_moved=None, facing="n")
     light = SIGHT.light_of(board, figure)
+    sheet = _sheet(lasting, figure.body, board.nature_of(figure), figure.effects, light)
+    if board.magic:
+        tags += spell_tags(board, figure)
+        spells = {"Magic": spells_text(board, figure), "Upkeep": upkeep_text(board, figure)}
+        sheet += tuple([Stat(label, text) for label, text in spells.items() if text])
     return Token(
         figure.id,
         figure.name,
@@ -54,7 +62,7 @@ def token(board: Board, figure: Figure) -> Token:
         not figure.conscious,
         HEADINGS[figure.facing],
         (facts.st, facts.full_st),
-        _sheet(lasting, figure.body, board.nature_of(figure), figure.effects, light),
+        sheet,
         tags if figure.active else (figure.status, *tags),
         facts,
     )
@@ -79,6 +87,8 @@ def _sheet(
         "Armor": f"{facts.armor or 'natural'}, stops {stops}" if facts.armor or stops else "",
         "Carried": ", ".join(facts.carried),
         "Talents": ", ".join(facts.talents),
+        "Spells": ", ".join(map(spell_title, facts.spells or ())),
+        "Mana": str(facts.mana or ""),
         "Size": str(Fraction(*facts.size)) if facts.size else "",
         "Light": counted(light, "hex", "hexes") if light else "",
         "Fatigue": str(facts.fatigue or ""),
@@ -89,7 +99,7 @@ def _sheet(
 
 
 def ties(board: Board) -> dict[Id, list[object]]:
-    """The turn, for a figure in a state that passes with time, and the holds that each is in."""
+    """The turn, for a figure in a state that passes with time, and its spells and holds."""
     turn = board.turn
     found: dict[Id, list[object]] = {
         each.id: [turn]
@@ -98,6 +108,11 @@ def ties(board: Board) -> dict[Id, list[object]]:
         or each.floored_until >= turn
         or each.off_balance_until >= turn
     }
+    for casting in board.magic:
+        shaded = board.occupants if casting.terrain == "shadow" else {}
+        inside = [each.id for cell in casting.cells for each in shaded.get(cell, ())]
+        for who in (casting.subject, casting.caster, *inside):
+            found.setdefault(who, []).append((casting, turn))
     for hold in board.holds:
         found.setdefault(hold.by, []).append(hold)
         found.setdefault(hold.on, []).append((hold, board.figures[hold.by].body.size))
@@ -105,6 +120,7 @@ def ties(board: Board) -> dict[Id, list[object]]:
 
 
 def report(board: Board, figure: Figure) -> dict[str, Any]:
+    spells = dict.fromkeys([each.spell for each in castings_on(board, figure)])
     return {
         "at": figure.at,
         "facing": figure.facing,
@@ -121,4 +137,6 @@ def report(board: Board, figure: Figure) -> dict[str, Any]:
         "wounds": figure.wounds,
         "fatigue": figure.fatigue,
         "talents": figure.talents,
+        "mana": figure.mana,
+        "effects": [*[each.name for each in figure.effects], *spells],
     }

@@ -11,6 +11,8 @@ from ..combat.protection import armor_stops
 from ..combat.shock import in_shock
 from ..combat.weapons import damage_roll, weapon_of
 from ..grappling.holds import holds_by, holds_on
+from ..magic.in_force import castings_on
+from ..spell import Creation
 from ..stats import adj_dx, iq, ma
 
 Condition: TypeAlias = Literal[
@@ -59,6 +61,10 @@ class FigureFacts(Frozen):
     held_by: tuple[FigureId, ...] | None = None
     held_parts: tuple[Part, ...] | None = None
     holds_developed: tuple[bool, ...] | None = None
+    spells: tuple[str, ...] | None = None
+    mana: int | None = None
+    magic: tuple[str, ...] | None = None
+    created: Creation | None = None
 
 
 def figure_facts(board: Board, figure: Figure) -> FigureFacts:
@@ -100,6 +106,10 @@ def figure_facts(board: Board, figure: Figure) -> FigureFacts:
         people=figure.people or None,
         effects=tuple([each.name for each in figure.effects]) or None,
         notes=figure.notes or None,
+        spells=figure.spells or None,
+        mana=figure.mana or None,
+        magic=tuple([each.spell for each in castings_on(board, figure)]) or None,
+        created=figure.created,
     )
     return _with_holds(board, figure, facts) if board.holds else facts
 

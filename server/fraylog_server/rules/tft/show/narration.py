@@ -3,7 +3,7 @@
 from ....engine.ruleset import NameOf
 from ....engine.values import Event
 from .. import events
-from .sentences import combat, grappling, items, movement, rulings, turn
+from .sentences import combat, grappling, items, magic, movement, rulings, turn
 
 _SENTENCES = {
     events.turn.__name__: turn.sentence,
@@ -11,6 +11,7 @@ _SENTENCES = {
     events.combat.__name__: combat.sentence,
     events.grappling.__name__: grappling.sentence,
     events.items.__name__: items.sentence,
+    events.magic.__name__: magic.sentence,
 }
 
 

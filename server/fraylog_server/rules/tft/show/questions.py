@@ -8,12 +8,13 @@ from ....engine.offers import Prompt
 from ....engine.sight import UNSEEN
 from ....engine.values import Cell, Command
 from ....kit.hexes import COMPASS, cell_name, toward
-from ..actions import ACTION, INITIATIVE, MOVEMENT
+from ..actions import ACTION, INITIATIVE, MOVEMENT, RENEWAL
 from ..board import Board, Figure
 from ..combat.defense import DECLINE, guard_dice
 from ..combat.melee import melee_forecast
 from ..counting import counted, dice_in_words
 from ..grappling.tackle import STRIKE
+from ..movement.averting import retreat_owed
 from ..movement.engagement import engagers
 from ..movement.placing import held_fast
 from ..movement.push import Step
@@ -31,6 +32,7 @@ ORDER_TOPICS = {
     "move-first": "Move first, on winning the initiative",
     "force-retreat": "Force a retreat, without following",
     "stay": "Stay put while engaged",
+    "renew": "Keep up spells, without being asked",
 }
 _ATTACKS = {
     "attack": "attacks",
@@ -39,6 +41,7 @@ _ATTACKS = {
     "shot": "shoots at",
     "rush": "rushes",
     "breath": "breathes at",
+    "spell": "casts a spell at",
 }
 _ANSWERS = {
     "strike": "Strike first",
@@ -69,6 +72,8 @@ def _prompt_text(board: Board, prompt: Prompt) -> str:
     name = figure.name
     if prompt.kind == INITIATIVE:
         return f"The {figure.side} side has the initiative. Move first or last?"
+    if prompt.kind == RENEWAL:
+        return f"Does {name} keep up its spells, or dismiss any first?"
     if isinstance(figure, Disguised):
         return f"It is {name}'s move." if prompt.kind == MOVEMENT else f"What does {name} do?"
     if prompt.kind == ACTION:
@@ -76,6 +81,8 @@ def _prompt_text(board: Board, prompt: Prompt) -> str:
     if prompt.kind != MOVEMENT:
         enemy = board.figures.get(figure.turn.wounded)
         return f"Does {name} force {enemy.name if enemy else 'an enemy'} back a hex?"
+    if (owed := retreat_owed(board, figure)) and owed.path:
+        return f"{name} must move away from {owed.caster.name}."
     if held_fast(board, figure):
         return f"It is {name}'s move, in a hold."
     if figure.turn.hexes:
@@ -101,7 +108,7 @@ def _what_is_left(board: Board, figure: Figure) -> str:
 
 def prompt_setting(board: Board) -> object:
     """While a side moves, each of its figures is asked by how its enemies and its holds stand."""
-    if board.phase != "movement":
+    if board.phase != "movement" or board.magic:
         return board
     enemies = [each for each in board.figures.values() if each.side != board.side]
     holders = [board.figures[hold.by].body for hold in board.holds]

@@ -2,6 +2,7 @@
 
 from .....engine.ruleset import NameOf
 from .....engine.values import Event
+from .....kit.hexes import cell_name
 from ...catalog import BARE_HANDS
 from ...counting import counted, dice_in_words
 from ...events import combat
@@ -36,6 +37,8 @@ def sentence(event: Event, name: NameOf) -> str | None:
             extra = "an extra die" if event.extra_dice == 1 else f"{event.extra_dice} extra dice"
             text = _ATTACKED[event.manner]
             return text.format(who=who, target=target, weapon=weapon, extra=extra)
+        case combat.AimedAtHex():
+            return f"{who} attacks whatever is at {cell_name(event.at)} ({event.weapon}):"
         case combat.Guarded(guard="defend"):
             return (
                 f"{who} defends: melee attacks on {who} roll {dice_in_words(event.dice)} this turn."
@@ -66,6 +69,8 @@ def sentence(event: Event, name: NameOf) -> str | None:
             return f"{who} is in shock: {event.dx:+} DX through the next action."
         case combat.KnockedDown():
             return f"{who} is knocked down, and can only stand or crawl next turn."
+        case combat.StatusChanged(status="helpless", rule="magic.helpless"):
+            return f"{who} is helpless."
         case combat.StatusChanged():
             return _STATUS[event.status].format(who=who, below=event.below)
     return None

@@ -17,6 +17,7 @@ _DISPLACED: dict[movement.How, str] = {
     "tumbles": "{who} tumbles past {other}, to {at}.",
     "placed": "{who} is now at {at}, facing {facing}.",
     "turned": "{who} now faces {facing}.",
+    "teleports": "{who} is suddenly at {at}, facing {facing}.",
 }
 _TRIED = {
     "tackle.failure": "{who} tries to stay up, on {dice}:",
@@ -27,6 +28,10 @@ _TRIED = {
     "move.push": "{who} tries to stay up:",
     "hth.leave-fallen": "{who} tries to crawl out, on {dice}:",
     "hth.ready": "{who} tries to ready the {item} in the struggle:",
+    "magic.control": "{who} tries to resist:",
+    "spell.avert": "{who} gets no farther away, and tries to stay up:",
+    "spell.magic-fist": "{who} tries to stay up:",
+    "spell.slippery-floor": "{who} tries not to slip:",
 }
 _FELL_SHORT = {
     "attack.roll": "{who} misses.",
@@ -42,11 +47,21 @@ _FELL_SHORT = {
     "hth.leave-fallen": "{who} cannot get clear.",
     "hth.ready": "{who} cannot get at it.",
     "hth.state": "{who} finds no room to stand.",
+    "magic.cast": "The spell fails.",
+    "magic.cost": "The spell takes more than {who} has, and fails.",
+    "magic.disbelieve": "{other} is still there.",
+    "magic.unseen": "It meets nobody.",
+    "spell.lightning": "The wall holds.",
+    "spell.reveal-magic": "{who} detects nothing new.",
+    "spell.rope": "The rope holds.",
+    "spell.slippery-floor": "{who} cannot get up.",
 }
 _FELL = {
     "figure.flight": "{who} drops to the ground.",
     "grapple.throw": "{who} is thrown to the ground.",
     "grapple.hold": "{who} follows down, and keeps the hold.",
+    "magic.cost": "The failed spell throws {who} to the ground.",
+    "spell.slippery-floor": "{who} slips and falls.",
 }
 _POSTURE = {"standing": "{who} stands.", "kneeling": "{who} kneels.", "prone": "{who} lies down."}
 
@@ -80,7 +95,8 @@ def sentence(event: Event, name: NameOf) -> str | None:
         case movement.FellShort():
             return _FELL_SHORT[event.rule].format(who=who, other=name(event.other))
         case movement.KeptFooting():
-            return f"{who} stays standing."
+            slippery = event.rule == "spell.slippery-floor"
+            return f"{who} does not slip." if slippery else f"{who} stays standing."
     return None
 
 
