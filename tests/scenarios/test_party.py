@@ -19,7 +19,7 @@ from tests.support.fights import archive_of, first_edition, open_fight, scenario
 LEFT_OUT = {
     "tft": (
         *("status", "shocked_until", "floored_until", "off_balance_until", "swooped_on"),
-        *("swooped_until", "reloading", "last_shot_taken", "turn", "nature"),
+        *("swooped_until", "reloading", "last_shot_taken", "turn", "nature", "spell_fatigue"),
     ),
     "llcf": (
         *("last_turn", "spent", "forfeited", "owed", "struck", "holding", "held_by"),
@@ -46,6 +46,15 @@ shapes.2 = { body = [[1, 0]], front = [[0, -1]], rear = [[0, 1]] }
 talents.running = { ma = 0, dx = 1 }
 talents.sunborn = { to_hit = 3, with = ["sunblade"] }
 talents.snappy = { damage = 1, with = ["pincer"] }
+weapons.wand = { damage = "1d" }
+weapons.fork = { damage = "1d+1" }
+creatures.imp = { st = 5, dx = 13, ready = ["fork"] }
+creatures.mole = { st = 3, dx = 3 }
+spells.blur = { upkeep = 0, turns = 2 }
+spells."summon imp" = { iq = 9, kind = "creation", makes = "summoned", creature = "imp" }
+spells."summon mole" = { iq = 9, kind = "creation", makes = "summoned", creature = "mole" }
+spells.wand = { iq = 8, kind = "special", gives = "wand" }
+spells.keen = { iq = 8, kind = "thrown", trait = { to_hit = 1, with = ["sunblade"] } }
 
 [[figure]]
 id = "ada"
@@ -59,6 +68,9 @@ light = 2
 people = "gnome"
 armor = "leather"
 talents = ["running", "sunborn"]
+spells = ["fire", "blur", "summon imp", "wand", "keen"]
+mana = 3
+silver = true
 ready = ["rock", "lid"]
 carried = ["dagger", "torch"]
 notes = "One,\\n  two [\\n  ]"
@@ -82,6 +94,7 @@ def sheet(rules, board, who):
     left_out = ("at", "hidden", "effects", *LEFT_OUT[rules.name])
     fields = {key: getattr(figure, key) for key in figure.__struct_fields__ if key not in left_out}
     names = [*figure.ready, *figure.carried, *figure.talents, figure.armor]
+    names += fields.get("spells", ())
     names += fields.get("aptitudes") or [fields.get("people")]
     tables = {key: getattr(board.catalog, key) for key in board.catalog.__struct_fields__}
     data = {(key, name): table.get(name) for key, table in tables.items() for name in names if name}
@@ -128,6 +141,7 @@ def test_own_and_changed_data_come_along_but_only_what_is_needed():
     board = scenario_of(text).board
     assert board.catalog.bare_hands == fight.table.fight.board.catalog.bare_hands
     assert board.catalog.weapons["sunblade"].damage == "4d"
+    assert board.catalog.creatures["imp"].ready == ("fork",) and "mole" not in text
     assert "moonblade" not in text and "mithril" not in text and "\u202e" not in text
 
 

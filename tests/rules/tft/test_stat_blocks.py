@@ -85,6 +85,47 @@ def test_nothing_is_dropped_in_silence():
     assert found.figures[1]["carried"] == ["dagger", "dagger", "torch"]
 
 
+ZEPH = """Zeph
+ST 9, DX 12, IQ 13, MA 6
+Spells: Staff, Fire, 3-Hex Fire, Summon Wolf, Magic Fist, Break Weapon; Mana 4
+Weapons: Dagger, wizard's staff (1d)
+Armor: Silver chainmail
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ZEPH,
+        ZEPH.replace("\n", " "),
+        ZEPH.upper().replace("ZEPH", "Zeph"),
+        ZEPH.replace(", 3-Hex Fire, Summon ", "\n3 hex\nfire\nSummon\n"),
+        ZEPH.replace(" Weapon; ", "\nWeapon\n"),
+        ZEPH.replace("Fire, 3-Hex Fire", "1-Hex Fire (C), Three-Hex Fire (C)"),
+        ZEPH.replace("Staff, Fire, 3-Hex Fire", "IQ 8: Staff. IQ 9: Fire. Fire (3 hexes)"),
+        ZEPH.replace("Spells:", "Talents and spells:").replace("; Mana ", "\nStaff mana: "),
+        ZEPH.replace("; Mana 4", "").replace("IQ 13", "Mana: 4, IQ 13"),
+        ZEPH.replace("; Mana 4", "").replace("(1d)", "(1d, 4 mana)"),
+        ZEPH.replace("Silver chainmail", "Chain mail (silvered) stops 3"),
+    ],
+)
+def test_a_wizard_is_read_whole_with_only_a_staff_in_hand(text):
+    found = read(text)
+    spells = ["staff", "fire", "3-hex fire", "summon wolf", "magic fist", "break weapon"]
+    stats = {"id": "zeph", "name": "Zeph", "st": 9, "dx": 12, "iq": 13}
+    gear = {"ready": ["staff"], "carried": ["dagger"], "armor": "chainmail", "silver": True}
+    assert found.figures == (stats | gear | {"spells": spells, "mana": 4},)
+    assert not found.notes
+
+
+def test_spells_that_we_lack_or_that_are_too_hard_are_pointed_out():
+    found = read("Zeph: ST 9, DX 12, IQ 9. Spells: Detect Magic, Fire (1 mana), Lightning, Light")
+    (figure,) = found.figures
+    assert figure["spells"] == ["fire", "lightning"] and "mana" not in figure
+    assert figure["notes"] == "Spells: Detect Magic, Fire (1 mana) (read as fire), Light"
+    assert "Zeph: With IQ 9 it cannot cast Lightning (IQ 14)." in found.notes
+
+
 def test_the_gm_pastes_a_character_in_mid_fight():
     fight = scene(person("ada", (0, -1)), person("bram", (0, 0)))
     asked = preview(RULES, fight.table, "gm", "", Command("add-figure", {"text": ORLA}))

@@ -18,6 +18,7 @@ from ..catalog import MOST_MA, MOST_ST, NO_ARMOR, Dx, Harm, Iq, Items, Ma, St
 from ..events.rulings import FigureEdited
 from ..setup.catalog_names import catalog_names
 from ..setup.scenario import ArmorName, Talents, figure_fault
+from ..spell import Mana, SpellNames
 from ..trait import MOST_LISTED
 
 Field = Literal[
@@ -36,7 +37,12 @@ Field = Literal[
     "name",
     "notes",
     "light",
+    "spells",
+    "mana",
+    "silver",
 ]
+_MOST_MANA = get_args(Mana)[1].le
+_KINDS_OF_NAME = {"ready": "item", "carried": "item", "talents": "talent", "spells": "spell"}
 _VALUES = (
     Blank("st", "Starting ST", "number", minimum=1, maximum=MOST_ST),
     Blank("dx", "DX", "number", minimum=1, maximum=100),
@@ -50,6 +56,9 @@ _VALUES = (
     Blank("ready", "Ready items", "choice"),
     Blank("carried", "Carried items", "choice"),
     Blank("talents", "Talents", "choice"),
+    Blank("spells", "Spells", "choice"),
+    Blank("mana", "Mana", "number", minimum=0, maximum=_MOST_MANA),
+    yes_or_no("silver", "Its armor is silver"),
     Blank("name", "Name", "text"),
     Blank("notes", "Notes", "text", multiline=True),
     Blank("light", "Hexes that its own light reaches", "number", minimum=0, maximum=MOST_LIGHT),
@@ -84,6 +93,9 @@ class EditFigure(Action[Board]):
     iq: Iq | None = None
     notes: str | None = None
     light: Annotated[int, Meta(ge=0, le=MOST_LIGHT)] | None = None
+    spells: SpellNames | None = None
+    mana: Mana | None = None
+    silver: bool | None = None
 
     def _changes(self) -> dict[str, Value]:
         return {key: value for key in get_args(Field) if (value := getattr(self, key)) is not None}
@@ -98,6 +110,8 @@ class EditFigure(Action[Board]):
             figure = figure.but(nature=board.nature_of(figure).but(iq=self.iq))
         if self.armor == NO_ARMOR:
             changes["armor"] = ""
+        if self.spells:
+            changes["spells"] = tuple(dict.fromkeys(self.spells))
         if self.posture:
             figure = figure.but(
                 flying=figure.flying and self.posture == "standing",
@@ -145,9 +159,9 @@ def _choices(board: Board, figure: Figure, field: str) -> Sequence[Option]:
     if field == "armor":
         return [Option(name, name) for name in catalog_names(board.catalog, "armor")]
     now = tuple(figure.in_hand) if field == "ready" else getattr(figure, field)
-    known = catalog_names(board.catalog, "talent" if field == "talents" else "item")
+    known = catalog_names(board.catalog, kind := _KINDS_OF_NAME[field])
     options = [Option(f"Take away: {each}", now[:n] + now[n + 1 :]) for n, each in enumerate(now)]
-    if len(now) < MOST_LISTED:
-        new = [each for each in sorted(known) if field != "talents" or each not in now]
+    if len(now) < (2 * MOST_LISTED if kind == "spell" else MOST_LISTED):
+        new = [each for each in sorted(known) if kind == "item" or each not in now]
         options += [Option(f"Add: {each}", (*now, each)) for each in new]
     return [*options, Option("No change", now)]

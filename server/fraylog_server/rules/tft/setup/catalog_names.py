@@ -22,6 +22,19 @@ _OTHER_NAMES = {
     "elves": "elf",
     "pole weapon expertise": "pole weapons expertise",
 }
+_OTHER_SPELL_NAMES = {
+    "wall": "create wall",
+    "create fire": "fire",
+    "create shadow": "shadow",
+    "create image": "image",
+    "create illusion": "illusion",
+    "lightning bolt": "lightning",
+    "death": "death spell",
+    "magic rope": "rope",
+    "summon 4-hex dragon": "summon small dragon",
+    "summon 7-hex dragon": "summon dragon",
+}
+_SIZES = {"3": "three", "4": "four", "7": "seven"}
 _DAMAGE = re.compile(r"[0-9]+d6?(?:[+-][0-9]+)?")
 
 
@@ -56,7 +69,8 @@ def _glossary(catalog: Catalog, kind: str) -> Glossary:
             advice = f'{list_or_add("tft", "talents")} One with no part in a fight goes in "notes".'
             return Glossary(names, advice, _OTHER_NAMES | _first_levels(names))
         case "spell":
-            return Glossary(list(catalog.spells), list_or_add("tft", "spells"), _OTHER_NAMES)
+            names = list(catalog.spells)
+            return Glossary(names, list_or_add("tft", "spells"), _OTHER_SPELL_NAMES | _sized(names))
         case "weapon or kind":
             natural = [each.attack for each in catalog.creatures.values() if each.attack]
             names = [*WEAPON_KINDS, *catalog.weapons, *catalog.shields, BARE_HANDS, *natural]
@@ -73,6 +87,18 @@ def _first_levels(talents: list[str]) -> dict[str, str]:
     firsts = [(talent_and_level(name), name) for name in talents]
     stems = {stem: name for (stem, level), name in firsts if level == 1}
     return stems | {f"{stem} 1": name for stem, name in stems.items()}
+
+
+def _sized(spells: list[str]) -> dict[str, str]:
+    """Books also print "Three-Hex Fire", and "1-Hex Fire" for the smallest."""
+    found = {}
+    for name in spells:
+        size, _, thing = name.partition("-hex ")
+        if size in _SIZES:
+            smallest = _OTHER_SPELL_NAMES.get(thing, thing)
+            found[f"{_SIZES[size]}-hex {thing}"] = name
+            found |= dict.fromkeys((f"1-hex {thing}", f"one-hex {thing}"), smallest)
+    return found
 
 
 def _remark_fault(catalog: Catalog, name: str, remark: str) -> str | None:

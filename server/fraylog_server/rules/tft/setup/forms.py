@@ -13,10 +13,23 @@ from ..trait import TRAIT_LABELS
 from .catalog_files import ENTRY_TYPES, first_catalog, standard_catalog
 from .catalog_names import catalog_names
 from .scenario import FigureKeys, GroundKeys, HoldKeys
+from .spell_words import SPELL_WORDS, spell_table
 
 _STATS, _GEAR, _START = "Stats", "Gear and talents", "At the start"
 _WEAPONS, _BODY, _OWN = "Natural weapons", "Body", "Your own gear and creatures"
+_MAGIC = "Magic"
 _DICE = "Such as 2d-1."
+_TRAIT_WORDS = {
+    "dx": Wording("Adds to DX"),
+    "iq": Wording("Adds to IQ"),
+    "ma": Wording("Adds to MA", "Before armor's limit."),
+    "stops": Wording("Hits stopped"),
+    "to_hit": Wording("Adds to rolls to hit"),
+    "damage": Wording("Adds to damage"),
+    "to_be_hit": Wording("Adds to rolls to hit it", "For blows from its front hexes."),
+    "with": Wording("Only with", "For hitting, damage and protection.", item="Weapon"),
+    "grants": Wording("Also counts as", item="Talent"),
+}
 
 # Fields come in this order. A dotted name is for one table alone.
 WORDS: dict[str, Wording] = {
@@ -34,6 +47,11 @@ WORDS: dict[str, Wording] = {
     "carried": Wording("Carried", "A carried shield guards the rear.", _GEAR, "Item"),
     "figure.talents": Wording("Talents", "", _GEAR, "Talent"),
     "notes": Wording("Notes", "Shown on its sheet. They change no roll.", _GEAR, paragraph=True),
+    "figure.spells": Wording(
+        "Spells", "To cast, it needs their IQ, and nothing in hand but a staff.", _MAGIC, "Spell"
+    ),
+    "mana": Wording("Mana", "It pays for spells before ST does.", _MAGIC),
+    "silver": Wording("Silver armor", "Its armor does not hinder spells.", _MAGIC),
     "attack": Wording("Natural weapon", "Its name, such as bite. It needs a damage.", _WEAPONS),
     "damage": Wording("Its damage", _DICE, _WEAPONS),
     "breath": Wording("Breath damage", f"{_DICE} Leave it blank for no breath.", _WEAPONS),
@@ -59,6 +77,9 @@ WORDS: dict[str, Wording] = {
     "jab": Wording("Can jab", "It reaches two hexes."),
     "compact": Wording("Compact", "It does its own damage in hand-to-hand."),
     "adds_to_bare_hands": Wording("Adds to bare hands", "As a cestus does."),
+    "backlash": Wording(
+        "Backlash", "Damage to one who picks it up and lacks a spell that gives it."
+    ),
     "reload_turns": Wording("Turns to reload", "", "Missile weapons"),
     "fast_dx": Wording(
         "Fast at adjDX", "It then reloads a turn sooner, or shoots twice.", "Missile weapons"
@@ -73,19 +94,10 @@ WORDS: dict[str, Wording] = {
     "light": Wording("Light", "The hexes that it lights."),
     **{
         f"{table}.{key}": words
-        for table in ("talents", "items")
-        for key, words in {
-            "dx": Wording("Adds to DX"),
-            "iq": Wording("Adds to IQ"),
-            "ma": Wording("Adds to MA", "Before armor's limit."),
-            "stops": Wording("Hits stopped"),
-            "to_hit": Wording("Adds to rolls to hit"),
-            "damage": Wording("Adds to damage"),
-            "to_be_hit": Wording("Adds to rolls to hit it", "For blows from its front hexes."),
-            "with": Wording("Only with", "For hitting, damage and protection.", item="Weapon"),
-            "grants": Wording("Also counts as", item="Talent"),
-        }.items()
+        for table in ("talents", "items", "trait")
+        for key, words in _TRAIT_WORDS.items()
     },
+    **SPELL_WORDS,
     "body": Wording("Hexes besides the head", "With the head at 0, 0, facing north.", item="Hex"),
     "front": Wording("Front hexes", item="Hex"),
     "rear": Wording("Rear hexes", item="Hex"),
@@ -101,8 +113,7 @@ WORDS: dict[str, Wording] = {
     "items": Wording("Other items", "Each counts while it is held or carried.", _OWN, "Item"),
     "talents": Wording("Talents", "End a name with a number to give it levels.", _OWN, "Talent"),
     "creatures": Wording("Creatures", "", _OWN, "Creature"),
-    "spells": Wording("Spells", "", _OWN, "Spell"),
-    "figure.spells": Wording("Spells", "", _GEAR, "Spell"),
+    "spells": Wording("Spells", "Each has a kind, a cost and any mix of effects.", _OWN, "Spell"),
     "peoples": Wording("Peoples", "", _OWN, "People"),
     "shapes": Wording("Body shapes", "Each is named by its size in hexes.", _OWN, "Shape"),
     "bare_hands": Wording(
@@ -151,6 +162,9 @@ def scenario_fields() -> tuple[FormField, ...]:
 def data_tables(board: Board) -> Iterator[DataTable]:
     standard = standard_catalog() if board.edition > 1 else first_catalog()
     for key in (*ENTRY_TYPES, "bare_hands"):
+        if key == "spells":
+            yield spell_table(board, _TRAIT_WORDS)
+            continue
         noun = _NOUNS.get(key) or WORDS[key].item.lower()
         labels = _LABELS | {"st": "ST needed"} if key == "weapons" else _LABELS
         yield DataTable(key, noun, getattr(board.catalog, key), getattr(standard, key), labels)

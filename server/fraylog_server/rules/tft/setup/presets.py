@@ -10,9 +10,14 @@ from .forms import figure_fields, scenario_fields
 
 
 def presets(catalog: Catalog) -> dict[str, dict[str, Any]]:
-    """Each preset's scenario keys."""
+    """Each preset's scenario keys. The first edition has no spells, and so no wizard."""
+    people = {
+        name: keys
+        for name, keys in data_file("people").items()
+        if catalog.spells.keys() >= set(keys.get("spells", ()))
+    }
     creatures = {name: {"creature": name} for name in sorted(catalog.creatures)}
-    return {**data_file("people"), **creatures}
+    return people | creatures
 
 
 def kit() -> Kit:
@@ -29,6 +34,8 @@ def _summary(catalog: Catalog, keys: dict[str, Any]) -> str:
     if "creature" in keys:
         return _creature_summary(catalog.creatures[keys["creature"]])
     notes = [*keys.get("ready", ()), keys.get("armor"), *keys.get("talents", ())]
+    if spells := keys.get("spells"):
+        notes = [f"IQ {keys['iq']}", *notes, f"{len(spells)} spells"]
     return ", ".join([f"ST {keys['st']}", f"DX {keys['dx']}", *filter(None, notes)])
 
 

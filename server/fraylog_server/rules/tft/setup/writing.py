@@ -1,11 +1,12 @@
 """Writing figures back as a scenario's keys."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
 from ....engine.values import Id
 from ....kit.writing import keys_of, own_entries, without_empty
 from ..board import Board, Figure
+from ..bodies import body_of
 from ..catalog import Catalog, Creature
 from ..numbers import BOOK
 from ..trait import Trait
@@ -38,6 +39,9 @@ def _figure_keys(board: Board, figure: Figure) -> dict[str, Any]:
         "armor": figure.armor,
         "ready": figure.in_hand,
         "carried": figure.carried,
+        "spells": figure.spells,
+        "mana": figure.mana,
+        "silver": figure.silver,
         "wounds": figure.wounds,
         "fatigue": figure.fatigue,
         "posture": not figure.standing and figure.posture,
@@ -49,15 +53,27 @@ def _figure_keys(board: Board, figure: Figure) -> dict[str, Any]:
 
 def _own_data(board: Board, party: Sequence[Figure]) -> dict[str, Any]:
     stored, standard = board.stored_catalog, catalog_names(standard_catalog(), "weapon or kind")
+    spells = {name: board.catalog.spells[name] for each in party for name in each.spells}
+    summoned = {
+        each.creature: board.catalog.creatures[each.creature]
+        for each in spells.values()
+        if each.creature
+    }
+    bodies = [each.body for each in party] + [body_of(board.catalog, c) for c in summoned.values()]
     gear = {item for each in party for item in each.ready + each.carried}
+    gear |= {item for each in summoned.values() for item in each.ready}
+    gear |= {each.gives for each in spells.values() if each.gives}
     talents = {name for each in party for name in each.talents}
     # A weapon that a trait merely names must be in the file too, and it may be a secret.
     others = () if board.secrets else (*stored.weapons, *stored.shields)
-    known = {*standard, *gear, *others, *(each.body.attack for each in party)}
+    known = {*standard, *gear, *others, *(each.attack for each in bodies)}
     stored = stored.but(
-        items=_naming_only(stored.items, known), talents=_naming_only(stored.talents, known)
+        items={name: _naming_only(each, known) for name, each in stored.items.items()},
+        talents={name: _naming_only(each, known) for name, each in stored.talents.items()},
+        spells={n: s.but(trait=_naming_only(s.trait, known)) for n, s in stored.spells.items()},
     )
     traits = [*map(stored.items.get, gear), *map(stored.talents.get, talents)]
+    traits += [each.trait for name, each in stored.spells.items() if name in spells]
     named = {name for each in traits if each for name in each.with_}.difference(standard)
     gear |= named
     # A trait can name only those natural weapons that some creature has.
@@ -67,8 +83,9 @@ def _own_data(board: Board, party: Sequence[Figure]) -> dict[str, Any]:
             for each in party
             if (body := each.body).attack in named
         }
+        | {name: each for name, each in stored.creatures.items() if name in summoned}
     )
-    shapes = [each.body.shape for each in party]
+    shapes = [each.shape for each in bodies]
     used: dict[str, Collection[str]] = {
         "weapons": gear,
         "shields": gear,
@@ -78,6 +95,7 @@ def _own_data(board: Board, party: Sequence[Figure]) -> dict[str, Any]:
         "talents": talents,
         "peoples": [each.people for each in party],
         "shapes": [size for size, shape in stored.shapes.items() if shape in shapes],
+        "spells": spells,
         "bare_hands": stored.bare_hands,
     }
     return {key: _own_entries(stored, key, names) for key, names in used.items()}
@@ -88,11 +106,8 @@ def _own_entries(stored: Catalog, key: str, names: Collection[str]) -> dict[str,
     return own_entries(getattr(stored, key), names, first, standard)
 
 
-def _naming_only(traits: Mapping[str, T], known: Collection[str]) -> dict[str, T]:
-    def narrowed(trait: T) -> T:
-        left = tuple([each for each in trait.with_ if each in known])
-        if trait.with_ and not left:
-            trait = trait.but(stops=0, to_hit=0, damage=0, to_be_hit=0)
-        return trait.but(with_=left)
-
-    return {name: narrowed(trait) for name, trait in traits.items()}
+def _naming_only(trait: T, known: Collection[str]) -> T:
+    left = tuple([each for each in trait.with_ if each in known])
+    if trait.with_ and not left:
+        trait = trait.but(stops=0, to_hit=0, damage=0, to_be_hit=0)
+    return trait.but(with_=left)

@@ -15,7 +15,8 @@ _LINE_BREAK = re.compile(r"\n")
 _AND = re.compile(r"(?<!\S)(?:and|or|plus|&|\+(?=\s[a-z]))\s", re.IGNORECASE)
 _VERB = re.compile(r"(?:(?:and|wears|wearing|carries|wields|uses|has|armed with) )+", re.IGNORECASE)
 _COUNT = re.compile(
-    rf"(?:([0-9]{{1,4}}) ?x?|({'|'.join(sorted(_COUNTS, reverse=True))})) (?!hand|hits?\b|di[ec])",
+    rf"(?:([0-9]{{1,4}}) ?x?|({'|'.join(sorted(_COUNTS, reverse=True))})) "
+    r"(?!hand|hex|hits?\b|di[ec])",
     re.IGNORECASE,
 )
 _TIMES = re.compile(r"\bx ?([0-9]{1,4})\b", re.IGNORECASE)

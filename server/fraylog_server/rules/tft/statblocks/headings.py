@@ -4,6 +4,7 @@ import re
 
 from ....engine import limits
 from .draft import Draft, known
+from .magic import read_mana
 from .plain_text import has_words, tidy
 
 _PARTS = re.compile(r"[,;()|]| - ")
@@ -34,7 +35,7 @@ def read_title(draft: Draft, title: str) -> None:
 
 def read_description(draft: Draft, line: str) -> None:
     for part in [part for part in map(tidy, _PARTS.split(line)) if has_words(part)]:
-        if not _read_kind(draft, _LABEL.sub("", part)):
+        if not (read_mana(draft, part) or _read_kind(draft, _LABEL.sub("", part))):
             draft.set_aside(part)
 
 

@@ -1,6 +1,7 @@
-"""Sorting a stat block's lists into talents, gear, armor and natural weapons."""
+"""Sorting a stat block's lists into talents, spells, gear, armor and natural weapons."""
 
 import re
+from functools import partial
 
 from ....engine import limits
 from ....engine.names import fold_name
@@ -10,6 +11,7 @@ from ..trait import MOST_LISTED, talent_and_level
 from .draft import Draft, known
 from .entries import Entry, entries
 from .headings import read_description
+from .magic import read_mana, read_spell, silver_armor, without_staff_mana
 from .plain_text import tidy
 from .sections import Section
 
@@ -22,21 +24,33 @@ _WITH_A_WEAPON = re.compile(
 
 def read_section(draft: Draft, section: Section) -> None:
     if section.kind == "other":
-        draft.set_aside(tidy(section.text), section.label)
+        if not read_mana(draft, f"{section.label} {section.text}"):
+            draft.set_aside(tidy(section.text), section.label)
     elif section.kind == "heading":
         is_plain = section.label.lower() in ("age", "size")
         read_description(draft, f"{section.label} {section.text}" if is_plain else section.text)
     else:
-        previous = ""
-        for entry in entries(section.text, _is_known):
-            if section.kind == "talents":
-                previous = _read_talent(draft, entry, previous, section.label)
-            elif not _read_thing(draft, entry, section):
-                draft.set_aside(entry.text, section.label)
+        _read_list(draft, section)
 
 
-def _is_known(name: str) -> bool:
-    return any(known(name, kind) for kind in ("item", "armor", "talent"))
+def _read_list(draft: Draft, section: Section) -> None:
+    """Only a list that says it has spells is searched for them: "Staff" is a weapon elsewhere."""
+    has_spells, previous = "spell" in section.label.lower(), ""
+    kinds = ("item", "armor", "talent", *["spell"] * has_spells)
+    for listed in entries(section.text, partial(_is_known, kinds)):
+        if read_mana(draft, listed.text):
+            continue
+        entry = without_staff_mana(draft, listed)
+        if has_spells and read_spell(draft, entry, section.label):
+            continue
+        if section.kind == "talents":
+            previous = _read_talent(draft, entry, previous, section.label)
+        elif section.kind == "spells" or not _read_thing(draft, entry, section):
+            draft.set_aside(entry.text, section.label)
+
+
+def _is_known(kinds: tuple[str, ...], name: str) -> bool:
+    return any(known(name, kind) for kind in kinds)
 
 
 def _read_talent(draft: Draft, entry: Entry, previous: str, label: str) -> str:
@@ -59,6 +73,11 @@ def _read_talent(draft: Draft, entry: Entry, previous: str, label: str) -> str:
 
 def _read_thing(draft: Draft, entry: Entry, section: Section) -> bool:
     """Returns whether all that the entry says has been put to use."""
+    if plain := silver_armor(entry):
+        is_used = _read_thing(draft, plain, section)
+        if draft.keys.get("armor") == known(plain.name, "armor"):
+            draft.keys["silver"] = True
+        return is_used
     if item := known(entry.name, "item"):
         return _read_item(draft, entry, item, section) and not entry.rest
     if armor := known(entry.name, "armor"):

@@ -19,6 +19,7 @@ from .blocks import Block, find_blocks
 from .draft import Draft
 from .headings import describes, read_description, read_title
 from .lists import read_section
+from .magic import point_out_hard_spells, read_mana
 from .plain_text import plain_text
 
 MOST_CHARACTERS = 100_000
@@ -58,6 +59,7 @@ def _read_block(board: Board, block: Block) -> Draft:
         comparing.compare_dx(draft, board, figure, printed["adjdx"].value)
     comparing.compare_damage(draft, board, figure)
     comparing.compare_protection(draft, board, figure)
+    point_out_hard_spells(draft, board, figure)
     _write_notes(draft, figure)
     return draft
 
@@ -73,7 +75,8 @@ def _read_attributes(draft: Draft, block: Block) -> dict[str, Attribute]:
         if (each.remark or each.slashed) and not (has_second and len(each.remark) <= _PLAIN_REMARK):
             draft.set_aside(each.text)
     for aside in block.line.asides:
-        draft.set_aside(aside)
+        if not read_mana(draft, aside):
+            draft.set_aside(aside)
     if "dx" not in printed and "adjdx" in printed:
         printed["dx"] = printed["adjdx"]
         draft.remarks.append("Only an adjusted DX is printed, so it is taken as the figure's own.")
@@ -86,12 +89,13 @@ def _read_attributes(draft: Draft, block: Block) -> dict[str, Attribute]:
 
 
 def _put_in_hand(board: Board, draft: Draft) -> None:
-    """What the block calls ready; or else its first weapon, and a shield if there is room."""
+    """What the block calls ready; or else its first weapon, and a shield if there is room.
+
+    A wizard takes only a staff, since anything else would keep it from casting.
+    """
     catalog, carried = board.catalog, list(draft.gear)
-    firsts = [
-        [each for each in carried if each in table][:1]
-        for table in (catalog.weapons, catalog.shields)
-    ]
+    tables = (catalog.staffs, ()) if "spells" in draft.keys else (catalog.weapons, catalog.shields)
+    firsts = [[each for each in carried if each in table][:1] for table in tables]
     figure, ready = _figure(board, draft), list[str]()
     for item in draft.in_hand or [*firsts[0], *firsts[1]]:
         if (

@@ -8,13 +8,24 @@ from typing import Literal, TypeAlias
 from .plain_text import BULLET, has_words, masked, tidy
 
 Kind: TypeAlias = Literal[
-    "talents", "attacks", "ready", "weapons", "armor", "carried", "gear", "heading", "other", "bare"
+    "talents",
+    "spells",
+    "attacks",
+    "ready",
+    "weapons",
+    "armor",
+    "carried",
+    "gear",
+    "heading",
+    "other",
+    "bare",
 ]
 """A "bare" section follows the attributes with no label, and may hold anything."""
 
 _AND = r"\s?(?:and|&|/)\s?"
 _LABELS: dict[Kind, str] = {
     "talents": rf"talents?(?:{_AND}(?:spells|skills|languages))?|skills?|spells{_AND}talents",
+    "spells": r"(?:known\s)?spells?(?:\slist)?",
     "attacks": rf"attacks?(?:{_AND}damage)?|damage|natural\s(?:weapons?|attacks?)",
     "ready": r"read(?:y|ied)(?:\sweapons?)?|in\shand",
     "weapons": rf"weapons?(?:\(_\))?(?:{_AND}(?:armou?r|equipment|gear))?",
@@ -22,7 +33,7 @@ _LABELS: dict[Kind, str] = {
     "carried": r"carrie[ds](?:\sitems)?",
     "gear": r"(?:other\s)?(?:equipment|gear|possessions|inventory)|(?:magic(?:al)?\s)?items?",
     "heading": "race|people|species|size|age",
-    "other": r"spells?|languages?|notes?|description|weakness(?:es)?"
+    "other": r"languages?|notes?|description|weakness(?:es)?"
     rf"|special(?:\sabilit(?:y|ies))?(?:{_AND}weakness(?:es)?)?",
 }
 _KNOWN = "|".join([f"(?P<{kind}>{spelled})" for kind, spelled in _LABELS.items()])
@@ -33,7 +44,8 @@ LABEL = re.compile(
 # With no colon, "Weapons" may be the end of a talent that wrapped, and "armor" of "Leather armor".
 _LABEL_WITHOUT_COLON = re.compile(
     r"(?<!missile\n)(?<!thrown\n)(?<!pole\n)(?<!two\n)(?<!leather\n)(?<!cloth\n)(?<!plate\n)"
-    rf"^{BULLET}? ?(?!shield|ready|damage|age|in\s)(?:{_KNOWN})"
+    r"(?<!break\n)(?<!drop\n)(?<!death\n)"
+    rf"^{BULLET}? ?(?!spell\sshield|shield|ready|damage|age|in\s)(?:{_KNOWN})"
     r"(?: ?- |$|(?<=talents) |(?<=spells) )",
     re.IGNORECASE | re.MULTILINE,
 )
