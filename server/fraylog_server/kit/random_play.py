@@ -99,7 +99,7 @@ class RandomPlay:
         if at_random:
             self._check_offers(decision)
         if at_random and self.rng.random() < 0.6:
-            command = random_command(rules, table, decision, self.rng.randrange)
+            command = self.random_command(decision)
         else:
             command = suggest(rules, table, decision)
         step = answer(self.fight, decision, command, "person" if at_random else "bot")
@@ -110,6 +110,10 @@ class RandomPlay:
         stumbled = any(isinstance(event, Surprised) for event in step.body.events)
         assert stumbled or decision.id not in [each.id for each in decisions(self.fight)]
         self.check_step(table, step, closely=at_random)
+
+    def random_command(self, decision: Decision) -> Command:
+        """A subclass may favor the commands that it is there to test."""
+        return random_command(self.rules, self.fight.table, decision, self.rng.randrange)
 
     def _check_offers(self, decision: Decision) -> None:
         rules, table = self.rules, self.fight.table

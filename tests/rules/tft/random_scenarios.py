@@ -68,10 +68,32 @@ def random_scenario(rng):
     return scenario
 
 
+def random_wizards(rng, spells):
+    """A random fight, half of the time in a dungeon, in which most people know those spells."""
+    scenario = rng.choice([random_scenario, random_dungeon])(rng)
+    others = list(standard_catalog().spells)
+    for number, figure in enumerate(scenario["figure"]):
+        if "creature" not in figure and (number < 2 or rng.random() < 0.6):
+            figure |= {
+                "iq": rng.choice([16, 20]),
+                "st": rng.choice([figure["st"], 19, 35]),
+                "dx": rng.randint(13, 22),
+                "mana": rng.choice([0, 10, 40]),
+                "silver": rng.random() < 0.7,
+                "spells": [*spells, *rng.sample(others, rng.choice([0, 2]))],
+                "ready": rng.choice([[], [], ["staff"]]) if number else [],
+            }
+    # A staff may have taken the hand that a hold needed.
+    holds, scenario["hold"] = scenario["hold"], []
+    for hold in holds:
+        _add_if_possible(scenario, scenario["hold"], hold)
+    return scenario
+
+
 def _add_if_possible(scenario, entries, entry):
     entries.append(entry)
     try:
-        RULES.set_up(scenario)
+        RULES.set_up({key: scenario[key] for key in scenario if key != "hide"})
     except Refusal:
         entries.pop()
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from ...kit.hexes import distance, within_one
 from .barriers import is_barred
 from .board import Board, Figure
-from .combat.injury import is_overpowered
+from .combat.injury import is_overpowered, is_spellbound
 from .grappling.holds import holds_by, holds_on, legs_held, within_grasp
-from .magic.in_force import in_state
+from .magic.ending import creating_spell, is_figment
+from .magic.in_force import castings_on, in_state, is_awake, is_controlled
 from .setup.scenario import figure_fault
 
 
@@ -20,6 +21,7 @@ def broken_invariants(before: Board, after: Board) -> Iterator[str]:
         holder, victim = after.figures[hold.by], after.figures[hold.on]
         if not (holder.active and victim.conscious and within_grasp(after, holder, victim)):
             yield f"{hold.by} cannot be holding {hold.on}"
+    yield from _spell_faults(after)
     for figure in after.everyone():
         yield from _faults(after, figure)
         if figure.id not in before.roster:
@@ -56,6 +58,29 @@ def _faults(board: Board, figure: Figure) -> Iterator[str]:
         yield f"{figure.id} keeps more holds than it has grips"
     if legs_held(board, figure) > figure.body.legs:
         yield f"{figure.id} has more legs held than it has"
+
+
+def _spell_faults(board: Board) -> Iterator[str]:
+    for each in board.magic:
+        if each.subject and each.subject not in board.roster:
+            yield f"{each.spell} is on {each.subject}, who is not there"
+        if each.last_turn is not None and each.last_turn < board.turn:
+            yield f"{each.spell} has outlasted its turns"
+        if is_figment(board, each) and not is_awake(board, board.figures[each.caster]):
+            yield f"{each.spell} has outlasted its caster"
+    for figure in board.everyone():
+        if bool(figure.created) != bool(creating_spell(board, figure.id)):
+            yield f"{figure.id} and the spell that made it do not go together"
+        if bool(figure.master) != bool(figure.created or is_controlled(board, figure)):
+            yield f"{figure.id} has the wrong master"
+        if not 0 <= figure.aid <= sum(each.st for each in castings_on(board, figure)):
+            yield f"{figure.id} has ST that no spell lends it"
+        if figure.mana < 0:
+            yield f"{figure.id} has spent mana that it lacked"
+        if figure.active and is_spellbound(board, figure):
+            yield f"{figure.id} should be helpless"
+        if figure.created == "image" and figure.wounds:
+            yield f"the image {figure.id} has been wounded"
 
 
 def _passed_a_barrier(before: Board, after: Board, earlier: Figure, figure: Figure) -> bool:

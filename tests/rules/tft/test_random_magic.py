@@ -1,0 +1,69 @@
+"""Random play among wizards. Set FRAYLOG_FIGHTS for a longer run."""
+
+import os
+import random
+from itertools import count, pairwise
+
+import pytest
+
+from fraylog_server.engine.referee.chooser import complete_at_random
+from fraylog_server.engine.referee.decisions import offers
+from fraylog_server.engine.rolls import Rolled
+from fraylog_server.rules.tft.catalog import STANDARD_SPELLS
+from fraylog_server.rules.tft.events.magic import CastBegan
+from fraylog_server.rules.tft.space import in_hth
+from tests.rules.tft.random_scenarios import random_wizards
+from tests.support.fights import open_fight
+from tests.support.random_play import RandomPlay
+
+BATCHES = 4
+LEAST_FIGHTS = int(os.environ.get("FRAYLOG_FIGHTS", "0")) // BATCHES
+MOST_FIGHTS = 40
+
+
+class RandomWizards(RandomPlay):
+    """They mostly stand still and cast."""
+
+    def random_command(self, decision):
+        rules, table, rng = self.rules, self.fight.table, self.rng
+        offered = list(offers(rules, table, decision))
+        knows_spells = decision.owner != "gm" and table.fight.board.figures[decision.owner].spells
+        kinds = ("cast", "stay", "disbelieve", "wake", "untie") if knows_spells else ()
+        if (favored := [each for each in offered if each.command.kind in kinds]) and rng.random() < 0.8:
+            offered = favored
+        return complete_at_random(rules, table, decision.id, rng.choice(offered), rng.randrange)
+
+
+def successful_casts(fight):
+    """Each spell, with whether anyone was then in a hold, and whether in hand-to-hand."""
+    spell = None
+    for before, step in pairwise(fight.steps):
+        board = before.table.fight.board
+        for event in step.body.events:
+            if isinstance(event, CastBegan):
+                spell = event.spell
+            elif isinstance(event, Rolled) and event.roll.rule == "magic.cast" and event.success:
+                yield spell, bool(board.holds), any(in_hth(board, e) for e in board.everyone())
+
+
+@pytest.mark.timeout(0)
+@pytest.mark.parametrize("batch", range(BATCHES))
+def test_every_spell_is_cast_in_random_play_among_holds_and_hand_to_hand(batch):
+    spells, casts = list(STANDARD_SPELLS)[batch::BATCHES], []
+    for number in count():
+        left = [each for each in spells if each not in [spell for spell, _, _ in casts]]
+        if not left and number >= LEAST_FIGHTS:
+            break
+        assert not left or number < MOST_FIGHTS, left
+        seed = number * BATCHES + batch
+        rng = random.Random(seed)
+        known = (left + rng.sample(spells, 8))[:8]
+        try:
+            fight = open_fight({"rules": "tft", **random_wizards(rng, known)}, seed)
+            assert RandomWizards(fight, rng, intervene=number % 3 == 2).to_the_end().fight.ended
+        except Exception as error:
+            error.add_note(f"in fight {seed}")
+            raise
+        casts += successful_casts(fight)
+    assert any(held for _, held, _ in casts)
+    assert any(close for _, _, close in casts)
