@@ -29,7 +29,9 @@ class RandomWizards(RandomPlay):
         offered = list(offers(rules, table, decision))
         knows_spells = decision.owner != "gm" and table.fight.board.figures[decision.owner].spells
         kinds = ("cast", "stay", "disbelieve", "wake", "untie") if knows_spells else ()
-        if (favored := [each for each in offered if each.command.kind in kinds]) and rng.random() < 0.8:
+        if (
+            favored := [each for each in offered if each.command.kind in kinds]
+        ) and rng.random() < 0.8:
             offered = favored
         return complete_at_random(rules, table, decision.id, rng.choice(offered), rng.randrange)
 

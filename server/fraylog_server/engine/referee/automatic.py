@@ -43,7 +43,7 @@ def standing_orders(rules: AnyRules, table: Table) -> dict[Id, dict[str, Order]]
     given = table.seating.orders
     if not (usual := rules.usual_orders(table.fight.board)):
         return given
-    return given | {who: {**orders, **given.get(who, {})} for who, orders in usual.items()}
+    return {who: {**usual.get(who, {}), **given.get(who, {})} for who in {**usual, **given}}
 
 
 def request_for(decision: Decision, command: Command, origin: Origin) -> Request:

@@ -22,7 +22,8 @@ Skill: TypeAlias = Literal[
 ]
 """What the rules themselves know by name."""
 SKILLS: tuple[Skill, ...] = get_args(Skill)
-Amount: TypeAlias = Annotated[int, Meta(ge=-50, le=50)]
+MOST_AMOUNT = 50
+Amount: TypeAlias = Annotated[int, Meta(ge=-MOST_AMOUNT, le=MOST_AMOUNT)]
 MOST_LISTED = 50
 
 KNIFE = "any knife"

@@ -35,7 +35,7 @@ class CastArguments(TurnAction):
     at: Cell | None = None
     cells: Annotated[tuple[Cell, ...], Meta(max_length=MOST_CREATED_HEXES)] | None = None
     facing: Facing | None = None
-    power: Annotated[int, Meta(ge=1, le=MOST_POWER)] = 1
+    power: Annotated[int, Meta(ge=0, le=10 * MOST_POWER)] = 1
     creature: Annotated[str, named("creature")] | None = None
     stat: Stat | None = None
     item: Item | None = None
@@ -98,9 +98,9 @@ def is_aimed_at_a_figure(spell: Spell) -> bool:
 
 def aim_of(board: Board, me: Figure, given: CastArguments, spell: Spell) -> Aim:
     """What a spell is aimed at, before whatever it makes or does has been checked."""
-    if given.power > spell.most_power:
+    if not 1 <= given.power <= spell.most_power:
         rule = "magic.missile" if spell.kind == "missile" else CAST
-        most = f"at most {spell.most_power}" if spell.most_power > 1 else "only 1"
+        most = f"1 to {spell.most_power}" if spell.most_power > 1 else "only 1"
         raise Refusal(rule, f"{spell_title(given.spell)} can have a power of {most}.")
     target = me if spell.kind == "special" else _target(board, me, given, spell)
     if target.status in ("dead", "gone"):
@@ -131,7 +131,7 @@ def immunity(board: Board, aim: Aim, subject: Figure) -> str:
     if 0 <= most < subject.st:
         return f"{aim.title} works on nobody above ST {most}, and {subject.name} has {subject.st}."
     if spell.controls and board.nature_of(subject).kind != spell.controls:
-        return f"{aim.title} works only on a {spell.controls}.".replace(" a animal", " an animal")
+        return f"{subject.name} is no {spell.controls}, and {aim.title} works on nothing else."
     return ""
 
 

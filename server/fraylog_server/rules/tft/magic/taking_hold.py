@@ -15,6 +15,7 @@ from ..combat.injury import fall
 from ..events.magic import Conjured, SpellBegan, SpellChanged, Unaffected
 from ..events.movement import FellShort, Tried
 from ..sight import hides_sheets
+from ..trait import MOST_AMOUNT
 from .aiming import Aim, immunity, subjects
 from .creating import bring_forth, cover_ground
 from .damage import harm
@@ -156,6 +157,7 @@ def _new_casting(play: Play[Board], aim: Aim, subject: Figure, times: int) -> Ca
     amounts = {key: n * power for key, n in asdict(spell.trait).items() if isinstance(n, int)}
     lent = {aim.given.stat: power} if spell.does == "aid" and aim.given.stat else {}
     amounts |= {key: amounts[key] + n for key, n in lent.items() if key != "st"}
+    amounts = {key: max(-MOST_AMOUNT, min(n, MOST_AMOUNT)) for key, n in amounts.items()}
     is_secret = hides_sheets(board) and (spell.secret or spell.makes)
     return Casting(
         aim.name,

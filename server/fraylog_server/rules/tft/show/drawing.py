@@ -12,7 +12,7 @@ from ..board import Board, Body, Figure, Hold
 from ..catalog import Nature
 from ..counting import counted
 from ..grappling.holds import holds_by
-from ..magic.in_force import castings_on
+from ..magic.in_force import castings_on, spell_of
 from ..sight import SIGHT
 from ..spell import spell_title
 from ..stats import adj_dx, iq, ma
@@ -120,7 +120,9 @@ def ties(board: Board) -> dict[Id, list[object]]:
 
 
 def report(board: Board, figure: Figure) -> dict[str, Any]:
-    spells = dict.fromkeys([each.spell for each in castings_on(board, figure)])
+    spells = dict.fromkeys(
+        [c.spell for c in castings_on(board, figure) if not spell_of(board, c).makes]
+    )
     return {
         "at": figure.at,
         "facing": figure.facing,
