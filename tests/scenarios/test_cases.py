@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from fraylog_server.rules import BUILT_IN, rule_set
+from fraylog_server.rules.tft.catalog import STANDARD_SPELLS
+from fraylog_server.rules.tft.events.magic import CastBegan
 from fraylog_server.scenarios.runner import run_file
 
 HERE = Path(__file__).parents[1] / "cases"
@@ -28,3 +30,10 @@ def test_every_rule_is_exercised_and_every_citation_is_a_rule(name):
         cited.update(result.covers, *(step.cites() for step in result.steps))
     assert sorted({rule.id for rule in rules.book.rules()} - cited) == []
     assert sorted(cited - set(rules.rule_index)) == []
+
+
+@pytest.mark.parametrize("spell", STANDARD_SPELLS)
+def test_each_standard_spell_is_cast_in_a_case_of_its_own(spell):
+    result = result_of(HERE / "tft" / f"spell-{spell.replace(' ', '-')}.toml")
+    events = [event for step in result.steps for event in step.events]
+    assert spell in {event.spell for event in events if isinstance(event, CastBegan)}
