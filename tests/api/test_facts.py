@@ -41,6 +41,7 @@ from fraylog_server.rules import BUILT_IN, rule_set
 from fraylog_server.scenarios.runner import run_file
 from tests.releases.pinned import RELEASES
 from tests.releases.test_corpus import replayed
+from tests.rules.tft.scenes import person, scene
 from tests.support.fights import open_fight, random_scenario
 from tests.support.scenes import FACE_TO_FACE, IN_ARMOR
 
@@ -148,6 +149,11 @@ def test_every_fact_sent_is_documented_and_every_documented_one_is_sent(name, mo
     give(marked, "gm", "rename-seat", seat="red", name="Alice")
     give(marked, "gm", "remove-seat", seat="blue")
     sent.fight(marked.bodies, [step.table for step in marked.steps])
+    if name == "tft":
+        wizard = {"iq": 16, "dx": 18, "mana": 5, "spells": ["illusion"]}
+        magical = scene(person("ada", (0, -3), **wizard), person("bram", (0, 0)))
+        act(magical, "ada", "cast", spell="illusion", creature="wolf", at=(0, -2))
+        sent.fight(magical.bodies, [step.table for step in magical.steps])
     told = narration.narrate(sent.rules, None, fight.table, fight.bodies[1].but(events=RARE))
     others = (CameIntoView("ada"), WentOutOfView("ada"), Revealed(0), Planned("a"), Ordered("a"))
     told += [narration.line_of(event, "Told.") for event in others]

@@ -169,12 +169,22 @@ class TableOf(Frozen, Generic[S, E]):
         figures = self.fight.board.figures
         if not (figure := figures.get(owner)):
             return GM
-        for _ in range(_MOST_MASTERS):
-            master = figures.get(who := master_of(figure))
-            if not master or master.side != figure.side:
-                break
-            owner, figure = who, master
+        if master_of(figure):
+            return self._seat_of_servant(owner)
         return self.seating.seat_of(owner, figure.side)
+
+    def _seat_of_servant(self, owner: Id) -> str:
+        """A figure that is away from its `own_side` has left its seat behind with that side."""
+        figures = self.fight.board.figures
+        side = figures[owner].side
+        for _ in range(_MOST_MASTERS):
+            master = figures.get(who := master_of(figures[owner]))
+            if master and side == getattr(master, "own_side", ""):
+                return self.seating.seat_of(who, side)
+            if not master or master.side != side:
+                break
+            owner = who
+        return self.seating.seat_of("" if getattr(figures[owner], "own_side", "") else owner, side)
 
     @property
     def has_bots(self) -> bool:

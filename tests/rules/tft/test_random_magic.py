@@ -2,7 +2,7 @@
 
 import os
 import random
-from itertools import count, pairwise
+from itertools import pairwise
 
 import pytest
 
@@ -29,15 +29,14 @@ class RandomWizards(RandomPlay):
         offered = list(offers(rules, table, decision))
         knows_spells = decision.owner != "gm" and table.fight.board.figures[decision.owner].spells
         kinds = ("cast", "stay", "disbelieve", "wake", "untie") if knows_spells else ()
-        if (
-            favored := [each for each in offered if each.command.kind in kinds]
-        ) and rng.random() < 0.8:
+        favored = [each for each in offered if each.command.kind in kinds]
+        if favored and rng.random() < 0.8:
             offered = favored
         return complete_at_random(rules, table, decision.id, rng.choice(offered), rng.randrange)
 
 
 def successful_casts(fight):
-    """Each spell, with whether anyone was then in a hold, and whether in hand-to-hand."""
+    """Each spell, and whether anyone was then in a hold or in hand-to-hand."""
     spell = None
     for before, step in pairwise(fight.steps):
         board = before.table.fight.board
@@ -45,27 +44,27 @@ def successful_casts(fight):
             if isinstance(event, CastBegan):
                 spell = event.spell
             elif isinstance(event, Rolled) and event.roll.rule == "magic.cast" and event.success:
-                yield spell, bool(board.holds), any(in_hth(board, e) for e in board.everyone())
+                yield spell
+                yield from ["among holds"] * bool(board.holds)
+                yield from ["in hand-to-hand" for each in board.everyone() if in_hth(board, each)]
 
 
 @pytest.mark.timeout(0)
 @pytest.mark.parametrize("batch", range(BATCHES))
 def test_every_spell_is_cast_in_random_play_among_holds_and_hand_to_hand(batch):
-    spells, casts = list(STANDARD_SPELLS)[batch::BATCHES], []
-    for number in count():
-        left = [each for each in spells if each not in [spell for spell, _, _ in casts]]
+    spells = list(STANDARD_SPELLS)[batch::BATCHES]
+    left = dict.fromkeys([*spells, "among holds", "in hand-to-hand"])
+    for number in range(max(MOST_FIGHTS, LEAST_FIGHTS)):
         if not left and number >= LEAST_FIGHTS:
             break
-        assert not left or number < MOST_FIGHTS, left
-        seed = number * BATCHES + batch
-        rng = random.Random(seed)
-        known = (left + rng.sample(spells, 8))[:8]
+        rng = random.Random(seed := number * BATCHES + batch)
+        known = [each for each in spells if each in left][:8] or rng.sample(spells, 8)
         try:
             fight = open_fight({"rules": "tft", **random_wizards(rng, known)}, seed)
             assert RandomWizards(fight, rng, intervene=number % 3 == 2).to_the_end().fight.ended
         except Exception as error:
             error.add_note(f"in fight {seed}")
             raise
-        casts += successful_casts(fight)
-    assert any(held for _, held, _ in casts)
-    assert any(close for _, _, close in casts)
+        for each in successful_casts(fight):
+            left.pop(each, None)
+    assert list(left) == []

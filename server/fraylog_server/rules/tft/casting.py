@@ -9,8 +9,8 @@ class Casting(Frozen):
     """It is on one `subject`, or on `cells`, through `last_turn` or else until it is ended.
 
     One spell on several figures is a casting for each, all with one `caster` and `first_turn`.
-    `st` is the ST that it lends, `shaken` the actions spent to wake its subject, and `old_side`
-    where a controlled subject came from. Only the sides that are its `keepers`, if any, know of it.
+    `st` is the ST that it lends, and `shaken` the actions spent to wake its subject. Only the
+    sides that are its `keepers`, if it has any, know of it.
     """
 
     spell: str
@@ -23,7 +23,6 @@ class Casting(Frozen):
     trait: Trait = NO_TRAIT
     st: int = 0
     shaken: int = 0
-    old_side: str = ""
     keepers: tuple[str, ...] = ()
 
 

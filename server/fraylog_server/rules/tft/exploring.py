@@ -47,10 +47,10 @@ class TftExploring(GridExploring[Board]):
 
     def departing(self, board: Board) -> Board:
         """No spell comes along, nor any being that a spell made."""
-        own_sides = {each.subject: each.old_side for each in board.magic if each.old_side}
         figures = {
             each.id: each.but(
-                side=own_sides.get(each.id, each.side),
+                side=each.own_side or each.side,
+                own_side="",
                 flying=each.flying and bool(each.body.flying_ma),
                 aid=0,
                 master="",

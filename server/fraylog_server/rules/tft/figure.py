@@ -52,7 +52,8 @@ class Figure(BaseFigure):
     each of its crossbows still needs. `nature` is None if it is the usual one: see `nature_of`.
 
     `spell_fatigue` is the part of its fatigue that paid for spells, and `aid` the ST on loan that
-    it has yet to lose. Its `master` created or controls it. If invisible, it may be `glimpsed`.
+    it has yet to lose. Its `master` created or controls it, and a controlled one will go
+    back to its `own_side`. If invisible, it may be `glimpsed`.
     """
 
     turn_fields: ClassVar = (
@@ -92,6 +93,7 @@ class Figure(BaseFigure):
     aid: int = 0
     created: Creation | None = None
     master: Id = ""
+    own_side: str = ""
     glimpsed: bool = False
 
     @property

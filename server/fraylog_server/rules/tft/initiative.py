@@ -8,7 +8,7 @@ from ...engine.values import Id
 from .actions import INITIATIVE, Plain
 from .board import Board, Figure
 from .events.turn import InitiativeWon, OrderSet
-from .magic.in_force import is_awake, is_controlled
+from .magic.in_force import is_awake
 
 
 def leaders(board: Board) -> dict[str, Id]:
@@ -24,7 +24,7 @@ def _fights_on(board: Board, figure: Figure) -> bool:
     """Whether a conscious figure keeps its side in the fight."""
     if not board.magic:
         return True
-    return is_awake(board, figure) and not (figure.created or is_controlled(board, figure))
+    return is_awake(board, figure) and not (figure.created or figure.own_side)
 
 
 def moving_order(board: Board) -> list[str]:

@@ -9,7 +9,7 @@ from .board import Board, Figure
 from .combat.injury import is_overpowered, is_spellbound
 from .grappling.holds import holds_by, holds_on, legs_held, within_grasp
 from .magic.ending import creating_spell, is_figment
-from .magic.in_force import castings_on, in_state, is_awake, is_controlled
+from .magic.in_force import castings_on, in_state, is_awake, spells_on
 from .setup.scenario import figure_fault
 
 
@@ -71,7 +71,10 @@ def _spell_faults(board: Board) -> Iterator[str]:
     for figure in board.everyone():
         if bool(figure.created) != bool(creating_spell(board, figure.id)):
             yield f"{figure.id} and the spell that made it do not go together"
-        if bool(figure.master) != bool(figure.created or is_controlled(board, figure)):
+        controlled = any(each.controls for each in spells_on(board, figure))
+        if bool(figure.own_side) != controlled:
+            yield f"{figure.id} is not on the side that it should be"
+        if bool(figure.master) != bool(figure.created or controlled):
             yield f"{figure.id} has the wrong master"
         if not 0 <= figure.aid <= sum(each.st for each in castings_on(board, figure)):
             yield f"{figure.id} has ST that no spell lends it"

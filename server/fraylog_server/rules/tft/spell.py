@@ -20,12 +20,13 @@ Deed: TypeAlias = Literal[
 ]
 
 MOST_POWER = 50
+MOST_MANA = 1_000
 MOST_CREATED_HEXES = 30
 NO_TRAIT = Trait()
 
 SpellName: TypeAlias = Annotated[str, named("spell")]
 SpellNames: TypeAlias = Annotated[tuple[SpellName, ...], Meta(max_length=2 * MOST_LISTED)]
-Mana: TypeAlias = Annotated[int, Meta(ge=0, le=1_000)]
+Mana: TypeAlias = Annotated[int, Meta(ge=0, le=MOST_MANA)]
 _Count: TypeAlias = Annotated[int, Meta(ge=0, le=100)]
 _St: TypeAlias = Annotated[int, Meta(ge=0, le=1_000)]
 _Times: TypeAlias = Annotated[int, Meta(ge=1, le=5)]

@@ -31,10 +31,12 @@ def empty_hex(at: Cell, *, is_guess: bool = False) -> EmptyHex:
 
 def figure_at(board: Board, me: Figure, at: Cell) -> Figure:
     """Whom an attack or a spell that names a hex is aimed at, as far as the figure's side knows."""
+    if not board.map.has(at):
+        raise Refusal("map.hexes", board.map.off_the_map(at))
+    if at in board.map.wall_set:
+        raise Refusal("map.hexes", f"{cell_name(at)} is a wall, and that would do nothing to it.")
     if not board.secrets:
         raise Refusal(UNSEEN, "Nobody is unseen at this table, so name a target, not a hex.")
-    if not board.map.has(at) or at in board.map.wall_set:
-        raise Refusal("map.hexes", f"Nobody can be at {cell_name(at)}.")
     known = SIGHT.known_to(board, me.side)
     there = [e for e in figures_in(board, [at]) if e.id in known and e.conscious and e.id != me.id]
     there.sort(key=lambda each: each.side == me.side)

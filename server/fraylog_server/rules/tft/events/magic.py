@@ -146,9 +146,10 @@ class Vanished(Event[Board], tag="vanished"):
 class MasterSet(Event[Board], tag="master-set"):
     figure: Id
     master: Id
+    own_side: str = ""
 
     def apply(self, board: Board) -> Board:
-        return board.changing(self.figure, master=self.master)
+        return board.changing(self.figure, master=self.master, own_side=self.own_side)
 
 
 class Unaffected(Event[Board], tag="unaffected"):
@@ -198,6 +199,17 @@ class DamageRaised(Event[Board], tag="damage-raised"):
     figure: Id
     rule: RuleId
     damage: int
+
+
+class Prolonged(Event[Board], tag="prolonged"):
+    """The figure's spell lasts so many `times` as long. It is told as that spell is."""
+
+    figure: Id
+    rule: RuleId
+    times: int
+    audience: tuple[str, ...] = ()
+
+    line_facts: ClassVar = fact_paths("figure", "times")
 
 
 class Glimpsed(Event[Board], tag="glimpsed"):

@@ -18,7 +18,7 @@ from ..catalog import MOST_MA, MOST_ST, NO_ARMOR, Dx, Harm, Iq, Items, Ma, St
 from ..events.rulings import FigureEdited
 from ..setup.catalog_names import catalog_names
 from ..setup.scenario import ArmorName, Talents, figure_fault
-from ..spell import Mana, SpellNames
+from ..spell import MOST_MANA, Mana, SpellNames
 from ..trait import MOST_LISTED
 
 Field = Literal[
@@ -41,7 +41,6 @@ Field = Literal[
     "mana",
     "silver",
 ]
-_MOST_MANA = get_args(Mana)[1].le
 _KINDS_OF_NAME = {"ready": "item", "carried": "item", "talents": "talent", "spells": "spell"}
 _VALUES = (
     Blank("st", "Starting ST", "number", minimum=1, maximum=MOST_ST),
@@ -57,7 +56,7 @@ _VALUES = (
     Blank("carried", "Carried items", "choice"),
     Blank("talents", "Talents", "choice"),
     Blank("spells", "Spells", "choice"),
-    Blank("mana", "Mana", "number", minimum=0, maximum=_MOST_MANA),
+    Blank("mana", "Mana", "number", minimum=0, maximum=MOST_MANA),
     yes_or_no("silver", "Its armor is silver"),
     Blank("name", "Name", "text"),
     Blank("notes", "Notes", "text", multiline=True),

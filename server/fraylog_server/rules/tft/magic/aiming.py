@@ -106,7 +106,7 @@ def aim_of(board: Board, me: Figure, given: CastArguments, spell: Spell) -> Aim:
     if target.status in ("dead", "gone"):
         raise Refusal("injury.out", f"{target.name} is beyond any spell.")
     if in_hth(board, me) and not share_a_hex(me, target):
-        raise Refusal(CAST, f"In hand-to-hand, {me.name} can cast only into its own hex.")
+        raise Refusal(CAST, f"In hand-to-hand, {me.name} can cast only into that hex.")
     aim = Aim(given, spell, me, target, _hex_reached(board, me, target, spell))
     if (
         not aim.spreads
@@ -129,7 +129,7 @@ def immunity(board: Board, aim: Aim, subject: Figure) -> str:
         return ""
     most = spell.alone_st if spell.alone_st and not aim.spreads else spell.under_st - 1
     if 0 <= most < subject.st:
-        return f"{aim.title} works on nobody above ST {most}, and {subject.name} has {subject.st}."
+        return f"{aim.title} works only under ST {most + 1}, and {subject.name} has {subject.st}."
     if spell.controls and board.nature_of(subject).kind != spell.controls:
         return f"{subject.name} is no {spell.controls}, and {aim.title} works on nothing else."
     return ""

@@ -65,7 +65,8 @@ def _area(board: Board, aim: Aim) -> tuple[Cell, ...]:
     centers = aim.caster.cells if aim.spell.kind == "special" else (aim.at,)
     reach = min(aim.spell.radius, board.map.span)
     near = {*centers, *[c for at in centers for n in range(1, reach + 1) for c in ring(at, n)]}
-    return tuple([c for c in sorted(near) if board.map.has(c) and is_in_area(board, aim, c)])
+    from_the_center = sorted(near, key=lambda cell: (distance(aim.at, cell), cell))
+    return tuple([c for c in from_the_center if board.map.has(c) and is_in_area(board, aim, c)])
 
 
 def _hindrances(board: Board, aim: Aim) -> tuple[Modifier, ...]:
@@ -119,7 +120,7 @@ def _fail(play: Play[Board], aim: Aim, rolled: Rolled) -> None:
 
 def _announcement(board: Board, aim: Aim) -> CastBegan:
     spell, who = aim.spell, aim.caster.id
-    power = aim.given.power if spell.most_power > 1 else None
+    power = aim.given.power if aim.given.power > 1 else None
     event = CastBegan(who, rule_of(board, aim.name), aim.name, spell.kind, power=power)
     if hides_sheets(board) and (spell.secret or spell.kind == "creation"):
         return event.but(rule="magic.secret", veiled=True)

@@ -6,16 +6,27 @@ from ....engine import limits
 from ....engine.names import fold_name
 from ....engine.play import Play
 from ....engine.refusal import Refusal, over_limit, refuse
-from ....engine.values import Cell
-from ....kit.hexes import COMPASS, FAN, STEPS, Facing, cell_name, distance, plus, toward, within_one
+from ....engine.values import Cell, RuleId
+from ....kit.hexes import (
+    COMPASS,
+    FAN,
+    STEPS,
+    Facing,
+    cell_name,
+    distance,
+    plus,
+    toward,
+    wall_between,
+)
 from ....kit.setup import id_for, is_taken, numbered
 from ..board import Board, Figure
 from ..bodies import body_of
 from ..casting import Casting
+from ..events.grappling import HoldEnded
 from ..events.magic import Appeared, SpellBegan
 from ..movement.placing import blocker, off_ground
 from ..sight import SIGHT
-from ..space import figures_in
+from ..space import figures_in, gap, nearest_cell
 from ..this_turn import ThisTurn
 from .aiming import CREATION, Aim
 from .ending import lose_hexes
@@ -45,10 +56,10 @@ def new_being(board: Board, aim: Aim) -> Figure:
     me, name = aim.caster, name[0].upper() + name[1:]
     being = Figure(who, name, me.side, aim.at, me.facing, creature.st, creature.dx, body)
     being = being.but(ready=creature.ready, nature=creature.nature, turn=_IDLE)
-    return fitted(board, being.but(created=spell.makes, master=me.id), given.facing)
+    return fitted(board, being.but(created=spell.makes, master=me.id), given.facing, CREATION)
 
 
-def fitted(board: Board, figure: Figure, facing: Facing | None) -> Figure:
+def fitted(board: Board, figure: Figure, facing: Facing | None, rule: RuleId) -> Figure:
     """The figure in free hexes, turned as little as need be unless a facing is given."""
     faults = []
     for each in [facing] if facing else FAN[figure.facing]:
@@ -56,7 +67,7 @@ def fitted(board: Board, figure: Figure, facing: Facing | None) -> Figure:
         if not (fault := off_ground(board, turned)):
             if not (other := blocker(board, turned, (), (figure.id,), free=True)):
                 return turned
-            fault = Refusal(CREATION, f"{other.name} is in the way.")
+            fault = Refusal(rule, f"{other.name} is in the way.")
         faults.append(fault)
     raise faults[0]
 
@@ -119,7 +130,7 @@ def shapes(board: Board, aim: Aim) -> Iterator[tuple[str, tuple[Cell, ...]]]:
         q, r = STEPS[axis]
         line = [plus(at, (q * n, r * n)) for n in range(1 - most, most)]
         yield f"A line, {COMPASS[axis]} to {COMPASS[FAN[axis][-1]]}", trimmed(line)
-    yield "Just that hex", within_one(at)[:1]
+    yield "Just that hex", (at,)
 
 
 def cover_ground(play: Play[Board], aim: Aim, casting: Casting) -> None:
@@ -127,9 +138,8 @@ def cover_ground(play: Play[Board], aim: Aim, casting: Casting) -> None:
     if not aim.area:
         return
     play.emit(SpellBegan(casting.but(cells=aim.area), rule))
-    for other in play.board.magic if terrain == "wall" else ():
-        if other.terrain == "fire":
-            lose_hexes(play, other, aim.area, rule)
+    if terrain == "wall":
+        _clear_for_a_wall(play, aim.area, rule)
     for figure in play.board.everyone():
         if set(aim.area).isdisjoint(figure.cells):
             continue
@@ -137,3 +147,16 @@ def cover_ground(play: Play[Board], aim: Aim, casting: Casting) -> None:
             roll_not_to_slip(play, figure.id)
         elif terrain == "fire" and underfoot(play.board, figure, "fire"):
             scorch(play, figure.id, casting.caster, play.board.number(f"{FIRE}.appears"))
+
+
+def _clear_for_a_wall(play: Play[Board], cells: Sequence[Cell], rule: RuleId) -> None:
+    """It puts out fires, and cuts any hold that reached across."""
+    for other in play.board.magic:
+        if other.terrain == "fire":
+            lose_hexes(play, other, cells, rule)
+    board = play.board
+    for hold in board.holds:
+        holder, victim = board.figures[hold.by], board.figures[hold.on]
+        ends = nearest_cell(holder, victim), nearest_cell(victim, holder)
+        if gap(holder, victim) > 1 and wall_between(board.map, *ends):
+            play.emit(HoldEnded(hold, "grapple.hold", "lost"))

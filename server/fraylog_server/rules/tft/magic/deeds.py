@@ -10,15 +10,16 @@ from ..casting import Casting
 from ..combat.hands import drop, index_of, without
 from ..combat.injury import fall, hurt
 from ..events.combat import Fatigued
+from ..events.grappling import HoldEnded
 from ..events.items import Broke
-from ..events.magic import SpellChanged, Unaffected
+from ..events.magic import SpellChanged, Struck, Unaffected
 from ..events.movement import FellShort
 from ..events.turn import ActionLost
 from ..movement.placing import displace
 from ..spell import Deed, spell_title
 from .aiming import Aim, is_in_area, is_sheet_withheld
 from .creating import fitted
-from .ending import end_spell, lose_hexes, unmake
+from .ending import bring_to_light, end_spell, lose_hexes, unmake
 from .in_force import castings_on, in_state, ropes_on, rule_of, spell_of, will_not_go
 
 
@@ -148,7 +149,7 @@ class _Remove(_Deed):
 
     def to(self, play: Play[Board], aim: Aim, subject: Figure) -> None:
         if casting := self._casting(play.board, aim, subject):
-            end_spell(play, casting, "broken", rule_of(play.board, aim.name))
+            end_spell(play, bring_to_light(play, casting), "broken", rule_of(play.board, aim.name))
         else:
             _no_effect(play, aim, subject)
 
@@ -164,6 +165,7 @@ class _Death(_Deed):
         rule, caster = rule_of(board, aim.name), board.figures[aim.caster.id]
         stronger, weaker = sorted([caster, subject], key=lambda each: -each.current_st)
         amount = weaker.current_st - board.number("injury.out.dead_at")
+        play.emit(Struck(weaker.id, rule, aim.name))
         play.emit(Fatigued(stronger.id, weaker.id, rule, amount, stronger.current_st - amount))
         hurt(play, weaker.id, stronger.id, rule, amount)
 
@@ -198,11 +200,14 @@ class _Teleport(_Deed):
         if not at or at == me.at:
             raise _refusal(board, aim, f"{aim.title} needs another hex to go to.")
         refuse(will_not_go(board, me, me.but(at=at)))
-        placed = fitted(board, me.but(at=at), aim.given.facing)
+        placed = fitted(board, me.but(at=at), aim.given.facing, rule_of(board, aim.name))
         return aim.but(at=at, placed=placed, area=placed.cells)
 
     def once(self, play: Play[Board], aim: Aim) -> None:
         assert aim.placed
+        for hold in play.board.holds:
+            if aim.caster.id in (hold.by, hold.on):
+                play.emit(HoldEnded(hold, "grapple.hold", "lost"))
         displace(play, aim.placed, rule_of(play.board, aim.name), "teleports")
 
 

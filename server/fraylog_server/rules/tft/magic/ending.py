@@ -24,9 +24,9 @@ def end_spell(play: Play[Board], casting: Casting, how: Ending, rule: RuleId = "
         return
     if spell_of(board, casting).makes:
         _vanish(play, subject.id)
-    elif casting.old_side:
+    elif spell_of(board, casting).controls:
         made = creating_spell(board, subject.id)
-        change_master(play, subject.id, casting.old_side, made.caster if made else "")
+        change_master(play, subject.id, subject.own_side, made.caster if made else "")
     if play.board.figures[subject.id].flying and not flying_ma(play.board, subject):
         play.emit(FlightChanged(subject.id, "spell.flight", flying=False))
 
@@ -61,10 +61,10 @@ def vanish_images(play: Play[Board], *touching: Id) -> bool:
     return bool(images)
 
 
-def change_master(play: Play[Board], who: Id, side: str, master: Id) -> None:
+def change_master(play: Play[Board], who: Id, side: str, master: Id, own_side: str = "") -> None:
     """Friends do not hold each other."""
     play.emit(SideChanged(who, side, "magic.control"))
-    play.emit(MasterSet(who, master))
+    play.emit(MasterSet(who, master, own_side))
     figures = play.board.figures
     for hold in play.board.holds:
         if figures[hold.by].side == figures[hold.on].side:
@@ -79,10 +79,11 @@ def lose_hexes(play: Play[Board], casting: Casting, cells: Collection[Cell], rul
         play.emit(SpellChanged(casting.but(cells=left), rule, casting, "shrunk"))
 
 
-def bring_to_light(play: Play[Board], casting: Casting) -> None:
-    """A secret spell is about to have an effect."""
+def bring_to_light(play: Play[Board], casting: Casting) -> Casting:
+    """A secret spell is about to have an effect. Returns it as it then is."""
     if casting.keepers and casting in play.board.magic:
         play.emit(SpellChanged(casting.but(keepers=()), "magic.secret", casting, "shown"))
+    return casting.but(keepers=())
 
 
 def end_lapsed_spells(play: Play[Board]) -> None:

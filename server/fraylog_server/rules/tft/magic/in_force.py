@@ -48,10 +48,6 @@ def is_awake(board: Board, figure: Figure) -> bool:
     return figure.conscious and not (board.magic and in_state(board, figure, "asleep"))
 
 
-def is_controlled(board: Board, figure: Figure) -> bool:
-    return any(each.old_side for each in castings_on(board, figure))
-
-
 def ropes_on(board: Board, figure: Figure) -> list[Casting]:
     return [each for each in castings_on(board, figure) if each.terrain == "rope"]
 
@@ -130,12 +126,18 @@ def feared_hexes(board: Board, figure: Figure) -> frozenset[Cell]:
     return frozenset(fire if board.nature_of(figure).kind == "animal" else ())
 
 
+def rooting(board: Board, figure: Figure) -> Refusal | None:
+    if casting := in_state(board, figure, "rooted"):
+        return Refusal(rule_of(board, casting.spell), f"{figure.name} is rooted to the spot.")
+    return None
+
+
 def will_not_go(board: Board, before: Figure, after: Figure) -> Refusal | None:
     """Why magic keeps a figure from that place, when the choice is its own."""
     if not board.magic or before.at == after.at:
         return None
-    if rooted := in_state(board, before, "rooted"):
-        return Refusal(rule_of(board, rooted.spell), f"{before.name} is rooted to the spot.")
+    if rooted := rooting(board, before):
+        return rooted
     if not after.flying and feared_hexes(board, before) & {*after.cells} - {*before.cells}:
         return Refusal(FIRE, f"{before.name} will not go into the fire.")
     return None

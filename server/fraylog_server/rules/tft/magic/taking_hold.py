@@ -12,7 +12,7 @@ from ..casting import Casting
 from ..checks import iq_check
 from ..combat.hands import with_item
 from ..combat.injury import fall
-from ..events.magic import Conjured, SpellBegan, SpellChanged, Unaffected
+from ..events.magic import Conjured, Prolonged, SpellBegan, SpellChanged, Unaffected
 from ..events.movement import FellShort, Tried
 from ..sight import hides_sheets
 from ..trait import MOST_AMOUNT
@@ -21,7 +21,7 @@ from .creating import bring_forth, cover_ground
 from .damage import harm
 from .deeds import DEEDS
 from .ending import bring_to_light, change_master, end_spell, unmake
-from .in_force import castings_on, in_state, rule_of
+from .in_force import castings_on, in_state, rule_of, spell_of
 from .upkeep import means_of, pay
 
 CONTROL = "magic.control"
@@ -65,6 +65,8 @@ def take_effect(play: Play[Board], aim: Aim, times: int) -> None:
     pays_later = bool(spell.controls or spell.does == "death") and len(reached) == 1
     if not pays_later:
         pay(play, who, aim.name, cost)
+    if times > 1 and (spell.turns or spell.turns_dice):
+        play.emit(Prolonged(who, "magic.critical", times, _keepers(board, aim)))
     DEEDS[spell.does].once(play, aim)
     if spell.makes:
         bring_forth(play, aim, _new_casting(play, aim, aim.caster, times))
@@ -133,16 +135,16 @@ def linger(play: Play[Board], aim: Aim, subject: Figure, times: int = 1) -> None
             longer = old.but(last_turn=old.last_turn + casting.last_turn - casting.first_turn + 1)
             play.emit(SpellChanged(longer, rule, old, "extended"))
             return
-        if old.spell == aim.name or (old.old_side and spell.controls):
+        if old.spell == aim.name or (spell.controls and spell_of(play.board, old).controls):
             end_spell(play, old, "replaced", "magic.thrown")
     side = play.board.figures[subject.id].side
     if casting.keepers and side not in casting.keepers:
         casting = casting.but(keepers=(*casting.keepers, side))
     is_strong = spell.is_strong(subject.st)
     for _ in range((is_strong and spell.strong_times) or spell.times):
-        play.emit(SpellBegan(casting.but(old_side=side) if spell.controls else casting, rule))
+        play.emit(SpellBegan(casting, rule))
     if spell.controls:
-        change_master(play, subject.id, aim.caster.side, aim.caster.id)
+        change_master(play, subject.id, aim.caster.side, aim.caster.id, side)
     if spell.state == "asleep":
         fall(play, subject.id, rule, telling=False)
 
@@ -158,7 +160,6 @@ def _new_casting(play: Play[Board], aim: Aim, subject: Figure, times: int) -> Ca
     lent = {aim.given.stat: power} if spell.does == "aid" and aim.given.stat else {}
     amounts |= {key: amounts[key] + n for key, n in lent.items() if key != "st"}
     amounts = {key: max(-MOST_AMOUNT, min(n, MOST_AMOUNT)) for key, n in amounts.items()}
-    is_secret = hides_sheets(board) and (spell.secret or spell.makes)
     return Casting(
         aim.name,
         aim.caster.id,
@@ -167,5 +168,10 @@ def _new_casting(play: Play[Board], aim: Aim, subject: Figure, times: int) -> Ca
         last_turn=board.turn + turns * times - 1 if turns else None,
         trait=spell.trait.but(**amounts),
         st=lent.get("st", 0),
-        keepers=(aim.caster.side,) if is_secret else (),
+        keepers=_keepers(board, aim),
     )
+
+
+def _keepers(board: Board, aim: Aim) -> tuple[str, ...]:
+    is_secret = hides_sheets(board) and (aim.spell.secret or aim.spell.makes)
+    return (aim.caster.side,) if is_secret else ()

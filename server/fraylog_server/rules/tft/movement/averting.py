@@ -73,7 +73,7 @@ def avert_fault(board: Board, figure: Figure, to: Cell) -> Refusal | None:
     if not owed or owed.gain(figure, to) >= owed.hexes:
         return None
     far = f"{counted(owed.hexes, 'hex', 'hexes')} farther from" if owed.hexes > 0 else "no nearer"
-    return Refusal(AVERT, f"{figure.name} must end its move {far} {owed.caster.name}.")
+    return Refusal(AVERT, f"{figure.name} must end the move {far} {owed.caster.name}.")
 
 
 def avert_warnings(board: Board, figure: Figure, to: Cell) -> tuple[Caution, ...]:

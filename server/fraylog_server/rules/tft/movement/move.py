@@ -24,7 +24,7 @@ from ..events.turn import Acted
 from ..grappling.holds import hobbled, in_a_hold
 from ..grappling.hth import check_step_in
 from ..grappling.tackle import check_tackle, resolve_tackle, tackle_forecast
-from ..magic.in_force import flying_ma
+from ..magic.in_force import flying_ma, rooting
 from ..sight import SIGHT
 from ..space import foes_in, foes_of, gap, in_hth
 from ..stats import ma
@@ -35,7 +35,7 @@ from .dragging import drag_contest
 from .engagement import note_ended_engagements
 from .going import go
 from .legality import Entry, Route, plan_route
-from .move_end import end_move, spell_warnings, with_spells_minded
+from .move_end import end_move, gets_through, spell_warnings, with_spells_minded
 from .placing import displace, held_fast
 from .push import check_push, is_too_weak, push_aside, push_warnings
 from .walker import Walker, check_work
@@ -122,6 +122,8 @@ class Move(Action[Board]):
         board = walker.board
         me = board.figures[walker.start.id]
         self._check_flight(board, me)
+        if board.magic and self.path:
+            refuse(rooting(board, me))
         entry, target = self._entry(board, me)
         route = plan_route(walker, self.path, self.facing, entry, target, push=self.push)
         if self.push:
@@ -152,9 +154,10 @@ class Move(Action[Board]):
         me, walker = play.board.figures[who], self._walker(play.board, who)
         route, target = self._true_plan(walker)
         went = go(play, walker, self.path, route)
-        if went.whole and route:
+        closes = bool(went.whole and route and route.inside)
+        if went.whole and route and (not closes or gets_through(play, me, went.steps)):
             self._arrive(play, me, route, target)
-        end_move(play, me, went.steps)
+        end_move(play, me, went.steps, closed=closes)
 
     def _arrive(self, play: Play[Board], me: Figure, route: Route, target: Figure | None) -> None:
         who = me.id

@@ -16,19 +16,36 @@ from ..magic.hazards import burn, hazard_warnings, roll_not_to_slip
 from .averting import avert_fault, avert_warnings, roll_if_no_farther
 
 
-def end_move(play: Play[Board], before: Figure, steps: Sequence[Figure] = ()) -> None:
-    """The figure was `before`, and took those steps. A surprise may have left it more to take."""
+def _hexes_entered(before: Figure, steps: Sequence[Figure]) -> list[Figure]:
+    """The hex where a surprise stopped it has yet to be counted."""
+    return [before, *steps] if before.turn.hexes else [*steps]
+
+
+def gets_through(play: Play[Board], before: Figure, steps: Sequence[Figure]) -> bool:
+    """Burn a figure for its way to an enemy's hex, and say whether it can still go in."""
+    if not play.board.magic:
+        return True
+    burn(play, before.id, _hexes_entered(before, steps), stays=False)
+    now = play.board.figures[before.id]
+    return now.active and now.posture == before.posture
+
+
+def end_move(
+    play: Play[Board], before: Figure, steps: Sequence[Figure] = (), *, closed: bool = False
+) -> None:
+    """The figure was `before`, and took those steps. A surprise may have left it more to take.
+
+    If it `closed` with an enemy, it has felt its way there, and any hex that it went on into.
+    """
     who, now = before.id, play.board.figures[before.id]
     if not play.board.magic or not now.conscious:
         return
-    places = [before, *steps]
-    # One that went on into an enemy's hex has felt that hex already.
-    has_gone_on = now.at != places[-1].at
-    passed = places[0 if before.turn.hexes else 1 : None if has_gone_on else -1]
-    if now.turn.moved and not (steps or has_gone_on or before.turn.hexes):
+    has_ended = now.turn.moved
+    if has_ended and not (steps or closed or before.turn.hexes):
         roll_not_to_slip(play, who)
-    burn(play, who, passed, stays=now.turn.moved and not has_gone_on)
-    if now.turn.moved:
+    passed = () if closed else _hexes_entered(before, steps)[:-1]
+    burn(play, who, passed, stays=has_ended and now.at == (before, *steps)[-1].at)
+    if has_ended:
         roll_if_no_farther(play, before)
 
 

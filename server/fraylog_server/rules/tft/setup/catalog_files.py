@@ -1,6 +1,6 @@
 """Reading the data files, and a scenario's additions to them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -98,6 +98,12 @@ def _merged(stored: Catalog, key: str, table: object) -> dict[str, Any]:
     fields = msgspec.structs.fields(kind)
     required = {each.encode_name for each in fields if each.required}
     spellings = {fold_name(name): name for name in entries}
+
+    def names(so_far: Collection[str], of: str) -> Collection[str]:
+        """A spell may name one that the scenario has put before it."""
+        known = catalog_names(whole, of)
+        return [*dict.fromkeys([*known, *so_far])] if (key, of) == ("spells", "spell") else known
+
     for typed, typed_keys in read(dict[Name, Any], table, place=key).items():
         place = inside(key, typed)
         if fold_name(typed) in (BARE_HANDS, NOTHING, NO_ARMOR):
@@ -110,7 +116,7 @@ def _merged(stored: Catalog, key: str, table: object) -> dict[str, Any]:
             old = standard.get(name, {})
         spellings[fold_name(name)] = name
         keys = msgspec.to_builtins(entries.get(name, old)) | given
-        entries[name] = read_damages(read(kind, keys, partial(catalog_names, whole), place), place)
+        entries[name] = read_damages(read(kind, keys, partial(names, entries), place), place)
     return entries
 
 
@@ -169,6 +175,8 @@ def _spell_problem(spell: Spell) -> str:
         return 'one that makes a being or fills hexes needs kind = "creation".'
     if spell.makes and spell.terrain:
         return "it can make a being or terrain, but not both."
+    if (spell.topples or spell.breaks_walls) and spell.kind != "missile":
+        return 'only a missile can have "topples" or "breaks_walls".'
     if spell.creature and not spell.makes:
         return 'a "creature" needs "makes": summoned, image or illusion.'
     is_single = spell.kind == "missile" or spell.makes or spell.terrain == "wall"

@@ -29,7 +29,7 @@ _TOLD_AS_THEY_ARE = frozenset(
         *(combat.AimedAtHex, magic.CastBegan, magic.Appeared, magic.Vanished, magic.Unaffected),
         *(magic.SpellBegan, magic.SpellChanged, magic.SpellEnded, magic.Attempted),
         *(magic.Reversed, magic.Scorched, magic.Struck, magic.Conjured, magic.Exploded),
-        magic.DamageRaised,
+        *(magic.DamageRaised, magic.Prolonged),
         *(FigureRemoved, SideChanged, DoorSet, *SIGHT_EVENTS),
     }
 )

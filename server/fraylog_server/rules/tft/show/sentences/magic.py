@@ -12,10 +12,10 @@ from ...trait import TRAIT_LABELS
 
 _CREATIONS = {"summoned": "real", "image": "only an image", "illusion": "an illusion"}
 _TERRAIN = {
-    "fire": "sets fire to",
-    "shadow": "fills with shadow",
-    "wall": "raises a wall on",
-    "slippery": "makes the floor slippery at",
+    "fire": ("The fire", "{who} sets {where} on fire"),
+    "shadow": ("The shadow", "{who} fills {where} with shadow"),
+    "wall": ("The wall", "{who} raises a wall on {where}"),
+    "slippery": ("The slipperiness", "{who} makes {where} slippery"),
 }
 _ENDED: dict[magic.Ending, str] = {
     "ran-out": "runs out",
@@ -44,7 +44,7 @@ def sentence(event: Event, name: NameOf) -> str | None:
         case magic.SpellChanged():
             return _changed(event, name)
         case magic.SpellEnded():
-            return f"{_which(event.casting, name)} {_ENDED[event.how]}."
+            return _ended(event, name)
         case magic.Appeared(being=being):
             place = f"{cell_name(being.at)}, facing {COMPASS[being.facing]}"
             return f"{name(being.id)} appears at {place}."
@@ -54,17 +54,21 @@ def sentence(event: Event, name: NameOf) -> str | None:
             return f"{name(event.figure)} throws off the spell."
         case magic.Unaffected():
             return f"The spell does nothing to {name(event.figure)}."
+        case magic.Attempted(rule="spell.rope") if event.target == event.figure:
+            return f"{name(event.figure)} struggles with the rope:"
         case magic.Attempted():
-            target = "itself" if event.target == event.figure else name(event.target)
-            return _ATTEMPTED[event.rule].format(who=name(event.figure), target=target)
+            return _ATTEMPTED[event.rule].format(who=name(event.figure), target=name(event.target))
         case magic.Reversed(lost=True):
-            return f"{name(event.figure)} and {name(event.other)} both turn it back: it is lost."
+            return f"The missile is lost between {name(event.figure)} and {name(event.other)}."
         case magic.Reversed():
-            return f"It is turned back from {name(event.figure)}, and strikes {name(event.other)}."
+            return f"The missile turns back from {name(event.figure)} on {name(event.other)}."
         case magic.Scorched():
-            return f"{name(event.figure)} {'stays in the fire' if event.stays else 'is scorched'}."
+            return f"{name(event.figure)} {'is in the fire' if event.stays else 'is burned'}."
         case magic.Struck():
             return f"{spell_title(event.spell)} strikes {name(event.figure)}."
+        case magic.Prolonged():
+            times = "twice" if event.times == 2 else "three times"
+            return f"{name(event.figure)} casts it so well that it lasts {times} as long."
         case magic.DamageRaised():
             return f"{name(event.figure)}'s spell does no less than its power: {event.damage}."
         case magic.Conjured():
@@ -101,11 +105,14 @@ def _paid(event: magic.Paid, who: str) -> str:
 def _began(event: magic.SpellBegan, name: NameOf) -> str:
     casting = event.casting
     if casting.cells:
-        verb = _TERRAIN[casting.terrain or ""]
-        return f"{name(casting.caster)} {verb} {_hexes(casting.cells)}{_details(casting)}."
+        text = _TERRAIN[casting.terrain or ""][1]
+        until = f", through turn {casting.last_turn}" if casting.last_turn else ""
+        return f"{text.format(who=name(casting.caster), where=_hexes(casting.cells))}{until}."
     if event.creation:
         return f"{name(casting.subject)} is {_CREATIONS[event.creation]}{_details(casting)}."
     says = SPELL_SENTENCES.get(casting.spell) or f"is under {spell_title(casting.spell)}"
+    if "{caster}" in SPELL_SENTENCES.get(casting.spell, ""):
+        says = says.format(caster=name(casting.caster))
     return f"{name(casting.subject)} {says}{_details(casting)}."
 
 
@@ -122,21 +129,35 @@ def _changed(event: magic.SpellChanged, name: NameOf) -> str:
             return f"{_which(casting, name)} now lasts through turn {casting.last_turn}."
         case "shrunk":
             lost = tuple([each for each in event.before.cells if each not in casting.cells])
-            return f"{spell_title(casting.spell)} is gone from {_hexes(lost)}."
+            return f"{_TERRAIN[casting.terrain or ''][0]} is gone from {_hexes(lost)}."
         case "shaken":
             return f"{name(casting.subject)} stirs, but sleeps on."
     return f"{_which(casting, name)} {'comes to light' if event.how == 'shown' else 'is detected'}."
 
 
+def _ended(event: magic.SpellEnded, name: NameOf) -> str:
+    casting, spell = event.casting, STANDARD_SPELLS.get(event.casting.spell)
+    if event.how in ("broken", "disbelieved"):
+        if casting.cells:
+            return f"{_which(casting, name)} is gone."
+        if casting.terrain == "rope":
+            return f"A rope comes off {name(casting.subject)}."
+        if spell and spell.makes:
+            return f"{name(casting.subject)} was {_CREATIONS[spell.makes]}."
+        if spell and spell.state == "asleep":
+            return f"{name(casting.subject)} wakes."
+    return f"{_which(casting, name)} {_ENDED[event.how]}."
+
+
 def _which(casting: Casting, name: NameOf) -> str:
     title = spell_title(casting.spell)
     if casting.cells:
-        return f"{title} at {cell_name(casting.cells[0])}"
+        return f"{_TERRAIN[casting.terrain or ''][0]} at {cell_name(casting.cells[0])}"
     if casting.spell in STANDARD_SPELLS and STANDARD_SPELLS[casting.spell].makes:
         return f"The spell that made {name(casting.subject)} ({title})"
     return f"{title} on {name(casting.subject)}"
 
 
 def _hexes(cells: tuple[Cell, ...]) -> str:
-    more = f" and {len(cells) - 1} more hexes" if len(cells) > 3 else ""
+    more = f" and {len(cells) - 1} hexes beside it" if len(cells) > 3 else ""
     return cell_name(cells[0]) + more if more else ", ".join(map(cell_name, cells))
