@@ -113,3 +113,15 @@ def seated(server, link):
     caller = sit(server, link)
     caller.transport.features = ",".join(FEATURES)
     return caller
+
+
+SPELLS = [
+    *("magic fist", "fireball", "blur", "drop weapon", "aid", "sleep", "rope", "3-hex fire"),
+    *("7-hex shadow", "3-hex wall", "slippery floor", "summon wolf", "illusion", "dazzle"),
+    *("teleport", "stone flesh"),
+]
+A_WIZARD = scene(
+    "tft",
+    hex_figure("ada", "red", [0, 2], "n", st=40, dx=20, iq=16, spells=SPELLS),
+    hex_figure("bram", "blue", [0, -2], "s", st=19, ready=["broadsword", "small shield"]),
+)

@@ -41,7 +41,9 @@ class Marks:
             wishes = chain(token.name.upper(), unused)
             self._letters[token.id] = next((each for each in wishes if each in unused), "?")
             unused.pop(self._letters[token.id], None)
-        sides = list(dict.fromkeys(token.side for token in view.tokens))
+        # Seats keep their order, while a figure may change its side.
+        met = [token.side for token in view.tokens]
+        sides = list(dict.fromkeys([*(seat.name for seat in view.seats if seat.name in met), *met]))
         spare = cycle([color for color in _COLORS if color not in sides] or _COLORS)
         self._colors = {side: side if side in _COLORS else next(spare) for side in sides}
 

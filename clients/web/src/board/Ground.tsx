@@ -106,6 +106,7 @@ export function Swatch({ look, door }: { look: string; door?: Partial<DoorState>
   return (
     <svg class="swatch" viewBox="0 0 100 100" aria-hidden="true">
       <rect class="cells shade-0" width="100" height="100" />
+      {look === "glow" && <rect class="terrain solid" width="100" height="100" />}
       {look === "door" ? (
         <g transform={`translate(50 ${y}) scale(1.5)`}>
           <DoorMark

@@ -23,6 +23,7 @@ export function LogPanel(props: Scene & { onOpen: () => void }) {
   const revision = log.revision.value;
   const panel = useRef<HTMLElement>(null);
   const atTheEnd = useRef(true);
+  const lastTop = useRef(0);
   /** The record that the reader has paged to, while looking at `from`. */
   const [paged, setPaged] = useState<{ to: number; from?: number }>();
   const middle = paged && paged.from === moment ? paged.to : (moment ?? size);
@@ -37,6 +38,7 @@ export function LogPanel(props: Scene & { onOpen: () => void }) {
     const row = middle < size && list.querySelector<HTMLElement>(`[data-seq="${middle}"]`);
     atTheEnd.current = !row;
     list.scrollTop = row ? row.offsetTop : list.scrollHeight;
+    lastTop.current = list.scrollTop;
   }, [moment, paged, revision]);
 
   // The panel shrinks as the actions above it grow, and on a phone it starts out hidden.
@@ -44,7 +46,9 @@ export function LogPanel(props: Scene & { onOpen: () => void }) {
     const list = panel.current;
     if (!list) return;
     const observer = new ResizeObserver(() => {
-      if (atTheEnd.current) list.scrollTop = list.scrollHeight;
+      if (!atTheEnd.current) return;
+      list.scrollTop = list.scrollHeight;
+      lastTop.current = list.scrollTop;
     });
     for (const element of [list, ...list.children]) observer.observe(element);
     return () => observer.disconnect();
@@ -52,8 +56,11 @@ export function LogPanel(props: Scene & { onOpen: () => void }) {
 
   function onScroll() {
     const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = panel.current ?? {};
+    // The event comes a frame late, by when more lines may have come. Only going up leaves the end.
+    const stays = atTheEnd.current && scrollTop >= lastTop.current;
+    lastTop.current = scrollTop;
     atTheEnd.current =
-      middle >= size && scrollHeight - scrollTop - clientHeight < AT_THE_END_PIXELS;
+      middle >= size && (stays || scrollHeight - scrollTop - clientHeight < AT_THE_END_PIXELS);
   }
 
   function toggle(seq: number) {

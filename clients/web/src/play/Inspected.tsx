@@ -57,7 +57,7 @@ export function Inspected({
         <OfferGroups
           key={token.id}
           items={offers}
-          groupOf={(each) => (each.followUp ?? each.offer)?.group ?? ""}
+          offerOf={(each) => each.followUp ?? each.offer}
           draw={(each) => (
             <Against key={offers.indexOf(each)} controller={controller} targeted={each} />
           )}

@@ -1,5 +1,6 @@
 /** A list of offers in their groups. A large group folds, and a very large one opens as a grid. */
 
+import type { Offer } from "fraylog-client";
 import type { ComponentChildren } from "preact";
 import { classes } from "../ui/classes";
 import { grouped } from "../ui/lists";
@@ -11,22 +12,23 @@ const REMARK = /^(.+?) \((.+)\)(.*)$/;
 
 interface Props<T> {
   items: T[];
-  groupOf: (item: T) => string;
+  offerOf: (item: T) => Pick<Offer, "label" | "group"> | undefined;
   /** `among` are the items that are shown or folded away with it. */
   draw: (item: T, among: T[]) => ComponentChildren;
 }
 
-export function OfferGroups<T>({ items, groupOf, draw }: Props<T>) {
-  const groups = [...grouped(items, groupOf)];
+export function OfferGroups<T>({ items, offerOf, draw }: Props<T>) {
+  const groups = [...grouped(items, (each) => offerOf(each)?.group ?? "")];
   const drawn = (members: T[]) => members.map((each) => draw(each, members));
   const alone = groups.length === 1;
-  // The rule set lists first what is most often wanted, so the start of that group is never folded.
   return (
     <div class={classes("answers", { grid: alone && Boolean(groups[0]?.[0]) && isMany(items) })}>
       {groups.flatMap(([name, members], index) => {
         if (!name || alone || members.length <= MOST_UNFOLDED + Number(!index))
           return drawn(members);
-        const open = index ? 0 : MOST_UNFOLDED;
+        // The rule set lists first what is most often wanted, so the start of that group stays open.
+        const labels = members.map((each) => offerOf(each)?.label ?? "");
+        const open = index || isCatalog(labels) ? 0 : MOST_UNFOLDED;
         const folded = members.slice(open);
         return [
           ...drawn(members.slice(0, open)),
@@ -46,6 +48,12 @@ export function OfferGroups<T>({ items, groupOf, draw }: Props<T>) {
 }
 
 const isMany = (items: unknown[]): boolean => items.length > MOST_OUT_OF_A_GRID;
+
+/** Different things to choose among, of which none leads, and not ways of doing one thing. */
+function isCatalog(labels: string[]): boolean {
+  const openings = new Set(labels.map((label) => label.split(" ")[0]));
+  return openings.size > Math.max(MOST_UNFOLDED, labels.length / 2);
+}
 
 function reveal({ currentTarget }: { currentTarget: HTMLDetailsElement }): void {
   if (currentTarget.open) currentTarget.scrollIntoView({ block: "nearest" });

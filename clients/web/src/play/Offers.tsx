@@ -101,7 +101,7 @@ function Answers({
   return (
     <OfferGroups
       items={offers}
-      groupOf={({ group }) => group}
+      offerOf={(offer) => offer}
       draw={(offer, among) => (
         <Answer
           key={offerKey(offer)}
