@@ -4,9 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import fields
 
-from fraylog_server.kit.fights import next_fight, play_smart
+from fraylog_server.kit.fights import act, next_fight, play_smart
 from fraylog_server.rules import BUILT_IN, rule_set
+from fraylog_server.rules.tft.magic.cast import Cast
+from fraylog_server.rules.tft.spell import Spell
 from tests.support.fights import open_fight, scenario_of
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -31,6 +34,21 @@ def test_the_page_names_every_command_ruling_answer_and_key_of_a_figure(name):
     assert [each for each in (*kinds, *rules.order_topics, *keys) if f"`{each}`" not in page] == []
 
 
+def test_the_spell_that_the_manual_adds_is_cast():
+    fight = open_fight("\n".join(blocks("magic.md", "toml")), seed=2)
+    act(fight, "zeph", "cast", spell="frostbite", target="orc")
+    board = fight.table.fight.board
+    facts = fight.rules.token(board, "orc").facts
+    assert (facts.magic, facts.ma) == (("frostbite",), 5) and board.figures["orc"].wounds
+    assert board.catalog.spells["fireball"].damage == "1d"
+
+
+def test_the_magic_page_names_every_key_of_a_spell_and_of_a_cast():
+    page = (DOCS / "magic.md").read_text("utf-8")
+    keys = [each.encode_name for each in (*fields(Spell), *fields(Cast))]
+    assert [each for each in keys if f"`{each}`" not in page] == []
+
+
 def test_the_llcf_page_names_every_preset():
     page = (DOCS / "llcf.md").read_text("utf-8")
     assert all(f"`{each.label.lower()}`" in page for each in rule_set("llcf").kit().presets)
@@ -39,7 +57,7 @@ def test_the_llcf_page_names_every_preset():
 def test_the_stat_blocks_of_the_manual_are_read():
     (text,) = blocks("preparing.md", "text")
     found = rule_set("tft").read_figures(text)
-    assert [each["name"] for each in found.figures] == ["Orla Penn", "Cave Lurker"]
+    assert [each["name"] for each in found.figures] == ["Orla Penn", "Cave Lurker", "Zeph"]
 
 
 def test_the_next_fight_in_the_manual_takes_in_a_party():
