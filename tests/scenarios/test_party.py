@@ -53,7 +53,8 @@ creatures.mole = { st = 3, dx = 3 }
 spells.blur = { upkeep = 0, turns = 2 }
 spells."summon imp" = { iq = 9, kind = "creation", makes = "summoned", creature = "imp" }
 spells."summon mole" = { iq = 9, kind = "creation", makes = "summoned", creature = "mole" }
-spells.wand = { iq = 8, kind = "special", gives = "wand" }
+spells.twig = { iq = 8, kind = "special" }
+spells.wand = { iq = 8, kind = "special", gives = "wand", replaces = "twig" }
 spells.keen = { iq = 8, kind = "thrown", trait = { to_hit = 1, with = ["sunblade"] } }
 
 [[figure]]
@@ -147,7 +148,7 @@ def test_own_and_changed_data_come_along_but_only_what_is_needed():
 
 def test_a_weapon_that_a_talent_only_names_stays_a_secret():
     text = written(open_fight(f'hide = ["sheets"]\n{OWN_GEAR}'))
-    assert "sunblade" not in text
+    assert "sunblade" not in text and "twig" not in text
     talents = scenario_of(text).board.catalog.talents
     assert (talents["sunborn"].to_hit, talents["snappy"].with_) == (0, ("pincer",))
 

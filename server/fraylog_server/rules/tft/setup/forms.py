@@ -16,7 +16,7 @@ from .scenario import FigureKeys, GroundKeys, HoldKeys
 from .spell_words import SPELL_WORDS, spell_table
 
 _STATS, _GEAR, _START = "Stats", "Gear and talents", "At the start"
-_WEAPONS, _BODY, _OWN = "Natural weapons", "Body", "Your own gear and creatures"
+_WEAPONS, _BODY, _OWN = "Natural weapons", "Body", "Your own gear, creatures and spells"
 _MAGIC = "Magic"
 _DICE = "Such as 2d-1."
 _TRAIT_WORDS = {

@@ -7,8 +7,9 @@ from ....engine.values import Id
 from ....kit.writing import keys_of, own_entries, without_empty
 from ..board import Board, Figure
 from ..bodies import body_of
-from ..catalog import Catalog, Creature
+from ..catalog import STANDARD_SPELLS, Catalog, Creature
 from ..numbers import BOOK
+from ..spell import Spell
 from ..trait import Trait
 from .catalog_files import first_catalog, standard_catalog
 from .catalog_names import catalog_names
@@ -53,7 +54,7 @@ def _figure_keys(board: Board, figure: Figure) -> dict[str, Any]:
 
 def _own_data(board: Board, party: Sequence[Figure]) -> dict[str, Any]:
     stored, standard = board.stored_catalog, catalog_names(standard_catalog(), "weapon or kind")
-    spells = {name: board.catalog.spells[name] for each in party for name in each.spells}
+    spells = _spells_needed(board, party)
     summoned = {
         each.creature: board.catalog.creatures[each.creature]
         for each in spells.values()
@@ -70,10 +71,14 @@ def _own_data(board: Board, party: Sequence[Figure]) -> dict[str, Any]:
     stored = stored.but(
         items={name: _naming_only(each, known) for name, each in stored.items.items()},
         talents={name: _naming_only(each, known) for name, each in stored.talents.items()},
-        spells={n: s.but(trait=_naming_only(s.trait, known)) for n, s in stored.spells.items()},
+        spells={
+            n: s.but(trait=_naming_only(s.trait, known))
+            for n, s in spells.items()
+            if n in stored.spells
+        },
     )
     traits = [*map(stored.items.get, gear), *map(stored.talents.get, talents)]
-    traits += [each.trait for name, each in stored.spells.items() if name in spells]
+    traits += [each.trait for each in stored.spells.values()]
     named = {name for each in traits if each for name in each.with_}.difference(standard)
     gear |= named
     # A trait can name only those natural weapons that some creature has.
@@ -99,6 +104,20 @@ def _own_data(board: Board, party: Sequence[Figure]) -> dict[str, Any]:
         "bare_hands": stored.bare_hands,
     }
     return {key: _own_entries(stored, key, names) for key, names in used.items()}
+
+
+def _spells_needed(board: Board, party: Sequence[Figure]) -> dict[str, Spell]:
+    """With the spells that they replace, unless those may be a secret. A file needs this order."""
+    spells, needed = board.catalog.spells, {name for each in party for name in each.spells}
+    while not board.secrets and (more := {spells[n].replaces or n for n in needed} - needed):
+        needed |= more
+    nameable = {*needed, *STANDARD_SPELLS}
+    return {
+        name: spell if spell.replaces in nameable else spell.but(replaces=None)
+        for name in {**board.stored_catalog.spells, **spells}
+        if name in needed
+        for spell in [spells[name]]
+    }
 
 
 def _own_entries(stored: Catalog, key: str, names: Collection[str]) -> dict[str, Any]:
