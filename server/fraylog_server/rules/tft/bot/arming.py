@@ -7,7 +7,7 @@ from ....kit.hexes import distance
 from ..barriers import reaches
 from ..board import Board, Figure
 from ..catalog import BARE_HANDS
-from ..combat.equipment import PickUp, Ready
+from ..combat.equipment import PickUp, Ready, backlash_of
 from ..combat.weapons import damage_roll, hindrance, melee_means, ready_weapons, st_short
 from ..space import foes_within
 from .worth import Choice, mean_hits
@@ -27,7 +27,11 @@ def rearming(board: Board, me: Figure, *, inside: bool) -> Iterator[Choice]:
         return
     actions: list[Ready | PickUp] = [
         *Ready.candidates(board, me.id),
-        *PickUp.candidates(board, me.id),
+        *[
+            each
+            for each in PickUp.candidates(board, me.id)
+            if not backlash_of(board, me, each.item)
+        ],
     ]
     for action in actions:
         if (gain := _gain(board, me, action.item, inside=inside)) > 0:
@@ -47,6 +51,7 @@ def weapon_to_fetch(board: Board, me: Figure, within_hexes: int) -> Cell | None:
         for each in board.ground
         if 1 < distance(me.at, each.at) <= within_hexes
         and reaches(board.map, me.cells, each.at)
+        and not backlash_of(board, me, each.item)
         and _gain(board, me, each.item, inside=False) > 0
     ]
     return min(places, key=lambda cell: distance(me.at, cell), default=None)

@@ -11,6 +11,7 @@ from ..combat.melee import melee_damage, melee_roll
 from ..combat.shield_rush import ShieldRush, is_too_strong
 from ..combat.two_weapons import has_two_weapons, two_weapon_forecasts
 from ..combat.weapons import damage_roll, means_of_attack, weapon_of
+from ..magic.in_force import in_state
 from ..space import foes_of, gap, is_cut_off
 from .worth import Choice, hits_on, odds, odds_of, threat
 
@@ -39,8 +40,16 @@ def shield_rushes(board: Board, me: Figure, best_attack: float) -> Iterator[Choi
             yield worth * odds(rush.forecast(board, me.id)), rush
 
 
+def is_worth_a_shot(board: Board, foe: Figure) -> bool:
+    """Not if a hit would come back, or only wake it."""
+    return not (in_state(board, foe, "reversing") or in_state(board, foe, "asleep"))
+
+
 def _attacks_in_range(board: Board, me: Figure) -> list[Attack]:
     foes = foes_of(board, me)
+    if board.magic:
+        # A blow would wake a sleeper, who can be finished once the others are down.
+        foes = [foe for foe in foes if not in_state(board, foe, "asleep")] or foes
     if board.map.shut_edges:
         foes = [foe for foe in foes if foe.body.shape or not is_cut_off(board, me, foe)]
     gaps, found = {foe.id: gap(me, foe) for foe in foes}, []
@@ -59,6 +68,8 @@ def _single_blows(board: Board, me: Figure) -> Iterator[tuple[float, Attack]]:
             continue
         foe = attack.aimed_at(board, me)
         if attack.shoots(board, me):
+            if not is_worth_a_shot(board, foe):
+                continue
             forecast = attack.forecast(board, me.id)
             hit, damage = odds(forecast), damage_roll(board, me, attack.weapon, ranged=True)
             hit /= 1 + 3 * any(each.rule in _ENDANGERS_OTHERS for each in forecast.cautions)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from ....kit.search import Budget
 from ..board import Board, Figure
 from ..combat.melee import usable_pole
-from ..grappling.holds import in_a_hold
 from ..movement.doors import Open
 from ..movement.move import Move
 from ..movement.paths import explore
@@ -13,11 +12,12 @@ from ..movement.surroundings import Surroundings
 from ..movement.walker import Walker
 from ..sight import SIGHT
 from ..space import foes_beside, foes_of, gap, in_front, is_cut_off, touches
-from .routes import moves_along, moves_to, open_stretch, way_to_a_foe, way_to_search
+from .routes import can_take_off, moves_along, moves_to, open_stretch, way_to_a_foe, way_to_search
 from .worth import Choice
 
 _PATIENT_TURNS = 10
 _CHARGE_WORK = 600
+_WIZARDS_STRIDE = 3
 _WORTH_OF_A_DOOR = 0.05
 
 
@@ -45,19 +45,21 @@ def lies_in_wait(board: Board, me: Figure, foe: Figure | None) -> bool:
         return False
     if any(touches(board, f, each) for f in (me, *friends) for each in foes_beside(board, f)):
         return False
-    return not (foe and me.standing and any(_charges(Walker(board, me), foe)))
+    return not (foe and me.standing and any(_charges(Walker(board, me, careful=True), foe)))
 
 
 def searches(board: Board, me: Figure) -> Iterator[Move]:
     if me.standing:
-        yield from moves_along(Walker(board, me), way_to_search(board, me))
+        walker, way = Walker(board, me, careful=True), way_to_search(board, me)
+        # A wizard lets its friends go first.
+        yield from moves_along(walker, way[:_WIZARDS_STRIDE] if me.spells else way)
 
 
 def approaches_round_barriers(board: Board, me: Figure, foe: Figure) -> Iterator[Move]:
     """Charge if an attack can follow; otherwise go on, but stop short of the enemy's reach."""
     way = way_to_a_foe(board, me, foe)
-    fly = bool(me.body.flying_ma) and not (me.flying or me.turn.hexes or in_a_hold(board, me))
-    walker = Walker(board, me, takes_off=fly and len(way) > me.body.ma)
+    flies = can_take_off(board, me) and len(way) > me.body.ma
+    walker = Walker(board, me, takes_off=flies, careful=True)
     yield from _charges(walker, foe)
     if len(way) > walker.half:
         room = board.number("attack.pole.steps") if usable_pole(board, me) else 1

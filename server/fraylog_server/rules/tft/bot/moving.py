@@ -1,9 +1,8 @@
 """The bot's movement: face the enemy, and close in by the shortest way."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
-from ....engine.actions import Action
 from ....engine.values import Cell
 from ....kit.hexes import FACINGS, FAN, STEPS, distance, plus, toward, wall_between
 from ....kit.search import Budget
@@ -12,15 +11,20 @@ from ..board import Board, Figure
 from ..combat.melee import usable_pole
 from ..combat.weapons import hindrance, ready_weapons
 from ..grappling.holds import in_a_hold
+from ..magic.in_force import ground, underfoot
+from ..movement.averting import avert_fault
 from ..movement.move import Move
 from ..movement.paths import Stop, explore
-from ..movement.placing import free_steps
 from ..movement.surroundings import Surroundings
 from ..movement.walker import Walker, check_work
 from ..space import foes_of, gap, in_front, in_hth, nearest_cell, touches
 from .arming import can_rearm_here, weapon_to_fetch
+from .attacking import is_worth_a_shot
+from .countering import friends_in_need, halts_to_disbelieve
+from .escaping import is_ill_placed, safe_steps, ways_out
 from .hunting import approaches_round_barriers, lies_in_wait, nearest_foe, searches
-from .routes import stops_to
+from .routes import can_take_off, stops_to
+from .standing_off import wizards_moves
 
 _SHORTEST_WAY_WORK = 1_200
 _ROUND_WALLS_WORK = 2_500
@@ -28,30 +32,48 @@ _CHECKING_WORK = 250
 _MOST_COST = 4_000
 
 
-def choose_move(board: Board, me: Figure) -> Action[Board] | None:
-    for move in _moves(board, me):
-        if move is None or move.is_legal(board, me.id):
-            return move
-    return None
+def choose_move(board: Board, me: Figure) -> Move | None:
+    if not board.magic:
+        return _first_legal(board, me, _moves(board, me))
+    foe = nearest_foe(board, me)
+    if avert_fault(board, me, me.at):
+        return _first_legal(board, me, ways_out(board, me, foe))
+    move = _first_legal(board, me, _moves(board, me))
+    if not (move and move.path) and foe and ground(board, "slippery") and not me.spells:
+        # With no way round it, a slippery floor is better than a wait.
+        dry = board.but(magic=tuple([e for e in board.magic if e.terrain != "slippery"]))
+        move = _first_legal(board, me, _moves(dry, me))
+    is_rising = not me.standing and not underfoot(board, me, "fire")
+    if (move and (move.path or move.fly)) or is_rising or not is_ill_placed(board, me):
+        return move
+    return _first_legal(board, me, ways_out(board, me, foe)) or move
+
+
+def _first_legal(board: Board, me: Figure, moves: Iterable[Move | None]) -> Move | None:
+    return next((each for each in moves if each is None or each.is_legal(board, me.id)), None)
 
 
 def _moves(board: Board, me: Figure) -> Iterator[Move | None]:
     """Moves from best to worst; None is to stay put."""
     if in_hth(board, me):
         if me.standing and not in_a_hold(board, me) and _has_pole(board, me):
-            for cell in reversed(list(free_steps(board, me))):
+            for cell in reversed(list(safe_steps(board, me))):
                 yield Move((cell,), toward(cell, me.at, me.facing))
         return
     foe = nearest_foe(board, me)
     waits = lies_in_wait(board, me, foe)
+    approaches = approaches_round_barriers if board.map.shut_edges else _approaches
+    if board.magic and not waits:
+        yield from _helping(board, me, foe)
     if not foe:
         yield from () if waits else searches(board, me)
         return
+    if me.spells and not waits:
+        yield from wizards_moves(board, me, foe, approaches(board, me, foe) if me.standing else ())
     if me.standing and not touches(board, me, foe):
         if not (waits or _holds_ground(board, me, foe) or can_rearm_here(board, me)):
             if weapon_at := weapon_to_fetch(board, me, min(gap(me, foe), me.body.ma) + 1):
                 yield from _walks_to(board, me, weapon_at, foe)
-            approaches = approaches_round_barriers if board.map.shut_edges else _approaches
             yield from approaches(board, me, foe)
     elif me.body.shape and foe.standing and in_front(board, me, foe):
         yield from _pushes(board, me)
@@ -59,13 +81,24 @@ def _moves(board: Board, me: Figure) -> Iterator[Move | None]:
         yield None
     for facing in FAN[toward(me.at, nearest_cell(foe, me), me.facing)][:3]:
         yield None if facing == me.facing else Move(facing=facing)
-    for cell in free_steps(board, me) if me.standing else ():
+    for cell in safe_steps(board, me) if me.standing else ():
         yield Move((cell,))
+
+
+def _helping(board: Board, me: Figure, foe: Figure | None) -> Iterator[Move | None]:
+    """It stands still to untie a rope, and goes to a helpless friend that is nearer than a foe."""
+    friend = min(friends_in_need(board, me), key=lambda each: gap(me, each), default=None)
+    if not friend or (foe and foe.active and touches(board, me, foe)):
+        return
+    if touches(board, me, friend):
+        yield None
+    elif not friend.active and me.standing and (not foe or gap(me, friend) < gap(me, foe)):
+        yield from _walks_to(board, me, friend.at, foe or friend)
 
 
 def _pushes(board: Board, me: Figure) -> Iterator[Move]:
     """A step ahead, after which it can still act."""
-    walker = Walker(board, me)
+    walker = Walker(board, me, careful=True)
     for heading in FAN[me.facing][:3]:
         move = Move((plus(me.at, STEPS[heading]),), me.facing, push=True)
         if move.pace(walker) == "walk":
@@ -74,7 +107,7 @@ def _pushes(board: Board, me: Figure) -> Iterator[Move]:
 
 def _walks_to(board: Board, me: Figure, cell: Cell, foe: Figure) -> Iterator[Move]:
     """The shortest way to a hex beside that one, if it takes a single move."""
-    walker = Walker(board, me)
+    walker = Walker(board, me, careful=True)
     ways = explore(
         Surroundings(walker),
         walker.allowance,
@@ -92,9 +125,13 @@ def _has_pole(board: Board, me: Figure) -> bool:
 
 
 def _holds_ground(board: Board, me: Figure, foe: Figure) -> bool:
-    """Whether it has a shot to take from where it is."""
+    """Whether it has a shot to take from where it is, or a figment to disbelieve."""
+    if foe.created and halts_to_disbelieve(board, me):
+        return True
     usable = [name for name in ready_weapons(board, me) if not hindrance(board, me, name)]
     if any(board.catalog.weapons[name].kind == "missile" for name in usable):
+        if not is_worth_a_shot(board, foe):
+            return False
         return gap(me, foe) <= 2 * me.dx and not wall_between(
             board.map, me.at, nearest_cell(foe, me)
         )
@@ -103,8 +140,8 @@ def _holds_ground(board: Board, me: Figure, foe: Figure) -> bool:
 
 def _approaches(board: Board, me: Figure, foe: Figure) -> Iterator[Move]:
     """Charge if an attack can follow; otherwise run, but stop short of the enemy's reach."""
-    fly = bool(me.body.flying_ma) and not (me.flying or me.turn.hexes or in_a_hold(board, me))
-    walker = Walker(board, me, takes_off=fly and gap(me, foe) > me.body.ma)
+    flies = can_take_off(board, me) and gap(me, foe) > me.body.ma
+    walker = Walker(board, me, takes_off=flies, careful=True)
     stops = _way_to(Surroundings(walker), foe)
     if not stops:
         return

@@ -8,6 +8,8 @@ from ....kit.hexes import distance, toward, within_one
 from ....kit.search import Budget
 from ..barriers import crossing_fault, is_barred, reaches
 from ..board import Board, Figure
+from ..grappling.holds import in_a_hold
+from ..magic.in_force import flying_ma
 from ..movement.move import Move
 from ..movement.paths import Stop, explore
 from ..movement.placing import off_ground
@@ -61,6 +63,12 @@ def way_to_search(board: Board, me: Figure) -> list[Stop]:
     )
 
 
+def can_take_off(board: Board, me: Figure) -> bool:
+    if me.flying or me.turn.hexes or not flying_ma(board, me):
+        return False
+    return me.standing and not in_a_hold(board, me)
+
+
 def open_stretch(board: Board, me: Figure, way: Sequence[Stop]) -> Sequence[Stop]:
     """The way as far as its first shut door."""
     here = me
@@ -107,7 +115,7 @@ def _reachable(
     alone = board.but(
         figures={me.id: me}, roster=(me.id,), holds=(), map=board.map.but(doors=doors)
     )
-    around = Surroundings(Walker(alone, me))
+    around = Surroundings(Walker(alone, me, careful=True))
     ways = explore(
         around, _MOST_COST, Budget(_ROUTE_WORK), will_do=lambda stop: True, estimate=estimate
     )
