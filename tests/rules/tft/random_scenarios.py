@@ -1,10 +1,14 @@
 """Random figures, sizes and gear, packed close enough that every rule gets used."""
 
+from contextlib import suppress
+
+import msgspec
+
 from fraylog_server.engine.refusal import Refusal
 from fraylog_server.kit.hexes import FACINGS, distance, neighbors
 from fraylog_server.rules.tft import RULES
 from fraylog_server.rules.tft.board import PARTS
-from fraylog_server.rules.tft.setup.catalog_files import standard_catalog
+from fraylog_server.rules.tft.setup.catalog_files import extended, first_catalog, standard_catalog
 from fraylog_server.rules.tft.trait import SKILLS
 
 
@@ -68,9 +72,9 @@ def random_scenario(rng):
     return scenario
 
 
-def random_wizards(rng, spells):
+def random_wizards(rng, spells, own=None):
     """A random fight, half of the time in a dungeon, in which most people know those spells."""
-    scenario = rng.choice([random_scenario, random_dungeon])(rng)
+    scenario = rng.choice([random_scenario, random_dungeon])(rng) | {"spells": own or {}}
     others = list(standard_catalog().spells)
     for number, figure in enumerate(scenario["figure"]):
         if "creature" not in figure and (number < 2 or rng.random() < 0.6):
@@ -88,6 +92,19 @@ def random_wizards(rng, spells):
     for hold in holds:
         _add_if_possible(scenario, scenario["hold"], hold)
     return scenario
+
+
+def random_spells(rng, count):
+    """A scenario's own spells, each of a few parts of standard ones, in any mix that it accepts."""
+    standard = list(map(msgspec.to_builtins, standard_catalog().spells.values()))
+    spells = {}
+    while len(spells) < count:
+        keys = {key: value for each in rng.sample(standard, 3) for key, value in each.items()}
+        keys = {k: v for k, v in keys.items() if k in ("iq", "kind") or rng.random() < 0.7}
+        with suppress(Refusal):
+            extended(first_catalog(), {"spells": {"own": keys}})
+            spells[f"own {len(spells)}"] = keys
+    return spells
 
 
 def _add_if_possible(scenario, entries, entry):

@@ -12,7 +12,7 @@ from fraylog_server.engine.rolls import Rolled
 from fraylog_server.rules.tft.catalog import STANDARD_SPELLS
 from fraylog_server.rules.tft.events.magic import CastBegan
 from fraylog_server.rules.tft.space import in_hth
-from tests.rules.tft.random_scenarios import random_wizards
+from tests.rules.tft.random_scenarios import random_spells, random_wizards
 from tests.support.fights import open_fight
 from tests.support.random_play import RandomPlay
 
@@ -68,3 +68,10 @@ def test_every_spell_is_cast_in_random_play_among_holds_and_hand_to_hand(batch):
         for each in successful_casts(fight):
             left.pop(each, None)
     assert list(left) == []
+
+
+@pytest.mark.parametrize("seed", range(max(3, LEAST_FIGHTS)))
+def test_any_spell_that_a_scenario_can_add_survives_random_play(seed):
+    own = random_spells(rng := random.Random(seed), 8)
+    fight = open_fight({"rules": "tft", **random_wizards(rng, list(own), own)}, seed)
+    assert RandomWizards(fight, rng, intervene=False).to_the_end().fight.ended

@@ -9,17 +9,17 @@ from ....engine.play import Play
 from ....engine.refusal import Refusal
 from ....engine.secrets import hides
 from ....engine.values import Cell, Id
-from ....kit.hexes import FACINGS, facing_option, toward
+from ....kit.hexes import FACINGS, distance, facing_option, toward
 from ..actions import passes, restriction
 from ..board import Board, Figure
 from ..catalog import STANDARD_CREATURES
 from ..combat.obscurity import MOST_HEXES_LISTED, hex_options
 from ..events.turn import Acted
-from ..space import foes_of, gap
+from ..space import foes_of, gap, in_hth
 from ..spell import Spell, spell_title
 from .aiming import CastArguments, Stat, check_caster, is_aimed_at_a_figure
-from .casting_roll import cast, cast_forecast, checked_aim, known_cost
-from .creating import shapes
+from .casting_roll import cast, cast_forecast, checked_aim
+from .creating import is_small_enough, shapes
 from .deeds import DEEDS, removable
 from .in_force import ground
 from .upkeep import means_of, st_after
@@ -85,7 +85,8 @@ class Cast(CastArguments):
             case "creature":
                 # A scenario's own creatures may be a secret.
                 known = STANDARD_CREATURES if board.secrets else board.catalog.creatures
-                return [Option(each.capitalize(), each) for each in sorted(known)]
+                small = [each for each in sorted(known) if is_small_enough(board, spell, each)]
+                return [Option(each.capitalize(), each) for each in small]
             case "target":
                 nearest = sorted(
                     board.everyone(), key=lambda each: (each.id != me.id, gap(me, each))
@@ -159,19 +160,11 @@ class Cast(CastArguments):
             if spell.cost > means_of(me) or not passes(check_caster, board, me, name):
                 continue
             for given in [cls(name), *[cls(name, on_hex=True)] * _has_hex_offer(board, spell)]:
-                if legal := next(given.completions(board, who), None):
-                    yield given._offer(board, me, spell, legal)
+                if any(given.completions(board, who)):
+                    yield given._offer(me, spell)
 
-    def _offer(self, board: Board, me: Figure, spell: Spell, legal: "Cast") -> Offer:
-        cost = known_cost(board, checked_aim(board, me, legal))
-        price = f"{cost} ST{' a point' * (spell.most_power > 1)}"
-        if spell.strong_cost is not None or spell.does == "teleport":
-            cost = spell.cost
-            price = f"{cost} ST or more"
-        price += f", then {spell.upkeep} a turn" * bool(spell.upkeep)
-        price = f"{price}; leaves {st_after(me, cost)}"
-        if spell.does == "death":
-            price = "the weaker dies"
+    def _offer(self, me: Figure, spell: Spell) -> Offer:
+        price = _price(me, spell)
         args, asked = {"on_hex": True} if self.on_hex else {}, self._asked(spell)
         offer = self.open_offer(f"{spell_title(self.spell)} ({price})", spell=self.spell, **args)
         blanks = tuple([each for each in offer.blanks if each.name in asked])
@@ -180,8 +173,24 @@ class Cast(CastArguments):
         return offer.but(blanks=blanks, group=_AT_A_HEX if self.on_hex else self.title)
 
 
+def _price(me: Figure, spell: Spell) -> str:
+    """At its least: "2 ST, then 1 a turn; leaves 8"."""
+    if spell.does == "death":
+        return "the weaker dies"
+    is_mana = 0 < spell.cost <= me.mana
+    price = f"{spell.cost} {'mana' if is_mana else 'ST'}"
+    if spell.most_power > 1:
+        price += " a point"
+    elif spell.strong_cost is not None or spell.does == "teleport":
+        price += " or more"
+    price += f", then {spell.upkeep} a turn" * bool(spell.upkeep)
+    return f"{price}; leaves {'ST ' * is_mana}{st_after(me, spell.cost)}"
+
+
 def _reach(board: Board, me: Figure, spell: Spell) -> int:
     """The hexes within which it is worth looking for a place."""
+    if spell.kind != "special" and in_hth(board, me):
+        return max(distance(me.at, cell) for cell in me.cells)
     if spell.kind == "creation":
         return board.number("magic.creation.hexes")
     if spell.does == "teleport" and spell.cost:

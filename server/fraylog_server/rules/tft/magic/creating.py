@@ -27,6 +27,7 @@ from ..events.magic import Appeared, SpellBegan
 from ..movement.placing import blocker, off_ground
 from ..sight import SIGHT
 from ..space import figures_in, gap, nearest_cell
+from ..spell import Spell
 from ..this_turn import ThisTurn
 from .aiming import CREATION, Aim
 from .ending import lose_hexes
@@ -37,6 +38,11 @@ _IDLE = ThisTurn(moved=True, acted=True)
 _AXES: tuple[Facing, ...] = ("n", "ne", "se")
 
 
+def is_small_enough(board: Board, spell: Spell, creature: str) -> bool:
+    top, bottom = body_of(board.catalog, board.catalog.creatures[creature]).size
+    return top <= spell.hexes * bottom
+
+
 def new_being(board: Board, aim: Aim) -> Figure:
     """As it would appear, or a `Refusal`."""
     spell, given, rule = aim.spell, aim.given, rule_of(board, aim.name)
@@ -44,7 +50,7 @@ def new_being(board: Board, aim: Aim) -> Figure:
         raise Refusal(rule, f"{aim.title} needs a creature.")
     creature = board.catalog.creatures[kind]
     body = body_of(board.catalog, creature)
-    if not spell.creature and body.size[0] > spell.hexes * body.size[1]:
+    if not (spell.creature or is_small_enough(board, spell, kind)):
         raise Refusal(rule, f"A {kind} is too large for {aim.title}.")
     if given.as_ and is_taken(board, given.as_):
         raise Refusal(CREATION, f'The id "{given.as_}" is taken.')

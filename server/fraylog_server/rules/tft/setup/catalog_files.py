@@ -173,8 +173,8 @@ def _spell_problem(spell: Spell) -> str:
     fills_hexes = spell.makes or (spell.covers_ground and not spell.radius)
     if fills_hexes and spell.kind != "creation":
         return 'one that makes a being or fills hexes needs kind = "creation".'
-    if spell.makes and spell.terrain:
-        return "it can make a being or terrain, but not both."
+    if spell.makes and (spell.terrain or spell.controls):
+        return 'one that makes a being cannot also have "terrain" or "controls".'
     if (spell.topples or spell.breaks_walls) and spell.kind != "missile":
         return 'only a missile can have "topples" or "breaks_walls".'
     if spell.creature and not spell.makes:
