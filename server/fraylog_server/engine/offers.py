@@ -104,3 +104,14 @@ class Planning(Frozen):
     wait: str = "pass"
     guards: tuple[str, ...] = ()
     others: tuple[str, ...] = ()
+
+    def further_actions(self, board: Any, who: Id, target: Id) -> Iterable[Command]:
+        """Complete commands that only some figures might plan: at that enemy, or with "" at none.
+
+        They need not be legal now. `board` is as the figure's side knows it.
+        """
+        return ()
+
+    def label(self, command: Command, target_name: str) -> str | None:
+        """A planned command in words, where its title and its arguments would read badly."""
+        return None

@@ -38,8 +38,10 @@ def plan_offers(rules: AnyRules, board: Board, who: Id, target: str = "") -> Pla
         for aim in aims
     ]
     moves = [*[Command(CloseWith.kind, {**aim}) for aim in aims], _STAY]
-    actions = [Command(kind, {**aim}) for aim in aims for kind in _kinds(rules, aimed=True)]
-    actions += map(Command, _kinds(rules, aimed=False))
+    actions: list[Command] = []
+    for aim in [*aims, {}]:
+        actions += [Command(kind, {**aim}) for kind in _kinds(rules, aimed=bool(aim))]
+        actions += planning.further_actions(board, who, aim.get("target", ""))
     return PlanOffers(
         [read_plan(rules, board, *parts) for parts in (*plans, ([_STAY], guards))],
         [_offer(rules, board, "move", each) for each in moves],
@@ -93,14 +95,17 @@ def _offer(rules: AnyRules, board: Board, part: Part, command: Command) -> Offer
 
 def _label(rules: AnyRules, board: Board, part: Part, command: Command) -> str:
     """A target that has gone from view is not named: it may have been renamed since."""
+    target = board.figures.get(str(command.args.get("target")))
+    name = target.name if target else "someone unseen"
+    if label := rules.planning.label(command, name):
+        return label
     form = forms_of(rules, part)[command.kind]
     title = form.title or form.kind.capitalize()
     usual = {each.encode_name: each.default for each in msgspec.structs.fields(form)}
     words, args = [title], {key: arg for key, arg in command.args.items() if arg != usual[key]}
-    if "target" in args:
-        target = board.figures.get(str(args.pop("target")))
+    if args.pop("target", None):
         words += ["at"] if " " in title and form is not CloseWith else []
-        words.append(target.name if target else "someone unseen")
+        words.append(name)
     if path := cast(Path, args.pop("path", ())):
         words.append(f"to {list(path[-1])}")
     if details := [f"{key}: {value}" for key, value in args.items()]:

@@ -7,7 +7,7 @@ from ...engine.drawing import Drawing, FiguresRead, Kit, Map, Token
 from ...engine.fight import Question
 from ...engine.house_rules import DataTable
 from ...engine.odds import Forecast
-from ...engine.offers import Approach, Planning, Prompt
+from ...engine.offers import Approach, Prompt
 from ...engine.play import Play
 from ...engine.ruleset import NameOf, RuleSet
 from ...engine.table import Order
@@ -37,6 +37,7 @@ from .movement.move_end import Stay
 from .movement.posture import Kneel, LieDown, Stand
 from .movement.push import Step
 from .movement.retreat import Decline, ForceRetreat
+from .planning import PLANNING
 from .setup import forms, names, presets, writing
 from .setup.scenario import set_up
 from .show import drawing, facts, narration, questions
@@ -94,7 +95,7 @@ class Tft(RuleSet[Board]):
     demo_sample = "duel"
     sight: OutwardSight = OutwardSight()
     exploring = EXPLORING
-    planning = Planning(guards=("defend",), others=("hurl", "tackle", "grapple", "dodge", "stand"))
+    planning = PLANNING
     token_facts_type = facts.FigureFacts
     write_figures = staticmethod(writing.write_figures)
 
