@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from ..engine import limits
+from ..engine.log.audiences import seats_and_sides
 from ..engine.names import match_name
 from ..engine.referee.chapters import departing, party
 from ..engine.refusal import invalid, over_limit
@@ -18,8 +19,8 @@ _HASH_CHARACTERS = 12
 def own_sides(table: Table, seat: str) -> set[str]:
     """The sides of a player's figures, and any that has its name."""
     is_player = seat != GM and seat in table.seating.seats
-    figures = table.fight.board.figures.items() if is_player else ()
-    return {each.side for who, each in figures if seat in (table.seat_of(who), each.side)}
+    pairs = seats_and_sides(table) if is_player else ()
+    return {side for keeper, side in pairs if seat in (keeper, side)}
 
 
 def chosen_figures(
@@ -37,8 +38,13 @@ def chosen_figures(
         raise invalid("figures", "name at least one.")
     if len(named) > limits.FIGURES:
         raise over_limit("figures", limits.FIGURES)
-    known, noun = (own, "figure of your side") if sealed else (list(board.figures), "figure")
-    return list(dict.fromkeys(match_name(each, known, noun) for each in named))
+    here = table.fight.board.figures
+    staying = [who for who, each in here.items() if who not in board.figures and each.side in sides]
+    known, noun = (own + staying, "figure of your side") if sealed else (list(here), "figure")
+    chosen = list(dict.fromkeys(match_name(each, known, noun) for each in named))
+    if left := [who for who in chosen if who not in board.figures]:
+        raise invalid("", f"{here[left[0]].name} cannot leave this fight, and so cannot be saved.")
+    return chosen
 
 
 async def portrait_files(

@@ -55,6 +55,23 @@ def test_the_board_that_a_side_knows_is_the_same_whatever_the_sheets_of_its_enem
             assert RULES.observe(changed, "red") == RULES.observe(board, "red"), seed
 
 
+def test_an_enemy_looks_the_same_whatever_it_has_paid_for_spells():
+    bram = person("bram", (0, 1), st=10, wounds=2)
+    board = scene(person("ada", (0, 0)), bram, hide=["sheets"]).table.fight.board
+    for spent in ({"fatigue": 7, "spell_fatigue": 7}, {"aid": 3}, {"mana": 5}):
+        changed = board.changing("bram", **spent)
+        assert RULES.observe(changed, "red") == RULES.observe(board, "red"), spent
+
+
+def test_a_side_does_not_learn_whom_its_spell_has_caught_unseen():
+    ada = person("ada", (0, 0), dx=30, iq=16, spells=["dazzle"])
+    fight = scene(ada, person("bram", (0, 3)), person("cato", (5, 0), hidden=True))
+    act(fight, "ada", "cast", spell="dazzle")
+    board = fight.table.fight.board
+    assert [each.subject for each in board.magic] == ["bram", "cato"]
+    assert [each.subject for each in RULES.observe(board, "red").magic] == ["bram"]
+
+
 def test_an_enemys_token_has_its_gear_and_its_condition_but_no_number_of_its_sheet():
     for wounds, condition in ((0, "unhurt"), (8, "hurt"), (9, "badly hurt"), (17, "out")):
         bram = person("bram", (0, 1), st=17, wounds=wounds, ready=["club"], armor="cloth", stops=3)

@@ -41,10 +41,23 @@ def side_named(head: Table, seat: str, typed: str) -> str:
     return known.get(fold_name(typed), typed[: limits.NAME_CHARACTERS])
 
 
+def seats_and_sides(table: Table) -> set[tuple[str, str]]:
+    """Each seat with the sides of its figures.
+
+    One that is away from its `own_side` counts for the seat that it left there too. That seat
+    would otherwise watch as a spectator, and so perhaps through the eyes of its enemy.
+    """
+    pairs = set()
+    for who, figure in table.fight.board.figures.items():
+        pairs.add((table.seat_of(who), figure.side))
+        if own_side := getattr(figure, "own_side", ""):
+            pairs.add((table.seating.seat_of(who, own_side), own_side))
+    return pairs
+
+
 def audience_of(table: Table, seat: str) -> Audience:
     """The sides of a seat's figures. A seat with none knows what every player's side knows."""
-    figures, seats = table.fight.board.figures, table.seating.seats
-    keepers = {(table.seat_of(who), figure.side) for who, figure in figures.items()}
+    keepers, seats = seats_and_sides(table), table.seating.seats
     if own := {side for keeper, side in keepers if seat in (keeper, side)}:
         return Audience(tuple(sorted(own)))
     people = {name for name, each in seats.items() if each.role == "player" and not each.bot}

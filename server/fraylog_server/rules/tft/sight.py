@@ -219,8 +219,12 @@ def _invisible_to(sight: TftSight, board: Board, side: str) -> frozenset[Id]:
 
 
 def _apparent_st(figure: Figure) -> int:
-    """What its spells have cost does not show, for that would tell which they are."""
-    return figure.current_st + min(figure.spell_fatigue, figure.fatigue)
+    """What its spells have cost does not show, for that would tell which they are.
+
+    Nor does ST on loan, since they are paid from that first.
+    """
+    left = figure.current_st - figure.aid + min(figure.spell_fatigue, figure.fatigue)
+    return max(1, left) if figure.aid else left
 
 
 def _tenths_lost(figure: Figure) -> int:

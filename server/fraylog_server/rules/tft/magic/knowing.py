@@ -9,6 +9,7 @@ from ....kit.cell_sets import CellSet
 from ....kit.hexes import HexMap, within_one
 from ..board import Board
 from ..casting import Casting
+from .in_force import spell_of
 
 
 def past_shadow(grid: HexMap, shadow: Collection[Cell], body: Sequence[Cell]) -> CellSet:
@@ -28,7 +29,10 @@ def _walled(grid: HexMap, shadow: tuple[Cell, ...]) -> tuple[HexMap, CellSet]:
 def magic_known(
     board: Board, audience: Audience, figures: Collection[Id], seen: CellSet | None
 ) -> tuple[Casting, ...]:
-    """Their own spells, and of the rest as much as is neither secret nor out of sight."""
+    """Their own spells, and of the rest as much as is neither secret nor out of sight.
+
+    Whom a spell of theirs has caught unseen they know only by having to pay for it.
+    """
 
     def is_theirs(who: Id) -> bool:
         return who in board.figures and audience.owns(board.figures[who].side)
@@ -40,7 +44,8 @@ def magic_known(
     known = []
     for each in board.magic:
         if is_theirs(each.caster) or is_theirs(each.subject):
-            known.append(each)
+            if each.cells or each.subject in figures or spell_of(board, each).upkeep:
+                known.append(each)
         elif not each.keepers or any(map(audience.owns, each.keepers)):
             cells = tuple([cell for cell in each.cells if shows(each, cell)])
             known += [each.but(cells=cells)] if cells or each.subject in figures else []
