@@ -66,18 +66,28 @@ class Plans:
 
     async def leave(self, seat: str, who: Id, new: StoredPlan) -> None:
         async with self._lock:
-            table, stored = self._live.head.table, self._stored_for(seat)
+            stored = self._stored_for(seat)
             if who not in stored or stored[who].id != new.id:
                 await self._data.save(seat, _PREFIX + who, encode(new))
-            # Without this, the plans for figures that have gone would pile up.
-            for gone in stored.keys() - table.fight.board.figures.keys():
-                await self._data.save(seat, _PREFIX + gone, None)
 
     def is_due(self, table: Table) -> bool:
-        return bool(self._data.values) and self._due(table) is not None
+        return bool(self._data.values and (self._orphans(table) or self._due(table)))
+
+    def _orphans(self, table: Table) -> list[tuple[str, str, bytes]]:
+        """Each plan whose figure has gone, with its seat and key. Its id may go to a new figure."""
+        values = self._data.values.items()
+        planned = [(*at, data) for at, data in values if at[1].startswith(_PREFIX)]
+        here = set(self._live.rules.draw(table.fight.board).figures) if planned else ()
+        return [
+            (seat, key, data)
+            for seat, key, data in planned
+            if key.removeprefix(_PREFIX) not in here
+            # Another server may have taken it for a figure that this one has yet to hear of.
+            if (stored := _decoded(data)) and stored.after <= table.seq
+        ]
 
     async def carry_out_one(self) -> None:
-        """Give one planned command, or else drop the part that cannot be given."""
+        """Give one planned command, or else drop what cannot be given."""
         outcome: tuple[_Due, Plan] | None = None
 
         async def steps(table: Table) -> list[Step]:
@@ -90,6 +100,8 @@ class Plans:
             return given
 
         async with self._lock:
+            for seat, key, old in self._orphans(self._live.head.table):
+                await self._data.save(seat, key, None, old)
             receipt = await self._live.commit(steps)
             if outcome:
                 due, rest = outcome

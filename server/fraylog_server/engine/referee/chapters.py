@@ -69,6 +69,10 @@ class NextFight(TableCommand):
         if not state.rules.exploring:
             message = f'The rule set "{state.rules.name}" cannot go on to another scenario.'
             raise Refusal(NEXT, message)
+        figures = state.table.fight.board.figures
+        able = departing(state.rules, state.table).fight.board.figures if self.keep else ()
+        if left := [who for who in self.keep or () if who not in able]:
+            raise Refusal(NEXT, f"{figures[left[0]].name} cannot go on to another fight.")
 
     def edition_set(self, table: Table) -> tuple[EditionSet, ...]:
         now = table.edition

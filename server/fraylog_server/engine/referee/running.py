@@ -50,10 +50,10 @@ def start(
         _run(rules, table, play, action, actor)
     except Pause as pause:
         began = Began(actor, action.command())
-        return _outcome(table, play, (began, *play.events, Asked(pause.question)))
+        return _outcome(rules, table, play, (began, *play.events, Asked(pause.question)))
     if unattended and not play.over and _is_stalemate(rules, table, play.board):
         play.end(None, "table.stalemate")
-    return _outcome(table, play, tuple(play.events))
+    return _outcome(rules, table, play, tuple(play.events))
 
 
 def resume(
@@ -73,7 +73,7 @@ def resume(
         pass
     if not play.caught_up:
         return Outcome((Asked(_STALLED),))
-    return _outcome(table, play, (*play.events, last))
+    return _outcome(rules, table, play, (*play.events, last))
 
 
 def new_play(
@@ -84,21 +84,24 @@ def new_play(
     return Play(state.board, dice, state.tweaks, by_hand, side_rolls, edition, openly, state.ended)
 
 
-def _outcome(table: Table, play: Play[Any], events: tuple[Event, ...]) -> Outcome:
+def _outcome(rules: AnyRules, table: Table, play: Play[Any], events: tuple[Event, ...]) -> Outcome:
     if table.seating.assigned or table.seating.orders:
-        events += tuple(_reseat(table, play.board))
+        events += tuple(_reseat(rules, table, play.board))
     return Outcome(events, tuple(play.drawn))
 
 
-def _reseat(table: Table, board: Board) -> Iterator[Event]:
+def _reseat(rules: AnyRules, table: Table, board: Board) -> Iterator[Event]:
     """Seats and orders outlast a figure. A new one with the same id must not inherit them, nor
     must one that changes sides bring along its old side's, unless it only serves a master."""
     seating, before = table.seating, table.fight.board.figures
     for figure in sorted({*seating.assigned, *seating.orders} & board.figures.keys()):
-        side = board.figures[figure].side
-        if master_of(board.figures[figure]) or master_of(before.get(figure)):
-            continue
-        if was := before.get(figure):
+        side, was = board.figures[figure].side, before.get(figure)
+        if was and (master_of(board.figures[figure]) or master_of(was)):
+            # A being that has vanished keeps its entry, until another is made with its id.
+            drawn_before, drawn = (rules.draw(each).figures for each in (table.fight.board, board))
+            if figure in drawn_before or figure not in drawn:
+                continue
+        elif was:
             has_own_seat = fold_name(seating.assigned.get(figure, was.side)) != fold_name(was.side)
             if was.side == side or has_own_seat:
                 continue
