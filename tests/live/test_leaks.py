@@ -9,13 +9,11 @@ import tomli_w
 from fraylog.v1.command_pb2 import Command
 from fraylog.v1.table_service_pb2 import DESCRIPTOR
 from tests.live import twins
-from tests.live.twins import Questioner
 from tests.support.servers import Server
 from tests.support.wire import LONG, Refused, open_seats
 
 EVERYTHING = ["figures", "map", "sheets"]
 COMMANDS, COMMANDS_BETWEEN_QUESTIONS = (120, 10) if LONG else (48, 12)
-GUESSES = ["orc", "ghoul", "thief", "goul", "relik"]
 SHEETS = {
     "tft": [
         {"st": 14, "dx": 15, "ma": 8, "iq": 8, "carried": ["rapier"], "talents": ["Toughness"]},
@@ -31,18 +29,17 @@ def server(tmp_path_factory):
         yield each
 
 
-class Twins:
+class Twins(twins.TwinTables):
+    guesses = ("orc", "ghoul", "thief", "goul", "relik")
+
     def __init__(self, server, rules, hide, seed):
         self.rules, self.hide, self.rng = rules, hide, Random(seed)
         scenarios = [twins.scenario(rules, hide, n) for n in (0, 1)]
-        self.tables = [open_seats(server, each, seed=seed) for each in scenarios]
-        for seat in [each for table in self.tables for each in table.values()]:
-            seat.transport.features = "maps,hidden,chapters,archive-records-2"
-        self.gms = [table["gm"] for table in self.tables]
+        super().__init__(server, scenarios, seed)
         # With all hidden, the fight is each table's second chapter.
         for gm, scenario in zip(self.gms, scenarios, strict=True) if hide == EVERYTHING else ():
             gm.call("NextFight", command_id="next", file=scenario.encode(), keep={"ids": ["ada"]})
-        self.asked_up_to, self.calls, self.has_lurked = 0, set(), False
+        self.has_lurked = False
 
     def is_still_secret(self):
         """Whether the hidden figure, which stands somewhere else at each table, is yet unfound."""
@@ -121,24 +118,6 @@ class Twins:
             # The same wounds would fell the weaker orc alone, and anyone could see that.
             unhurt = {"wounds": 0} if "st" in sheet else {}
             gm.give("edit-figure", figure="orc", why=str(sheet), **sheet, **unhurt)
-
-    def heard_by(self, seat):
-        """All that the seat can learn at each table."""
-        guessed_ids = [each.id for gm in self.gms for each in gm.latest().view.decisions]
-        heard = []
-        for table in self.tables:
-            questioner = Questioner(table[seat])
-            questioner.ask_everything(self.asked_up_to, guessed_ids, GUESSES)
-            heard.append(questioner.heard)
-        self.calls |= {name for name, *_ in heard[0]}
-        return heard
-
-    def check(self, *seats):
-        for seat in seats:
-            for (name, fields, one), (*_, other) in zip(*self.heard_by(seat), strict=True):
-                leaks = "\n".join(twins.differences(one, other))
-                assert not leaks, f"{name} {fields} tells {seat}:\n{leaks}"
-        self.asked_up_to = self.gms[0].latest().seq
 
     def check_with_other_sheets(self):
         """Sheets decide what happens next, so they are changed only for as long as it takes."""

@@ -13,7 +13,7 @@ from google.protobuf.message import Message
 from fraylog.v1.table_service_pb2 import ExportFormat, PlayRequest
 from fraylog_client.commands import command
 from fraylog_server.kit import hexes, squares
-from tests.support.wire import LONG, Refused
+from tests.support.wire import LONG, Refused, open_seats
 
 WIDTH, HEIGHT, SECOND_ROOM, VAULT = 13, 7, 4, 10
 SIDES = ("undead", "lurkers")
@@ -99,10 +99,10 @@ def differences(one, other, path=""):
 
 
 class Questioner:
-    """Makes calls as one seat, and keeps each reply or refusal."""
+    """Makes calls as one seat, and keeps each reply or refusal. It previews the `tries` too."""
 
-    def __init__(self, caller):
-        self.caller = caller
+    def __init__(self, caller, tries=()):
+        self.caller, self.tries = caller, tries
         self.heard = []
 
     def ask(self, name, read=list, **fields):
@@ -160,11 +160,44 @@ class Questioner:
             self.ask("Preview", command=command("ready", decision.id, item=name))
         for offer in decision.offers:
             self.ask("Preview", command=offer.command)
+        for kind, args in self.tries:
+            self.ask("Preview", command=command(kind, decision.id, **args))
 
     def _play(self, last):
         watch = PlayRequest(watch=self.caller.request("Watch", from_seq=last))
         with closing(self.caller.exchange("Play", [watch])) as replies:
             self.heard.append(("Play", {}, _first(2)(replies)))
+
+
+class TwinTables:
+    """`guesses` are names that a seat might try, and `tries` kinds of action with arguments."""
+
+    guesses, tries = (), ()
+
+    def __init__(self, server, scenarios, seed):
+        self.tables = [open_seats(server, each, seed=seed) for each in scenarios]
+        for seat in [each for table in self.tables for each in table.values()]:
+            seat.transport.features = "maps,hidden,chapters,archive-records-2"
+        self.gms = [table["gm"] for table in self.tables]
+        self.asked_up_to, self.calls = 0, set()
+
+    def heard_by(self, seat):
+        """All that the seat can learn at each table."""
+        guessed_ids = [each.id for gm in self.gms for each in gm.latest().view.decisions]
+        heard = []
+        for table in self.tables:
+            questioner = Questioner(table[seat], self.tries)
+            questioner.ask_everything(self.asked_up_to, guessed_ids, self.guesses)
+            heard.append(questioner.heard)
+        self.calls |= {name for name, *_ in heard[0]}
+        return heard
+
+    def check(self, *seats):
+        for seat in seats:
+            for (name, fields, one), (*_, other) in zip(*self.heard_by(seat), strict=True):
+                leaks = "\n".join(differences(one, other))
+                assert not leaks, f"{name} {fields} tells {seat}:\n{leaks}"
+        self.asked_up_to = self.gms[0].latest().seq
 
 
 def _first(count):
