@@ -6,6 +6,7 @@ from importlib import import_module
 import pytest
 
 from fraylog_d20 import D20
+from fraylog_server.engine.referee.chapters import departing
 from fraylog_server.engine.refusal import Refusal
 from fraylog_server.history.verifying import verify_archive
 from fraylog_server.kit import fights
@@ -86,7 +87,8 @@ talents = ["snappy"]
 
 
 def written(fight, figures=None):
-    return party_file(fight.rules, fight.table, figures or fight.table.fight.board.roster, {})
+    roster = departing(fight.rules, fight.table).fight.board.roster
+    return party_file(fight.rules, fight.table, figures or roster, {})
 
 
 def sheet(rules, board, who):
@@ -108,13 +110,14 @@ def sheet(rules, board, who):
 
 
 def check_read_back(fight):
-    rules, before = fight.rules, fight.table.fight.board
+    rules, table = fight.rules, departing(fight.rules, fight.table)
+    before = table.fight.board
     again = open_fight(scenario := scenario_of(written(fight)))
     assert scenario.board.roster == before.roster
     assert (scenario.board.options, scenario.board.numbers) == (before.options, before.numbers)
     for who in before.roster:
         assert sheet(rules, scenario.board, who) == sheet(rules, before, who)
-        assert again.table.seat_of(who) == fight.table.seat_of(who)
+        assert again.table.seat_of(who) == table.seat_of(who)
         assert rules.token(again.table.fight.board, who).out == rules.token(before, who).out
 
 
