@@ -81,7 +81,8 @@ def _aimed(
             command, first = offer.command, offer.blanks[0] if offer.blanks else None
             if first and first.type == "figure":
                 command = command.but(args={**command.args, first.name: target})
-                label = f"{offer.label} at {name_of(table, target)}"
+                what, bracket, details = offer.label.partition(" (")
+                label = f"{what} at {name_of(table, target)}{bracket}{details}"
                 aimed = Offer(label, command, offer.blanks[1:], offer.group)
             elif target in [command.args.get(name) for name in _figure_fields(action)]:
                 aimed = offer

@@ -15,7 +15,6 @@ from .space import figures_in
 from .spell import Spell, spell_title
 
 _MOST_POWER_OFFERED = 3
-_HELPFUL_STATES = ("invisible", "seeing", "reversing", "shielded")
 
 
 class TftPlanning(Planning):
@@ -46,15 +45,9 @@ class TftPlanning(Planning):
         return " ".join(words) + f" ({', '.join(details)})" * bool(details)
 
 
-def _is_helpful(spell: Spell) -> bool:
-    trait, is_quicker = spell.trait, spell.ma_percent > 100 or spell.flying_ma
-    protects = spell.veil < 0 or spell.aura or spell.state in _HELPFUL_STATES
-    return bool(protects or is_quicker or spell.does == "aid" or max(trait.stops, trait.dx) > 0)
-
-
 def _against(name: str, spell: Spell, enemy: Figure) -> Iterator[Cast]:
     has_a_use = spell.does != "destroy" or enemy.created
-    if is_aimed_at_a_figure(spell) and has_a_use and not _is_helpful(spell):
+    if is_aimed_at_a_figure(spell) and has_a_use and not spell.is_for_friends:
         yield Cast(name, enemy.id)
 
 
@@ -62,7 +55,7 @@ def _unaimed(board: Board, me: Figure, name: str, spell: Spell) -> Iterator[Cast
     """On the caster, or round it. A spell that needs some other choice is not listed."""
     if spell.kind == "special" and spell.does != "teleport":
         yield Cast(name)
-    elif is_aimed_at_a_figure(spell) and _is_helpful(spell) and spell.does != "aid":
+    elif is_aimed_at_a_figure(spell) and spell.is_for_friends and spell.does != "aid":
         yield Cast(name, me.id)
     elif spell.makes and spell.creature:
         for at in neighbors(me.at, me.facing):

@@ -99,6 +99,14 @@ class Spell(Frozen):
         paced = self.ma_percent != 100 or self.distances_times != 1 or self.dx_each_turn
         return bool(timed or bodily or paced or self.state or self.controls or self.terrain)
 
+    @property
+    def is_for_friends(self) -> bool:
+        """Whether its subject is likely to want it."""
+        guards = self.veil < 0 or self.aura or self.state in ("seeing", "reversing", "shielded")
+        betters = max(self.trait.dx, self.trait.stops, self.trait.to_hit, self.trait.damage) > 0
+        quickens = self.ma_percent > 100 or self.flying_ma
+        return bool(guards or betters or quickens or self.does == "aid")
+
     def is_strong(self, st: int) -> bool:
         return 0 < self.strong_st <= st
 

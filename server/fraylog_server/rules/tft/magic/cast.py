@@ -1,6 +1,7 @@
 """The command to cast a spell, with an offer for each spell and the values for its blanks."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, ClassVar, Self, get_args
 
 from ....engine.odds import Forecast
@@ -88,10 +89,10 @@ class Cast(CastArguments):
                 small = [each for each in sorted(known) if is_small_enough(board, spell, each)]
                 return [Option(each.capitalize(), each) for each in small]
             case "target":
-                nearest = sorted(
-                    board.everyone(), key=lambda each: (each.id != me.id, gap(me, each))
-                )
-                return [Option(each.name, each.id, each.at) for each in nearest]
+                others = [each for each in board.everyone() if each.id != me.id]
+                ranked = [me, *sorted(others, key=partial(gap, me))]
+                ranked.sort(key=lambda each: (each.side == me.side) != spell.is_for_friends)
+                return [Option(each.name, each.id, each.at) for each in ranked]
             case "at":
                 return hex_options(board, me, _reach(board, me, spell))
             case "cells":

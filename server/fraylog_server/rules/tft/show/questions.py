@@ -73,7 +73,7 @@ def _prompt_text(board: Board, prompt: Prompt) -> str:
     if prompt.kind == INITIATIVE:
         return f"The {figure.side} side has the initiative. Move first or last?"
     if prompt.kind == RENEWAL:
-        return f"Does {name} keep up its spells, or dismiss any first?"
+        return f"Does {name} keep up the spells, or dismiss any first?"
     if isinstance(figure, Disguised):
         return f"It is {name}'s move." if prompt.kind == MOVEMENT else f"What does {name} do?"
     if prompt.kind == ACTION:
