@@ -222,7 +222,7 @@ def test_spells_are_explained_tried_again_and_exported_even_once_their_being_is_
 
     explanation = gm.call("Explain", seq=cast).explanation
     assert explanation.chance.exact == "103/108"
-    assert {"magic.cost", "magic.summoned"} <= {each.id for each in explanation.rules}
+    assert "spell.summon-wolf" in [each.id for each in explanation.rules]
     assert "vanishes" in " ".join(told(gm, dismissed))
     files = []
     for seq in (cast, renewed, moved, dismissed, summon(seats)):
