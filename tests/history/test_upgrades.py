@@ -86,7 +86,7 @@ def test_an_upgrade_that_folds_alike_keeps_snapshots(source, stored_fight):
         edit(source / name, "    return ", "    return None or ")
     edit(tft / "rulebook.toml", "Hex melee", "Melee")
     edit(tft / "samples" / "duel.toml", "title = ", "title =  ")
-    edit(tft / "board.py", "self.st - self.wounds", "-self.wounds + self.st")
+    edit(tft / "figure.py", "self.st + self.aid", "self.aid + self.st")
     edit(source / "engine/rolls.py", "def needs(self)", "def needs(self, /)")
     edit(source / "engine/log/evolve.py", "The table after", "A table, after")
     edit(tft / "events/turn.py", "-> Board:\n", '-> Board:\n        """Doc."""\n        # Why.\n')
