@@ -24,9 +24,9 @@ from ..movement.retreat import ForceRetreat, retreat_hexes
 from ..space import foes_beside, foes_in, gap, in_hth
 from .arming import rearming
 from .attacking import attacks, is_worth_a_shot, shield_rushes
-from .casting import best_cast, gain_by_emptying_hands, must_empty_hands
+from .casting import best_cast, gain_by_emptying_hands
 from .countering import counters
-from .escaping import is_perilous_to_close_with, safe_steps
+from .escaping import is_perilous_to_close_with, safe_steps, steps_out_of_fire
 from .hunting import doors_to_open
 from .worth import Choice, gain_by_closing, mean_hits, odds
 from .wrestling import wrestling
@@ -41,9 +41,7 @@ def choose_action(board: Board, me: Figure) -> Action[Board] | None:
         best_attack = max([worth for worth, _ in choices], default=0)
         choices += [*wrestling(board, me, best_attack), *_others(board, me, best_attack)]
         choices += counters(board, me) if board.magic or board.secrets else ()
-        choices += (
-            _spells(board, me) if me.spells else rearming(board, me, inside=in_hth(board, me))
-        )
+        choices += _spells_or_weapons(board, me)
     choices.sort(key=lambda choice: -choice[0])
     return next((act for worth, act in choices if worth > 0 and act.is_legal(board, me.id)), None)
 
@@ -95,14 +93,16 @@ def _others(board: Board, me: Figure, best_attack: float) -> Iterator[Choice]:
                 yield 0.01, StepIn(foe.id)
         yield from _throws(board, me)
         yield from doors_to_open(board, me)
+    if board.magic:
+        yield from steps_out_of_fire(board, me)
     yield from shield_rushes(board, me, best_attack)
 
 
-def _spells(board: Board, me: Figure) -> Iterator[Choice]:
+def _spells_or_weapons(board: Board, me: Figure) -> Iterator[Choice]:
     """A wizard takes up a weapon that keeps it from casting only when it has nothing to cast."""
     if cast := best_cast(board, me):
         yield cast
-    elif must_empty_hands(board, me) and (worth := gain_by_emptying_hands(board, me)):
+    elif me.spells and (worth := gain_by_emptying_hands(board, me)):
         yield worth, Ready(BARE_HANDS)
     else:
         yield from rearming(board, me, inside=in_hth(board, me))

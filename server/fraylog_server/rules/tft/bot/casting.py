@@ -62,7 +62,7 @@ def best_cast(board: Board, me: Figure) -> tuple[float, Cast] | None:
 def gain_by_emptying_hands(board: Board, me: Figure) -> float:
     """What its best spell would be worth a turn later, if that is more than its weapon is now."""
     freed = me.but(ready=())
-    if not (found := best_cast(board.with_figure(freed), freed)):
+    if not (must_empty_hands(board, me) and (found := best_cast(board.with_figure(freed), freed))):
         return 0
     worth = _WORTH_A_TURN_LATER * found[0]
     return worth if worth > Outlook(board, me).offence(me) else 0

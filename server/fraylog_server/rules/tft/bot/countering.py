@@ -44,7 +44,7 @@ def halts_to_disbelieve(board: Board, me: Figure) -> bool:
 def _doubts(board: Board, me: Figure) -> Iterator[Choice]:
     """It has no memory of having tried, so it doubts each thing that may be real in its turn.
 
-    To those it gives only every third action, unless it has nothing else to do.
+    To those it gives only every third action, unless it is idle and the thing is unhurt.
     """
     if me.created or not Disbelieve.candidates(board, me.id):
         return
@@ -58,5 +58,5 @@ def _doubts(board: Board, me: Figure) -> Iterator[Choice]:
         is_next = number == (round_number + wait) % len(suspects)
         if figment == 1 or (is_next and not wait):
             yield figment * odds(doubt.forecast(board, me.id)) * view.stake(foe), doubt
-        elif is_next:
+        elif is_next and not foe.wounds:
             yield _WORTH_OF_AN_IDLE_DOUBT, doubt

@@ -6,8 +6,10 @@ from itertools import islice
 from ....engine.values import Cell
 from ....kit.search import Budget
 from ..board import Board, Figure
+from ..combat.protection import armor_stops
+from ..grappling.hth import Disengage
 from ..magic.hazards import hazards
-from ..magic.in_force import ground, is_in_shadow, spells_on, underfoot
+from ..magic.in_force import FIRE, ground, is_in_shadow, spells_on, underfoot
 from ..movement.averting import avert_fault
 from ..movement.move import Move
 from ..movement.paths import explore
@@ -16,6 +18,7 @@ from ..movement.surroundings import Surroundings
 from ..movement.walker import Walker
 from ..space import foes_in, gap
 from .routes import moves_to
+from .worth import Choice, odds
 
 _SEARCH_WORK = 600
 _STOPS_TRIED = 12
@@ -34,6 +37,15 @@ def is_perilous_to_close_with(board: Board, foe: Figure) -> bool:
 def safe_steps(board: Board, me: Figure) -> Iterator[Cell]:
     shunned = hazards(board) if board.magic and not me.flying else ()
     return (cell for cell in free_steps(board, me) if cell not in shunned)
+
+
+def steps_out_of_fire(board: Board, me: Figure) -> Iterator[Choice]:
+    """One that is engaged may have no move that leaves it, but can disengage."""
+    if underfoot(board, me, "fire"):
+        hits = board.number(f"{FIRE}.ending") - armor_stops(board, me)
+        for leave in map(Disengage, safe_steps(board, me)):
+            if leave.is_legal(board, me.id):
+                yield hits * odds(leave.forecast(board, me.id)), leave
 
 
 def ways_out(board: Board, me: Figure, foe: Figure | None) -> Iterator[Move]:

@@ -52,6 +52,7 @@ class Outlook:
         self._guards: dict[Id, tuple[int, int]] = {}
         self._targets: dict[Id, Figure | None] = {}
         self._nearness: dict[tuple[Id, Id], float] = {}
+        self._perils: dict[tuple[Id, int, int, tuple[Means, ...]], float] = {}
         self._stakes: dict[Id, float] = {}
 
     def chance(self, needs: int) -> float:
@@ -110,12 +111,15 @@ class Outlook:
         self, figure: Figure, dx: int = 0, adds: int = 0, by: tuple[Means, ...] = ANY_MEANS
     ) -> float:
         """The hits a turn that it takes."""
+        if (key := (figure.id, dx, adds, by)) in self._perils:
+            return self._perils[key]
         total = 0.0
         for other in self.opponents(figure):
             if (blow := self.blow(other)).means in by:
                 target = self.target_of(other)
                 share = 1 if target and target.id == figure.id else _SHARE_OF_A_BYSTANDER
                 total += share * self.harm(blow, figure, dx, adds) * self.nearness(other, figure)
+        self._perils[key] = total
         return total
 
     def stake(self, figure: Figure) -> float:

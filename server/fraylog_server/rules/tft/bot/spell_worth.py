@@ -14,13 +14,14 @@ from .outlook import RANGED, Outlook, hits_and_felling
 
 HORIZON_TURNS = 4
 """The bot counts on no spell for longer than this."""
+_TURNS_ROPED = 3
 _HELPLESS = ("asleep", "frozen")
 
 
 def turns_of(spell: Spell, subject: Figure | None = None) -> float:
     is_short = subject and spell.strong_turns is not None and spell.is_strong(subject.st)
     turns = (spell.strong_turns or 0 if is_short else spell.turns) + 3.5 * spell.turns_dice
-    return min(turns or HORIZON_TURNS, HORIZON_TURNS)
+    return min(turns or (_TURNS_ROPED if spell.terrain == "rope" else HORIZON_TURNS), HORIZON_TURNS)
 
 
 def worth_on(view: Outlook, name: str, subject: Figure, power: int, turns: float) -> float:

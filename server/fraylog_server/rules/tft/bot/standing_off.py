@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from ....engine.values import Cell
-from ....kit.hexes import distance, forwardness, toward, wall_between
+from ....kit.hexes import Facing, distance, forwardness, toward, wall_between
 from ..board import Board, Figure
 from ..magic.upkeep import st_after
 from ..movement.move import Move
 from ..movement.placing import free_steps
 from ..movement.walker import Walker
-from ..space import foes_beside, foes_of, gap, nearest_cell, touches
+from ..space import foes_beside, gap, nearest_cell, touches
 from ..stats import half_ma, ma
 from .casting import best_cast, gain_by_emptying_hands, must_empty_hands
 from .escaping import is_ill_placed
@@ -20,6 +20,7 @@ from .spending import upkeep_of
 _CASTING_RANGE = 4
 """A wizard with nothing to cast comes this near to see if that helps."""
 _USUAL_COST = 2
+_ROOM_HEXES = 3
 
 
 def wizards_moves(
@@ -46,12 +47,12 @@ def wizards_moves(
     elif _has_st_to_spare(board, me) and not _is_in_range(board, me.at, foe):
         for move in approaches:
             yield from _cut_short(board, me, foe, move)
-    elif is_screened(board, me, foe):
+    elif _is_screened(board, me, foe):
         yield from _steps(view, me, foe, None, seen=None)
         yield from _in_place(board, me, foe)
 
 
-def is_screened(board: Board, me: Figure, foe: Figure) -> bool:
+def _is_screened(board: Board, me: Figure, foe: Figure) -> bool:
     """Whether a friend with no spells is in the fight, or will get there first."""
     friends = [f for f in board.everyone() if f.side == me.side and f.active and not f.spells]
     return any(gap(f, foe) < gap(me, foe) or foes_beside(board, f) for f in friends)
@@ -85,6 +86,13 @@ def _in_place(board: Board, me: Figure, foe: Figure) -> Iterator[Move | None]:
     yield None
 
 
+def _would_strike(view: Outlook, foe: Figure) -> bool:
+    """Whether it is close by, or has nobody nearer to go for."""
+    hexes, target = gap(view.me, foe), view.target_of(foe)
+    is_coming = target is view.me and hexes <= 2 + foe.body.ma
+    return foe.active and view.blow(foe).means == "melee" and (hexes <= _ROOM_HEXES or is_coming)
+
+
 def _steps(
     view: Outlook, me: Figure, foe: Figure, nearer: Figure | None, seen: Figure | None
 ) -> Iterator[Move]:
@@ -92,26 +100,25 @@ def _steps(
     board = view.board
     if not me.standing or me.turn.hexes:
         return
-    strikers = [f for f in view.foes if f.active and view.blow(f).means == "melee"]
-    strikers = [f for f in strikers if gap(me, f) <= 3 + half_ma(board, f.body.ma)]
+    strikers = [each for each in view.foes if _would_strike(view, each)]
 
     def merit(at: Cell) -> int:
         there = me.but(at=at)
         room = min([gap(there, each) for each in strikers], default=0)
         if nearer:
-            return -gap(there, nearer) - 9 * any(gap(there, f) < 3 for f in foes_of(board, me))
+            return -gap(there, nearer) - 9 * any(gap(there, f) < _ROOM_HEXES for f in view.foes)
         return room
 
+    def loses_its_target(at: Cell, facing: Facing) -> bool:
+        if not seen or seen.id == me.id:
+            return False
+        return wall_between(board.map, at, seen.at) or forwardness(at, facing, seen.at) < 0
+
     walker, here = Walker(board, me, takes_off=can_take_off(board, me), careful=True), merit(me.at)
-    for at in sorted([each for each in free_steps(board, me) if merit(each) > here], key=merit)[
-        ::-1
-    ]:
+    better = [at for at in free_steps(board, me) if merit(at) > here]
+    for at in sorted(better, key=merit)[::-1]:
         facing = toward(at, foe.at, me.facing)
-        is_lost = (
-            seen
-            and seen.id != me.id
-            and (wall_between(board.map, at, seen.at) or forwardness(at, facing, seen.at) < 0)
-        )
         move = Move((at,), facing, fly=walker.took_off)
-        if not is_lost and not is_ill_placed(board, me.but(at=at)) and move.pace(walker) == "walk":
+        is_worse = loses_its_target(at, facing) or is_ill_placed(board, me.but(at=at))
+        if not is_worse and move.pace(walker) == "walk":
             yield move

@@ -15,13 +15,14 @@ from ..grappling.holds import hold_penalty, holds_by, holds_on, size_penalty
 from ..grappling.tackle import Tackle
 from ..space import aspect, foes_within, gap
 from ..stats import adj_dx
+from .casting import best_cast
 from .escaping import is_perilous_to_close_with
 from .worth import gain_by_closing, mean_hits, odds, threat
 
 _MOST_WEIGHED = 16
 """How many of the holds on it, and of the enemies in its reach, it thinks about."""
 _GOOD_BLOW = 2.0
-"""With an attack worth this much, an armed figure does not start to wrestle. Nor does a wizard."""
+"""With an attack worth this much, an armed figure does not think of starting to wrestle."""
 
 
 def wrestling(
@@ -39,9 +40,11 @@ def _options(board: Board, me: Figure, best_attack: float) -> Iterator[tuple[flo
     for hold in holds_on(board, me)[:_MOST_WEIGHED]:
         peril = _dx_worth(board, me, hold_penalty(board, me)) * (3 if hold.developed else 1)
         yield peril, Break(hold.by, hold.part)
-    if ((best_attack >= _GOOD_BLOW or me.spells) and me.ready) or free_grips(board, me) < 1:
+    if (best_attack >= _GOOD_BLOW and me.ready) or free_grips(board, me) < 1:
         return
     foes = foes_within(board, me, me.body.reach)
+    if foes and me.spells and (me.ready or best_cast(board, me)):
+        return
     if len(foes) > _MOST_WEIGHED:
         foes = sorted(foes, key=partial(gap, me))[:_MOST_WEIGHED]
     for foe in foes:
