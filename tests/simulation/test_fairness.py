@@ -1,8 +1,11 @@
 """The simulator's figures, against what is known without it."""
 
+import pytest
+
 from fraylog_server.engine.referee.preview import preview
 from fraylog_server.engine.values import Command
 from fraylog_server.rules.tft.grappling.tackle import Tackle
+from fraylog_server.scenarios.scenario import sample
 from fraylog_server.simulation import fights
 from fraylog_server.simulation.intervals import rate
 from fraylog_server.simulation.report import summarize
@@ -26,6 +29,15 @@ def test_a_mirrored_duel_comes_out_even_within_its_interval():
 def test_an_uneven_duel_does_not():
     report = report_on(duel(f'{SWORD}\narmor = "cloth"', 'ready = ["dagger"]\nwounds = 4'), 40)
     assert report.win_rates["red"].low > 0.5 > report.win_rates["blue"].high
+
+
+@pytest.mark.parametrize(("name", "count"), [("wizards", 40), ("tower", 16)])
+def test_a_sample_with_wizards_may_go_either_way(name, count):
+    """So few fights catch only a bot or a sample gone badly wrong. `simulate` gives the rates."""
+    report = report_on(sample(name).data.decode(), count)
+    assert report.draw_rate.value < 0.1
+    for share in report.win_rates.values():
+        assert share.low < 0.65 and share.high > 0.35
 
 
 def test_the_rate_of_a_tackle_agrees_with_previews_exact_odds(monkeypatch):
