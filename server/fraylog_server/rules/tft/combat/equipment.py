@@ -179,7 +179,8 @@ class PickUp(_TakeInHand):
         if not (backlash := backlash_of(board, board.figures[who], self.item)):
             return Forecast()
         text = f"The {self.item} will explode in hands that lack its spell, for {backlash} damage."
-        return Forecast(cautions=(Caution(_STAFF, text),))
+        damage = damage_roll(who, self.item, backlash)
+        return Forecast(cautions=(Caution(_STAFF, text),), damage=(damage,))
 
     @classmethod
     def candidates(cls, board: Board, who: Id) -> list[Self]:
