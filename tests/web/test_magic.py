@@ -92,6 +92,19 @@ async def test_a_spell_at_a_tapped_enemy_waits_for_the_action_and_can_be_dispute
     await expect(red.page.get_by_role("region", name="As it would be")).to_contain_text("needs 20")
 
 
+async def test_a_spell_can_be_planned(visit, server):
+    links, gm = at_the_table(server)
+    red = await visit(links["red"], phone=True)
+    await red.press("Plan")
+    await red.unfold("Put together your own")
+    await red.choose("Move", "Stay put")
+    await red.choose("Action", "Cast Rope on Bram")
+    await red.press("Leave this plan")
+    await expect(red.banner).to_contain_text("Bram")
+    gm.submit(gm.decision().default_command)
+    await expect(red.map.locator(".terrain.cords")).to_be_visible()
+
+
 async def test_renewal_can_be_asked_for_and_a_dismissed_wolf_leaves_no_trace(visit, server):
     links, gm = at_the_table(server)
     gm.give("cast", until_ada_may(gm, "cast"), spell="summon wolf", at=(1, 1), **{"as": "wolf"})

@@ -10,6 +10,7 @@ import { isTyping, pressNumbered, useKeys } from "../ui/useKeys";
 import { useLasting } from "../ui/useLasting";
 import { BlankInput } from "./BlankInput";
 import type { Draft, DraftState, Step } from "./draft";
+import { OfferLabel } from "./OfferGroups";
 import { Odds, RollCard, RollDetails } from "./Rolls";
 
 interface DraftFormProps {
@@ -74,7 +75,9 @@ export function DraftForm({ draft, view, question, busy, onCommit, onCancel }: D
   return (
     <div ref={form} class="draft" role="form" aria-label={draft.label}>
       <div class="stack" tabindex={0}>
-        <h2>{draft.label}</h2>
+        <h2>
+          <OfferLabel label={draft.label} />
+        </h2>
         {draft.options.followUp && <p class="faint">Then: {draft.options.followUp.label}.</p>}
         {question && <p class="question">{question}</p>}
         {cautions.map(({ text }, index) => (

@@ -23,7 +23,13 @@ export function marksOf(draft: Draft, view: View): Marks {
   const { steps, place, target } = mapSteps(draft);
   const state = draft.state.value;
   const owner = view.decisions.find(({ id }) => id === draft.base.decisionId)?.owner;
-  const named = Object.values(state?.command.args ?? {}).map(textOf);
+  // A chosen word, such as a kind of creature, may happen to be some figure's id.
+  const isWord = ({ blank, value }: Step) =>
+    blank.type === BlankType.CHOICE && value?.kind.case === "text";
+  const words = steps.filter(isWord).map(({ blank }) => blank.name);
+  const named = Object.entries(state?.command.args ?? {}).flatMap(([name, value]) =>
+    words.includes(name) ? [] : textOf(value),
+  );
   const walks = place?.blank.type === BlankType.PATH;
   const area = draft.pointedAt.value ?? state?.preview?.area ?? [];
   const given = Object.values(draft.base.args).some((value) =>
