@@ -9,6 +9,7 @@ from random import Random
 
 from fraylog_server.engine.limits import FIGURES
 from fraylog_server.kit.hexes import MOST_RADIUS, distance
+from fraylog_server.rules.tft.catalog import STANDARD_SPELLS
 
 _TFT_OPTIONS = {"initiative": "fixed", "ties": "listed"}
 _PERSON = {"st": 12, "dx": 12}
@@ -110,6 +111,21 @@ def huge_archer():
     walls = [cell for cell in _hexes(MOST_RADIUS) if cell[1] == -10]
     ground = {"radius": MOST_RADIUS, "walls": walls}
     return _file("Archer", "tft", hero, foes, map=ground, shapes=_HUGE_SHAPE, weapons=_BOWS)
+
+
+def archmage():
+    """Every spell, and the most foes of the largest size, all far away behind a wall."""
+    hero = {"at": [0, 110], **_PERSON, "iq": 20, "mana": 1_000, "spells": list(STANDARD_SPELLS)}
+    foes = _many([(q, r) for q, r in _spaced(7, 0) if r < -20], **_HUGE)
+    ground = {"radius": MOST_RADIUS, "walls": [c for c in _hexes(MOST_RADIUS) if c[1] == -10]}
+    return _file("Archmage", "tft", hero, foes, map=ground, shapes=_HUGE_SHAPE)
+
+
+def mobbed_archmage():
+    """Every spell, with a foe in every hex that a creation could reach."""
+    hero = {"at": [0, 0], **_PERSON, "iq": 20, "mana": 1_000, "spells": list(STANDARD_SPELLS)}
+    foes = _many(_hexes(9)[1:], **_PERSON)
+    return _file("Mobbed", "tft", hero, foes, map={"radius": 60}, hide=["figures"])
 
 
 def line_of_fire():
@@ -214,7 +230,7 @@ SCENARIOS = {
     make.__name__: make
     for make in (
         *(dragon, huge_dragon, sprinter, walled_giants, hex_maze, huge_crowd, huge_fallen),
-        *(huge_archer, line_of_fire, kraken, heap, swarmed),
+        *(huge_archer, line_of_fire, kraken, heap, swarmed, archmage, mobbed_archmage),
         *(fast_runner, rough_ground, gauntlet, walled_squares, long_hall, wide_hall, foggy_archer),
     )
 }

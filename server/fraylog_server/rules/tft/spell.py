@@ -21,6 +21,8 @@ Deed: TypeAlias = Literal[
 
 MOST_POWER = 50
 MOST_MANA = 1_000
+MOST_RADIUS = 20
+MOST_TERRAIN_RADIUS = 2
 MOST_CREATED_HEXES = 30
 NO_TRAIT = Trait()
 
@@ -45,7 +47,7 @@ class Spell(Frozen):
     cost: _Count = 1
     upkeep: _Count = 0
     most_power: Annotated[int, Meta(ge=1, le=MOST_POWER)] = 1
-    radius: _Count = 0
+    radius: Annotated[int, Meta(ge=0, le=MOST_RADIUS)] = 0
     secret: bool = False
 
     turns: _Count = 0

@@ -1,6 +1,7 @@
 """What hides a target: darkness, shadow and veiling spells; and a hex as the target."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ....engine.offers import Option
 from ....engine.refusal import Refusal
@@ -46,7 +47,7 @@ def figure_at(board: Board, me: Figure, at: Cell) -> Figure:
 def hex_options(board: Board, me: Figure, hexes: int) -> Iterator[Option]:
     """The hexes of the map round a figure, the nearest first and its own last."""
     rings = (ring(me.at, radius) for radius in range(1, min(hexes, MOST_HEXES_LISTED) + 1))
-    for cells in (*rings, [me.at]):
+    for cells in chain(rings, [[me.at]]):
         yield from [Option(cell_name(at), at, at) for at in cells if board.map.has(at)]
 
 

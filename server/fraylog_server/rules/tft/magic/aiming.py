@@ -9,8 +9,16 @@ from ....engine.reading import FigureId, Name, named
 from ....engine.refusal import Refusal
 from ....engine.values import Cell, Frozen
 from ....kit.eyes import once
-from ....kit.hexes import Facing, cell_name, distance, first_in_sight, forwardness, wall_between
-from ..actions import Item, TurnAction, check_foe
+from ....kit.hexes import (
+    Facing,
+    cell_name,
+    distance,
+    first_in_sight,
+    forwardness,
+    least_apart,
+    wall_between,
+)
+from ..actions import Item, TurnAction, check_foe, passes
 from ..barriers import blocked_line
 from ..board import Board, Figure
 from ..combat.hands import held_arms
@@ -161,7 +169,10 @@ def _target(board: Board, me: Figure, given: CastArguments, spell: Spell) -> Fig
 def _hex_reached(board: Board, me: Figure, target: Figure, spell: Spell) -> Cell:
     if spell.kind == "missile" and not isinstance(target, EmptyHex):
         check_foe(me, target, "magic.missile")
-    if share_a_hex(me, target):
+    is_far = least_apart(me.cells, target.cells) > 1
+    if is_far and spell.kind != "creation":
+        return hex_aimed_at(board, me, target, CAST)
+    if not is_far and share_a_hex(me, target):
         return next(cell for cell in me.cells if cell in target.cells)
     cells = sorted(target.cells, key=partial(distance, me.at))
     if spell.kind == "creation":
@@ -176,6 +187,19 @@ def _hex_reached(board: Board, me: Figure, target: Figure, spell: Spell) -> Cell
     return cell
 
 
+def figures_in_reach(board: Board, me: Figure, spell: Spell) -> list[Figure]:
+    """Those whom a spell of that kind can be aimed at: the caster, and then the nearest."""
+
+    def work_out() -> list[Figure]:
+        most = board.number(f"{CREATION}.hexes") if spell.kind == "creation" else board.map.span
+        hexes = {each.id: least_apart(me.cells, each.cells) for each in board.everyone()}
+        near = [each for each in board.everyone() if hexes[each.id] <= most]
+        near.sort(key=lambda each: (each.id != me.id, hexes[each.id]))
+        return [each for each in near if passes(_hex_reached, board, me, each, spell)]
+
+    return once(board, ("in reach", me.id, me.at, me.facing, spell.kind), work_out)
+
+
 def _hex_in_view(board: Board, me: Figure, cells: list[Cell]) -> Cell:
     most = board.number(f"{CREATION}.hexes")
     if not (near := [cell for cell in cells if distance(me.at, cell) <= most]):
@@ -186,7 +210,7 @@ def _hex_in_view(board: Board, me: Figure, cells: list[Cell]) -> Cell:
 
 
 def _sees(board: Board, me: Figure, cell: Cell) -> bool:
-    return cell in once(board, ("seen by", me.id), lambda: SIGHT.seen_by(board, me))
+    return cell in once(board, ("seen by", me.id, me.cells), lambda: SIGHT.seen_by(board, me))
 
 
 def is_in_area(board: Board, aim: Aim, cell: Cell) -> bool:

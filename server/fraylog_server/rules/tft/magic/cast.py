@@ -1,15 +1,17 @@
 """The command to cast a spell, with an offer for each spell and the values for its blanks."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from itertools import islice
 from typing import Any, ClassVar, Self, get_args
 
+from ....engine import limits
 from ....engine.odds import Forecast
 from ....engine.offers import Blank, Offer, Option
 from ....engine.play import Play
 from ....engine.refusal import Refusal
 from ....engine.secrets import hides
 from ....engine.values import Cell, Id
+from ....kit.eyes import once
 from ....kit.hexes import FACINGS, distance, facing_option, toward
 from ..actions import passes, restriction
 from ..board import Board, Figure
@@ -18,7 +20,7 @@ from ..combat.obscurity import MOST_HEXES_LISTED, hex_options
 from ..events.turn import Acted
 from ..space import foes_of, gap, in_hth
 from ..spell import Spell, spell_title
-from .aiming import CastArguments, Stat, check_caster, is_aimed_at_a_figure
+from .aiming import CastArguments, Stat, check_caster, figures_in_reach, is_aimed_at_a_figure
 from .casting_roll import cast, cast_forecast, checked_aim
 from .creating import is_small_enough, shapes
 from .deeds import DEEDS, removable
@@ -26,6 +28,8 @@ from .in_force import ground
 from .upkeep import means_of, st_after
 
 _AT_A_HEX = "Cast at a hex"
+_MOST_TRIED = 300
+"""To find one legal cast. That is more than a fight has figures."""
 _NEEDED = ("creature", "target", "at", "stat")
 """The blanks that have no default."""
 
@@ -61,12 +65,16 @@ class Cast(CastArguments):
 
     def completions(self, board: Board, who: Id) -> Iterator[Self]:
         """The legal casts that fill in what this one lacks, leaving the rest to defaults."""
+        tried = islice(self._variants(board, who), _MOST_TRIED)
+        return (each for each in tried if each.is_legal(board, who))
+
+    def _variants(self, board: Board, who: Id) -> Iterator[Self]:
         me, asked = board.figures[who], self._asked(board.catalog.spells[self.spell])
         if not (name := next((n for n in asked if n in _NEEDED and not getattr(self, n)), "")):
-            yield from [self] if self.is_legal(board, who) else []
+            yield self
             return
         for option in self._options(board, me, name):
-            yield from self.but(**{name: option.value}).completions(board, who)
+            yield from self.but(**{name: option.value})._variants(board, who)
 
     def _asked(self, spell: Spell) -> list[str]:
         """The blanks that apply."""
@@ -89,12 +97,9 @@ class Cast(CastArguments):
                 small = [each for each in sorted(known) if is_small_enough(board, spell, each)]
                 return [Option(each.capitalize(), each) for each in small]
             case "target":
-                others = [each for each in board.everyone() if each.id != me.id]
-                ranked = [me, *sorted(others, key=partial(gap, me))]
-                ranked.sort(key=lambda each: (each.side == me.side) != spell.is_for_friends)
-                return [Option(each.name, each.id, each.at) for each in ranked]
+                return _target_options(board, me, spell)
             case "at":
-                return hex_options(board, me, _reach(board, me, spell))
+                return _place_options(board, me, spell)
             case "cells":
                 found: dict[frozenset[Cell], Option] = {}
                 for label, cells in shapes(board, checked_aim(board, me, self)):
@@ -186,6 +191,27 @@ def _price(me: Figure, spell: Spell) -> str:
         price += " or more"
     price += f", then {spell.upkeep} a turn" * bool(spell.upkeep)
     return f"{price}; leaves {'ST ' * is_mana}{st_after(me, spell.cost)}"
+
+
+def _target_options(board: Board, me: Figure, spell: Spell) -> Iterator[Option]:
+    """Friends come first for a spell that helps, and enemies for any other."""
+    figures = figures_in_reach(board, me, spell)
+    for friends in (spell.is_for_friends, not spell.is_for_friends):
+        yield from (Option(f.name, f.id, f.at) for f in figures if (f.side == me.side) == friends)
+
+
+def _place_options(board: Board, me: Figure, spell: Spell) -> Iterable[Option]:
+    """Without the hexes where a being, a wall or a teleport plainly has no room."""
+    hexes = _reach(board, me, spell)
+    if not (spell.makes or spell.terrain == "wall" or spell.does == "teleport"):
+        return hex_options(board, me, hexes)
+
+    def work_out() -> list[Option]:
+        taken = {at for at, there in board.occupants.items() if any(e.conscious for e in there)}
+        return [each for each in hex_options(board, me, hexes) if each.cell not in taken]
+
+    is_full = spell.makes and len(board.roster) >= limits.FIGURES
+    return () if is_full else once(board, ("free hexes", me.at, hexes), work_out)
 
 
 def _reach(board: Board, me: Figure, spell: Spell) -> int:

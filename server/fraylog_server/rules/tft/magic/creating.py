@@ -6,7 +6,8 @@ from ....engine import limits
 from ....engine.names import fold_name
 from ....engine.play import Play
 from ....engine.refusal import Refusal, over_limit, refuse
-from ....engine.values import Cell, RuleId
+from ....engine.values import GM, Cell, RuleId
+from ....kit.eyes import once
 from ....kit.hexes import (
     COMPASS,
     FAN,
@@ -54,8 +55,7 @@ def new_being(board: Board, aim: Aim) -> Figure:
         raise Refusal(rule, f"A {kind} is too large for {aim.title}.")
     if given.as_ and is_taken(board, given.as_):
         raise Refusal(CREATION, f'The id "{given.as_}" is taken.')
-    taken = {fold_name(text) for each in board.everyone() for text in (each.id, each.name)}
-    name = numbered(given.as_ or kind, {*taken, "gm"})
+    name = numbered(given.as_ or kind, once(board, "names", lambda: _names_taken(board)))
     who = given.as_ or id_for(name)
     if who not in board.figures and len(board.figures) >= limits.FIGURES:
         raise over_limit("figures", limits.FIGURES)
@@ -63,6 +63,10 @@ def new_being(board: Board, aim: Aim) -> Figure:
     being = Figure(who, name, me.side, aim.at, me.facing, creature.st, creature.dx, body)
     being = being.but(ready=creature.ready, nature=creature.nature, turn=_IDLE)
     return fitted(board, being.but(created=spell.makes, master=me.id), given.facing, CREATION)
+
+
+def _names_taken(board: Board) -> set[str]:
+    return {GM, *[fold_name(text) for each in board.everyone() for text in (each.id, each.name)]}
 
 
 def fitted(board: Board, figure: Figure, facing: Facing | None, rule: RuleId) -> Figure:

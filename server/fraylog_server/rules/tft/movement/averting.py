@@ -49,7 +49,8 @@ def _caster(board: Board, figure: Figure) -> Figure | None:
 def retreat_owed(board: Board, figure: Figure) -> Retreat | None:
     if not (caster := _caster(board, figure)):
         return None
-    return once(board, (AVERT, figure.id), lambda: _best_retreat(board, figure, caster))
+    as_it_is = board.figures[figure.id]
+    return once(board, (AVERT, figure.id), lambda: _best_retreat(board, as_it_is, caster))
 
 
 def _best_retreat(board: Board, figure: Figure, caster: Figure) -> Retreat:

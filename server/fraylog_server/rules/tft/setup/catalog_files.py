@@ -32,7 +32,7 @@ from ..catalog import (
     is_damage,
     plain_damage,
 )
-from ..spell import Spell
+from ..spell import MOST_TERRAIN_RADIUS, Spell
 from ..trait import Trait
 from .catalog_names import catalog_names
 
@@ -173,8 +173,10 @@ def _spell_problem(spell: Spell) -> str:
     fills_hexes = spell.makes or (spell.covers_ground and not spell.radius)
     if fills_hexes and spell.kind != "creation":
         return 'one that makes a being or fills hexes needs kind = "creation".'
-    if spell.makes and (spell.terrain or spell.controls):
-        return 'one that makes a being cannot also have "terrain" or "controls".'
+    if spell.makes and spell.terrain:
+        return "it can make a being or terrain, but not both."
+    if (spell.makes or spell.covers_ground) and (spell.does or spell.controls):
+        return 'one that makes a being or covers hexes cannot also have "does" or "controls".'
     if (spell.topples or spell.breaks_walls) and spell.kind != "missile":
         return 'only a missile can have "topples" or "breaks_walls".'
     if spell.creature and not spell.makes:
@@ -182,6 +184,8 @@ def _spell_problem(spell: Spell) -> str:
     is_single = spell.kind == "missile" or spell.makes or spell.terrain == "wall"
     if spell.radius and (is_single or spell.does in ("death", "teleport")):
         return "a missile, a being, a wall, a death or a teleport cannot have a radius."
+    if spell.covers_ground and spell.radius > MOST_TERRAIN_RADIUS:
+        return f"terrain can have a radius of at most {MOST_TERRAIN_RADIUS}."
     if spell.does == "teleport" and spell.kind != "special":
         return 'a teleport needs kind = "special".'
     if spell.does == "death" and spell.kind != "thrown":
