@@ -183,23 +183,19 @@ def add_roll(
     subject: str,
     withheld: Withheld = "",
 ) -> None:
-    """`subject` is the roller's name. A sentence that leads in to the roll is joined to it.
-
-    The line cites the roll's rule, unless that sentence's event `keeps_its_rule`.
-    """
+    """`subject` is the roller's name. A sentence that leads in to the roll is joined to it."""
     event: Event | HouseRule | None = rolled
-    only, rule = None, rolled.roll.rule
+    only = None
     if lines and _leads_on(lines[-1]) and lines[-1].text.startswith(f"{subject} "):
         lead_in = lines.pop()
         subject, event, only = lead_in.text, lead_in.event, lead_in.only
-        rule = lead_in.rule if getattr(event, "keeps_its_rule", False) else rule
     marks = [source for source in dict.fromkeys(sources) if source != "chain"]
     mark = f" [{' and '.join(marks)} dice]" if marks else ""
     told = _faces_text(rules, rolled) if withheld == "sheet" else _roll_text(rules, rolled)
     if withheld and rolled.success is not None:
         told += ", and succeeds" if rolled.success else ", and fails"
     text = f"{subject} {told}{mark}."
-    lines.append(Line("rolled", text, rule, rolled, sources, event, only, withheld))
+    lines.append(Line("rolled", text, rolled.roll.rule, rolled, sources, event, only, withheld))
 
 
 def _faces_text(rules: AnyRules, rolled: Rolled) -> str:

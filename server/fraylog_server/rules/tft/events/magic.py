@@ -26,7 +26,6 @@ class CastBegan(Event[Board], tag="cast"):
     power: int | None = None
     veiled: bool = False
 
-    keeps_its_rule: ClassVar = True
     line_facts: ClassVar = fact_paths("figure", "spell", "kind", "target", "at", "power")
 
 

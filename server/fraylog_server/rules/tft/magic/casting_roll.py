@@ -115,7 +115,8 @@ def _fail(play: Play[Board], aim: Aim, rolled: Rolled) -> None:
     whole = cost_of(aim, None if aim.spreads else aim.target)
     is_fumble = drops_weapon(board, rolled) or breaks_weapon(board, rolled)
     play.emit(FellShort(who, CAST))
-    pay(play, who, aim.name, whole if is_fumble else min(whole, board.number(f"{COST}.failure")))
+    cost = whole if is_fumble else min(whole, board.number(f"{COST}.failure"))
+    pay(play, who, aim.name, cost, COST)
 
 
 def _announcement(board: Board, aim: Aim) -> CastBegan:

@@ -46,7 +46,7 @@ def loose(play: Play[Board], aim: Aim, hindrances: tuple[Modifier, ...]) -> Roll
     landing = fly(play, who, target, missile)
     if landing.missed:
         miss(play, landing.missed)
-    pay(play, who, aim.name, cost_of(aim))
+    pay(play, who, aim.name, cost_of(aim), "magic.cost" if landing.missed else "")
     wall = ground(play.board, "wall").get(landing.at) if not landing.missed else None
     if wall and aim.spell.breaks_walls:
         if _damage(play, aim, missile) * landing.multiplier >= aim.spell.breaks_walls:

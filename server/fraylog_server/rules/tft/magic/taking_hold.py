@@ -59,7 +59,7 @@ def take_effect(play: Play[Board], aim: Aim, times: int) -> None:
     cost = cost_of(aim, None if aim.spreads else next(iter(reached), None))
     if cost > means_of(aim.caster):
         play.emit(FellShort(who, "magic.cost"))
-        pay(play, who, aim.name, board.number("magic.cost.failure"))
+        pay(play, who, aim.name, board.number("magic.cost.failure"), "magic.cost")
         return
     # These cost less, or something else, by what comes of them.
     pays_later = bool(spell.controls or spell.does == "death") and len(reached) == 1

@@ -17,7 +17,7 @@ from ..space import figures_in
 from ..spell import SpellName, spell_title
 from .damage import harm
 from .ending import bring_to_light, end_spell, is_figment
-from .in_force import is_awake, spell_of
+from .in_force import is_awake, rule_of, spell_of
 
 RENEW = "magic.renew"
 
@@ -31,11 +31,21 @@ def st_after(caster: Figure, cost: int) -> int:
     return caster.current_st - max(0, cost - caster.mana)
 
 
-def pay(play: Play[Board], who: Id, spell: str, cost: int, rule: RuleId = "magic.cost") -> None:
+def pay(play: Play[Board], who: Id, spell: str, cost: int, rule: RuleId = "") -> None:
+    """It cites the spell's own rule, which states its cost, unless another sets this one."""
     caster = play.board.figures[who]
     if cost := min(cost, means_of(caster)):
         mana = min(caster.mana, cost)
-        play.emit(Paid(who, rule, spell, mana, cost - mana, st_after(caster, cost)))
+        play.emit(
+            Paid(
+                who,
+                rule or rule_of(play.board, spell),
+                spell,
+                mana,
+                cost - mana,
+                st_after(caster, cost),
+            )
+        )
 
 
 def _continuing(board: Board, caster: Figure) -> list[list[Casting]]:
