@@ -10,7 +10,7 @@ from ....engine.refusal import Refusal
 from ....kit.hexes import distance, forwardness, wall_between
 from ..board import Board, Figure
 from ..catalog import dice_and_adds
-from ..combat.hands import held_arms
+from ..combat.hands import is_every_arm_held
 from ..combat.weapons import ready_weapons
 from ..magic.aiming import Aim, is_aimed_at_a_figure, is_sheet_withheld
 from ..magic.cast import Cast
@@ -41,7 +41,9 @@ _ST_KEPT_FROM_UPKEEP = 2
 
 def best_cast(board: Board, me: Figure) -> tuple[float, Cast] | None:
     """With what it is worth beyond its price, supposing that the caster has its action."""
-    if not me.spells or board.exploring or not _has_free_hands(board, me):
+    if not me.spells or board.exploring:
+        return None
+    if is_every_arm_held(board, me) or must_empty_hands(board, me):
         return None
     view = Outlook(board, me)
     if not view.foes:
@@ -70,11 +72,6 @@ def gain_by_emptying_hands(board: Board, me: Figure) -> float:
 
 def must_empty_hands(board: Board, me: Figure) -> bool:
     return any(item not in board.catalog.staffs for item in me.in_hand)
-
-
-def _has_free_hands(board: Board, me: Figure) -> bool:
-    is_held = board.holds and 0 < me.body.arms <= len(held_arms(board, me))
-    return not (is_held or must_empty_hands(board, me))
 
 
 def _aim(board: Board, me: Figure, cast: Cast) -> Aim | None:

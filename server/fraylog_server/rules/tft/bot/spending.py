@@ -6,7 +6,7 @@ from math import inf
 from ..board import Board, Figure
 from ..casting import Casting
 from ..magic.in_force import spell_of, spells_on
-from ..magic.upkeep import Dismiss, st_after
+from ..magic.upkeep import Dismiss, kept_up, st_after
 from .guessing import presumed
 from .outlook import Outlook
 from .spell_worth import HORIZON_TURNS, gain_a_turn
@@ -33,12 +33,12 @@ def price(board: Board, me: Figure, cost: int, *, fatigue: int = 0) -> float:
 
 def upkeep_of(board: Board, me: Figure) -> int:
     """What it pays in each turn."""
-    return sum([spell_of(board, castings[0]).upkeep for castings in _kept_up(board, me)])
+    return sum([spell_of(board, castings[0]).upkeep for castings in kept_up(board, me)])
 
 
 def dismissal(board: Board, me: Figure, *, only_if_idle: bool = False) -> Dismiss | None:
     """Of the spell that least earns its next upkeep. One that is idle earns nothing at all."""
-    kept = _kept_up(board, me)
+    kept = kept_up(board, me)
     if not kept:
         return None
     worth, castings = min(
@@ -54,14 +54,6 @@ def dismissal(board: Board, me: Figure, *, only_if_idle: bool = False) -> Dismis
     subject = castings[0].subject
     is_alone = len(castings) == 1 and subject in board.figures
     return Dismiss(castings[0].spell, subject if is_alone else None)
-
-
-def _kept_up(board: Board, me: Figure) -> list[list[Casting]]:
-    found: dict[tuple[int, str], list[Casting]] = {}
-    for each in board.magic:
-        if each.caster == me.id and spell_of(board, each).upkeep:
-            found.setdefault((each.first_turn, each.spell), []).append(each)
-    return list(found.values())
 
 
 def _worth_a_turn(board: Board, me: Figure, castings: Sequence[Casting]) -> float:

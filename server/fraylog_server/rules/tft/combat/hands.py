@@ -18,6 +18,10 @@ def held_arms(board: Board, figure: Figure) -> Collection[int]:
     return [arm for arm, part in enumerate(ARMS) if part in board.parts_held[figure.id]]
 
 
+def is_every_arm_held(board: Board, figure: Figure) -> bool:
+    return bool(board.holds) and 0 < figure.body.arms <= len(held_arms(board, figure))
+
+
 def hands_taken(board: Board, figure: Figure) -> list[int]:
     """By each entry of `ready`. A weapon that can be used in one hand is, when room is short."""
     catalog = board.catalog

@@ -11,7 +11,7 @@ from ..space import in_hth
 from ..stats import uc_level
 from ..trait import families_of
 from ..traits import trait_modifiers, traits_of
-from .hands import hands_taken, held_arms, spare_grips, usable_items
+from .hands import hands_taken, is_every_arm_held, spare_grips, usable_items
 
 _BARE = Weapon("0", compact=True, adds_to_bare_hands=True)
 _SKILL_DICE_AND_ADDS = (
@@ -71,7 +71,7 @@ def hindrance(board: Board, figure: Figure, name: str) -> Refusal | None:
 def _natural_hindrance(board: Board, figure: Figure, name: str) -> Refusal | None:
     if name not in (BARE_HANDS, figure.body.attack):
         return Refusal("gear.ready", f"{figure.name} has no {name} ready.")
-    if board.holds and 0 < figure.body.arms <= len(held_arms(board, figure)):
+    if is_every_arm_held(board, figure):
         return Refusal("grapple.arm", f"{figure.name} has no arm free to strike with.")
     return None
 

@@ -21,7 +21,7 @@ from ....kit.hexes import (
 from ..actions import Item, TurnAction, check_foe, passes
 from ..barriers import blocked_line
 from ..board import Board, Figure
-from ..combat.hands import held_arms
+from ..combat.hands import is_every_arm_held
 from ..combat.line_of_flight import hex_aimed_at
 from ..combat.obscurity import EmptyHex, empty_hex, figure_at
 from ..sight import SIGHT, hides_sheets
@@ -92,7 +92,7 @@ def check_caster(board: Board, me: Figure, name: str) -> Spell:
         raise Refusal(CAST, f"{title} takes IQ {spell.iq}, and {me.name} has IQ {now}.")
     if others := [item for item in me.in_hand if item not in board.catalog.staffs]:
         raise Refusal(CAST, f"{me.name} cannot cast with the {others[0]} in hand.")
-    if board.holds and 0 < me.body.arms <= len(held_arms(board, me)):
+    if is_every_arm_held(board, me):
         raise Refusal(CAST, f"{me.name} has no arm free to cast with.")
     return spell
 

@@ -36,19 +36,11 @@ def pay(play: Play[Board], who: Id, spell: str, cost: int, rule: RuleId = "") ->
     caster = play.board.figures[who]
     if cost := min(cost, means_of(caster)):
         mana = min(caster.mana, cost)
-        play.emit(
-            Paid(
-                who,
-                rule or rule_of(play.board, spell),
-                spell,
-                mana,
-                cost - mana,
-                st_after(caster, cost),
-            )
-        )
+        rule = rule or rule_of(play.board, spell)
+        play.emit(Paid(who, rule, spell, mana, cost - mana, st_after(caster, cost)))
 
 
-def _continuing(board: Board, caster: Figure) -> list[list[Casting]]:
+def kept_up(board: Board, caster: Figure) -> list[list[Casting]]:
     """Its spells that have an upkeep, the oldest first, each with all its castings."""
     found: dict[tuple[int, str], list[Casting]] = {}
     for each in board.magic:
@@ -71,7 +63,7 @@ def next_to_renew(board: Board) -> Figure | None:
 def _kept_and_lost(board: Board, caster: Figure) -> tuple[list[Casting], list[Casting]]:
     """One casting of each spell that it pays for, and all those that it cannot."""
     kept, lost, total = [], [], 0
-    for castings in _continuing(board, caster):
+    for castings in kept_up(board, caster):
         cost = spell_of(board, castings[0]).upkeep
         if st_after(caster, total + cost) > 0:
             kept.append(castings[0])
