@@ -13,7 +13,7 @@ pytestmark = in_the_browser
 
 
 def card(host, name):
-    return host.page.get_by_role("article", name=sample(name).load().title)
+    return host.page.get_by_role("article", name=sample(name).load().title, exact=True)
 
 
 async def test_a_newcomer_is_one_tap_from_a_fight(visit, server, host_link):
