@@ -7,6 +7,12 @@ from tests.support.tools import require
 from tests.web.visitor import PATIENCE_MS, Visitors
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# The pages need no GPU, and are closed before optimizing their code would pay.
+LESS_CPU = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--js-flags=--max-opt=1 --single-threaded-gc --min-semi-space-size=8",
+]
 RUN_AXE = """async () => {
     const tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
     const { violations } = await axe.run({ runOnly: tags });
@@ -20,7 +26,7 @@ async def browser():
     chromium = require("chromium")
     expect.set_options(timeout=PATIENCE_MS)
     async with async_playwright() as playwright:
-        launched = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        launched = await playwright.chromium.launch(executable_path=chromium, args=QUIET + LESS_CPU)
         yield launched
         await launched.close()
 
