@@ -63,3 +63,22 @@ def test_a_holder_is_offered_what_its_hold_allows():
         "Lie down",
         "Do nothing",
     ]
+
+
+@pytest.mark.parametrize(
+    ("weapon", "posture", "is_offered"),
+    [
+        ("longbow", "standing", True),
+        ("longbow", "prone", False),
+        ("spear", "standing", True),
+        ("broadsword", "standing", False),
+    ],
+)
+def test_in_fog_a_hex_is_offered_to_a_weapon_that_reaches_past_the_next(
+    weapon, posture, is_offered
+):
+    ada = person("ada", (0, 0), ready=[weapon], posture=posture)
+    fight = scene(ada, person("bram", (5, 0)), hide=["figures"])
+    decision = action_of(fight, "ada")
+    labels = [each.label for each in offers(fight.rules, fight.table, decision)]
+    assert (f"Attack a hex with the {weapon}" in labels) == is_offered

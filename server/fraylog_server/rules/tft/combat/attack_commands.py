@@ -194,7 +194,8 @@ class Attack(TurnAction):
         """An enemy next door is known, unless it hides; so it is for the longer reaches."""
         for name in ready_weapons(board, me):
             weapon = weapon_of(board, me, name)
-            if (weapon.jab or weapon.kind == "missile") and any(cls._hexes(board, me, weapon=name)):
+            reaches = _may_shoot(board, me, name) if weapon.kind == "missile" else weapon.jab
+            if reaches and any(cls._hexes(board, me, weapon=name)):
                 yield cls.open_offer(f"Attack a hex with the {name}", weapon=name, on_hex=True)
 
     @classmethod

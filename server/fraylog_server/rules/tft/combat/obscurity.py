@@ -38,8 +38,8 @@ def figure_at(board: Board, me: Figure, at: Cell) -> Figure:
         raise Refusal("map.hexes", f"{cell_name(at)} is a wall, and that would do nothing to it.")
     if not board.secrets:
         raise Refusal(UNSEEN, "Nobody is unseen at this table, so name a target, not a hex.")
-    known = SIGHT.known_to(board, me.side)
-    there = [e for e in figures_in(board, [at]) if e.id in known and e.conscious and e.id != me.id]
+    there = [each for each in figures_in(board, [at]) if each.conscious and each.id != me.id]
+    there = [each for each in there if each.id in SIGHT.known_to(board, me.side)]
     there.sort(key=lambda each: each.side == me.side)
     return there[0] if there else empty_hex(at, is_guess=True)
 
