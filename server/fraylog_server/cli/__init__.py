@@ -1,5 +1,6 @@
 """The `fraylog` command. To start quickly, each command imports its heavy parts itself."""
 
+import gc
 import io
 import os
 import sys
@@ -9,9 +10,14 @@ import typer
 
 from .output import UNUSABLE, complain, known_fault
 
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
+"""Fraylog makes few cycles. Looking for them at Python's usual rate takes a fifth of the time to
+start, and a tenth of a busy server's."""
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and give its exit status."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     from .app import app
 
     # gRPC's core would print its own account of a fault beside ours.

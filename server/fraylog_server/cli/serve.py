@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from ..api.server import Running
     from ..api.settings import Settings
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 _OPEN_FILES = 65_536
 _NETWORK, _LIMITS = "Reaching it from elsewhere", "Limits"
 
@@ -156,12 +155,6 @@ def _allow_many_connections() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def _collect_less_often() -> None:
-    """Play makes few cycles, and looking for them took a tenth of a busy server's time."""
-    gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-
-
 async def _serve(settings: "Settings", *, sample: bool, open_browser: bool, as_json: bool) -> None:
     import asyncio
     import signal
@@ -179,7 +172,7 @@ async def _serve(settings: "Settings", *, sample: bool, open_browser: bool, as_j
     for each in stop_signals:
         signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as server:
-        _collect_less_often()
+        gc.freeze()  # What is loaded by now stays, so the collector need not go through it.
         invite = await sample_link(server) if sample else None
         host_link = f"{server.links.web}/#host={quote(settings.host_key, safe='')}"
         if as_json:
