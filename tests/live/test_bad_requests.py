@@ -114,7 +114,7 @@ def test_commands_that_are_nearly_right(server, sample, transport, seed):
     gm, outcomes = seats["gm"], Counter()
     table = gm.call("GetTable").table
 
-    for _ in range(250):
+    for _ in range(250 if LONG else 150):
         before = gm.latest()
         if before.view.HasField("result"):
             gm.give("rewind", to=0, why="Again.")

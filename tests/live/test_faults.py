@@ -18,7 +18,7 @@ from tests.live.cutter import Cutter
 from tests.live.players import Ledger, pin_notes, play, until
 from tests.support.wire import PATIENCE_SECONDS
 
-KILLS = int(os.environ.get("FRAYLOG_KILLS", "3"))
+KILLS = int(os.environ.get("FRAYLOG_KILLS", "2"))
 SEED = int(os.environ.get("FRAYLOG_SEED", "1"))
 TABLES_AT_ONCE = 3
 

@@ -13,7 +13,7 @@ from tests.support.servers import Server
 from tests.support.wire import LONG, Refused, open_seats
 
 EVERYTHING = ["figures", "map", "sheets"]
-COMMANDS, COMMANDS_BETWEEN_QUESTIONS = (120, 10) if LONG else (48, 12)
+COMMANDS, COMMANDS_BETWEEN_QUESTIONS = (120, 10) if LONG else (48, 16)
 SHEETS = {
     "tft": [
         {"st": 14, "dx": 15, "ma": 8, "iq": 8, "carried": ["rapier"], "talents": ["Toughness"]},

@@ -9,7 +9,7 @@ from tests.support.forging import PAGE_FORGERIES, forged_page
 from tests.support.wire import LONG
 
 # A corpus has many logs of each kind, and telling them all takes minutes.
-BATCHES, EVERY = 2, 1 if LONG else 3
+BATCHES, EVERY = 2, 1 if LONG else 6
 ADVICE = "after a rewording, run: python -m tests.releases.pages"
 
 

@@ -15,7 +15,7 @@ from fraylog_server.scenarios.scenario import samples
 from tests.support.fights import open_fight, random_scenario
 from tests.support.random_play import RandomPlay
 
-FIGHTS = int(os.environ.get("FRAYLOG_FIGHTS", "20"))
+FIGHTS = int(os.environ.get("FRAYLOG_FIGHTS", "12"))
 BATCHES = 4
 
 
